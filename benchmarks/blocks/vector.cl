@@ -1,0 +1,17 @@
+// Vector types and functions named by macros: VECTOR(float, 4) is float4, VECTOR(vload, 4) is vload4.
+
+#ifndef BLOCKS_VECTOR_CL
+#define BLOCKS_VECTOR_CL
+
+#define VECTOR_PASTE(name, width) name##width
+#define VECTOR(name, width) VECTOR_PASTE(name, width)
+
+// On a CPU with narrower registers, clang warns that wide vectors change the calling convention.
+// A program is compiled as a whole, so that cannot matter.
+#if defined(__has_warning)
+#if __has_warning("-Wpsabi")
+#pragma clang diagnostic ignored "-Wpsabi"
+#endif
+#endif
+
+#endif

@@ -1,0 +1,36 @@
+// Each work-item reads long runs in vectors of one cache line. It follows STREAMS runs at once,
+// because a core's prefetcher fetches more for several streams than for one.
+
+#include "tree.cl"
+
+#if KEY_BYTES == 8
+#define WIDTH 8
+#else
+#define WIDTH 16
+#endif
+#define KEYS VECTOR(KEY, WIDTH)
+
+kernel __attribute__((reqd_work_group_size(WGS, 1, 1)))
+void reduce(global const KEY *restrict values, ulong n, global KEY *restrict partials)
+{
+    local KEY lows[WGS], highs[WGS];
+    const ulong run = n / (WIDTH * STREAMS * get_global_size(0));
+    global const KEYS *mine = (global const KEYS *)values + get_global_id(0) * STREAMS * run;
+
+    KEYS low_lanes = KEY_MAX, high_lanes = KEY_MIN;
+    for (ulong i = 0; i < run; i++) {
+#pragma unroll
+        for (int s = 0; s < STREAMS; s++)
+            INCLUDE(KEYS, low_lanes, high_lanes, mine[s * run + i]);
+    }
+
+    KEY low = KEY_MAX, high = KEY_MIN;
+    for (int lane = 0; lane < WIDTH; lane++) {
+        low = min(low, ((private KEY *)&low_lanes)[lane]);
+        high = max(high, ((private KEY *)&high_lanes)[lane]);
+    }
+    const ulong done = run * WIDTH * STREAMS * get_global_size(0);
+    for (ulong i = done + get_global_id(0); i < n; i += get_global_size(0))
+        INCLUDE(KEY, low, high, values[i]);
+    store_partial(low, high, lows, highs, partials);
+}

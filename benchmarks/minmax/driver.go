@@ -1,0 +1,45 @@
+// Package minmax finds the minimum and the maximum of n values.
+//
+// It follows IEEE 754's minimumNumber and maximumNumber: a NaN is ignored unless every value is
+// one, and −0 is less than +0.
+package minmax
+
+import (
+	"unsafe"
+
+	"clsuite/harness"
+	"clsuite/harness/verify"
+)
+
+// Drive declares one case.
+func Drive(c *harness.Case) error {
+	switch c.Text("type") {
+	case "double":
+		drive[float64](c)
+	case "float":
+		drive[float32](c)
+	case "int":
+		drive[int32](c)
+	case "uint":
+		drive[uint32](c)
+	}
+	return nil
+}
+
+func drive[T verify.Number](c *harness.Case) {
+	n := c.Size("n")
+	values := harness.Input[T](c, "values", n)
+	generate(values.Data, c.Text("extremes"), c.Text("specials"))
+
+	extremes := harness.Output[T](c, "extremes", 2)
+	extremes.Expect(func(got []T) verify.Result { return verify.Exact(got, reference(values.Data)) })
+
+	size := c.GroupSize("WGS")
+	groups := min(c.Defined("GROUPS_PER_UNIT")*c.Device().ComputeUnits, harness.CeilDiv(n, size))
+	partials := harness.Scratch[T](c, "partials", 2*groups)
+
+	c.Define("TYPE_"+c.Text("type"), true)
+	c.Launch("reduce", harness.Groups(groups, size), values, uint64(n), partials)
+	c.Launch("finish", harness.Groups(1, size), partials, uint32(groups), extremes)
+	c.Work(harness.Work{Bytes: n * int(unsafe.Sizeof(T(0))), Items: n})
+}

@@ -1,0 +1,40 @@
+// Memory is the limit, so each work-item keeps LOADS loads of 16 bytes in flight. Work-groups take
+// tiles in turn, which keeps the whole device reading one moving stretch of memory.
+
+#include "tree.cl"
+
+#if KEY_BYTES == 8
+#define WIDTH 2
+#else
+#define WIDTH 4
+#endif
+#define KEYS VECTOR(KEY, WIDTH)
+#define TILE (WGS * LOADS)
+
+kernel __attribute__((reqd_work_group_size(WGS, 1, 1)))
+void reduce(global const KEY *restrict values, ulong n, global KEY *restrict partials)
+{
+    local KEY lows[WGS], highs[WGS];
+    KEY low = KEY_MAX, high = KEY_MIN;
+
+    const ulong tiles = n / (TILE * WIDTH);
+    for (ulong tile = get_group_id(0); tile < tiles; tile += get_num_groups(0)) {
+        global const KEYS *mine = (global const KEYS *)values + tile * TILE + get_local_id(0);
+        KEYS loaded[LOADS];
+#pragma unroll
+        for (int k = 0; k < LOADS; k++)
+            loaded[k] = mine[k * WGS];
+#pragma unroll
+        for (int k = 0; k < LOADS; k++) {
+            INCLUDE(KEY, low, high, loaded[k].s0);
+            INCLUDE(KEY, low, high, loaded[k].s1);
+#if WIDTH == 4
+            INCLUDE(KEY, low, high, loaded[k].s2);
+            INCLUDE(KEY, low, high, loaded[k].s3);
+#endif
+        }
+    }
+    for (ulong i = tiles * TILE * WIDTH + get_global_id(0); i < n; i += get_global_size(0))
+        INCLUDE(KEY, low, high, values[i]);
+    store_partial(low, high, lows, highs, partials);
+}

@@ -1,0 +1,130 @@
+package harness
+
+import (
+	"fmt"
+	"reflect"
+	"sync"
+
+	"clsuite/harness/internal/job"
+	"clsuite/harness/verify"
+
+	"github.com/x448/float16"
+)
+
+// A Buffer is an array in device memory, between two guard zones. Pass it to Launch.
+type Buffer[T verify.Number] struct {
+	// Data holds an input's initial contents. It never changes once the driver has returned.
+	Data []T
+
+	declared *job.Buffer
+}
+
+// Input declares a read-only buffer, whose Data the driver then fills.
+func Input[T verify.Number](c *Case, name string, count int) *Buffer[T] {
+	b := declare[T](c, name, count)
+	return b.holding(make([]T, count))
+}
+
+// InputFrom declares a read-only buffer that holds data.
+func InputFrom[T verify.Number](c *Case, name string, data []T) *Buffer[T] {
+	return declare[T](c, name, len(data)).holding(data)
+}
+
+// Derived declares a read-only buffer that restates inputs or parameters in a layout of one
+// variant's own. It is left out of the input's hash, so that variants stay comparable.
+// It must hold no part of the answer.
+func Derived[T verify.Number](c *Case, name string, data []T) *Buffer[T] {
+	b := InputFrom(c, name, data)
+	b.declared.Derived = true
+	return b
+}
+
+// Streamed declares a read-only buffer too large to keep on the host. fill is called, perhaps
+// many times, for the block of elements that starts at index first.
+func Streamed[T verify.Number](c *Case, name string, count int, fill func(first int, block []T)) *Buffer[T] {
+	b := declare[T](c, name, count)
+	size := b.declared.ElementSize
+	b.declared.Contents = func(offset, length int) []byte {
+		block := make([]T, length/size)
+		fill(offset/size, block)
+		return job.Bytes(block)
+	}
+	return b
+}
+
+// Output declares a buffer that kernels must write in full. It starts as poison, and needs
+// Expect or ExpectBlocks.
+func Output[T verify.Number](c *Case, name string, count int) *Buffer[T] {
+	b := Scratch[T](c, name, count)
+	b.declared.Check = func(int, []byte) verify.Result {
+		job.Fault("the driver gives output %s no expectation", name)
+		return verify.Result{}
+	}
+	return b
+}
+
+// Scratch declares working memory. It starts as poison, so kernels clear what they count on.
+func Scratch[T verify.Number](c *Case, name string, count int) *Buffer[T] {
+	return declare[T](c, name, count).Overwritten()
+}
+
+// Overwritten lets kernels change an input. It is restored before each execution, outside the
+// sample.
+func (b *Buffer[T]) Overwritten() *Buffer[T] {
+	b.declared.Written = true
+	return b
+}
+
+// Expect declares how the buffer's final contents are checked. An input with an expectation is
+// an in-place output.
+func (b *Buffer[T]) Expect(check func(got []T) verify.Result) {
+	b.ExpectBlocks(func(_ int, got []T) verify.Result { return check(got) })
+	b.declared.Blockwise = false
+}
+
+// ExpectBlocks is Expect without a whole copy on the host: check sees one block after another,
+// in order, each with the index of its first element.
+func (b *Buffer[T]) ExpectBlocks(check func(first int, got []T) verify.Result) {
+	b.Overwritten()
+	b.declared.Blockwise = true
+	b.declared.Check = func(first int, got []byte) verify.Result { return check(first, job.Elements[T](got)) }
+}
+
+// Result returns the final contents of a buffer with Expect. It is for checks that need a second
+// output, and for Save.
+func (b *Buffer[T]) Result() []T { return job.Elements[T](b.declared.Result) }
+
+// Cached returns a function that calls compute at most once. A result that was slow to compute is
+// kept on disk for later rounds and runs, so it may depend on the parameters and the dataset's
+// files only: not on the variant, the defines or the device.
+func Cached[T verify.Number](c *Case, name string, compute func() []T) func() []T {
+	return sync.OnceValue(func() []T {
+		return job.Elements[T](c.job().Remember(name+dtype[T](), func() []byte { return job.Bytes(compute()) }))
+	})
+}
+
+func declare[T verify.Number](c *Case, name string, count int) *Buffer[T] {
+	declared := &job.Buffer{Name: name, DType: dtype[T](), ElementSize: int(reflect.TypeFor[T]().Size()), Count: count}
+	c.job().Add(declared)
+	return &Buffer[T]{declared: declared}
+}
+
+func (b *Buffer[T]) holding(data []T) *Buffer[T] {
+	b.Data = data
+	b.declared.Contents = func(offset, length int) []byte { return job.Bytes(b.Data)[offset : offset+length] }
+	return b
+}
+
+func (b *Buffer[T]) arg() job.Arg { return job.Arg{Buffer: b.declared} }
+
+func dtype[T verify.Number]() string {
+	element := reflect.ValueOf(T(0))
+	kind := 'u'
+	switch {
+	case element.CanFloat() || element.Type() == reflect.TypeFor[float16.Float16]():
+		kind = 'f'
+	case element.CanInt():
+		kind = 'i'
+	}
+	return fmt.Sprintf("<%c%d", kind, element.Type().Size())
+}

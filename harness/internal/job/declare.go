@@ -1,0 +1,68 @@
+package job
+
+import (
+	"fmt"
+	"unsafe"
+
+	"clsuite/harness/internal/record"
+
+	"github.com/dustin/go-humanize"
+)
+
+// Skip ends the driver, and the case as skipped.
+func Skip(format string, args ...any) {
+	panic(Stop{Status: record.Skipped, Message: fmt.Sprintf(format, args...)})
+}
+
+// Fault ends the driver for a mistake of its own.
+func Fault(format string, args ...any) {
+	panic(Stop{Status: record.Error, Message: fmt.Sprintf(format, args...)})
+}
+
+// Refuse ends the driver, and the run, for bad input.
+func Refuse(format string, args ...any) {
+	panic(Stop{Status: record.Error, Message: fmt.Sprintf(format, args...), BadInput: true})
+}
+
+// MaxBuffer returns the size of the largest buffer that fits in one allocation with its guards.
+func (j *Job) MaxBuffer() int { return j.Device.MaxAllocation - 2*j.GuardBytes }
+
+// DeviceBytes returns the device memory that the buffers declared so far take.
+func (j *Job) DeviceBytes() int {
+	total := 0
+	for _, b := range j.Buffers {
+		total += b.Size() + 2*j.GuardBytes
+	}
+	return total
+}
+
+// Add declares a buffer. It skips the case if the device cannot hold it, so call it before
+// allocating the buffer's contents.
+func (j *Job) Add(b *Buffer) {
+	if b.Count < 1 {
+		Refuse("buffer %s would have %d elements, and needs at least 1", b.Name, b.Count)
+	}
+	if b.Count > j.MaxBuffer()/b.ElementSize {
+		Skip("buffer %s needs %s, and the device's largest allocation is %s, guard zones included",
+			b.Name, bytesText(float64(b.Count)*float64(b.ElementSize)), bytesText(float64(j.Device.MaxAllocation)))
+	}
+	j.Buffers = append(j.Buffers, b)
+	if total := j.DeviceBytes(); total > j.Device.GlobalMemory {
+		Skip("the buffers need %s or more, and the device has %s of memory",
+			bytesText(float64(total)), bytesText(float64(j.Device.GlobalMemory)))
+	}
+}
+
+func bytesText(size float64) string { return humanize.IBytes(uint64(min(size, 1<<63))) }
+
+// Bytes views a slice of numbers as its bytes.
+func Bytes[T any](values []T) []byte {
+	var element T
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*int(unsafe.Sizeof(element)))
+}
+
+// Elements views bytes as a slice of numbers.
+func Elements[T any](raw []byte) []T {
+	var element T
+	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(raw))), len(raw)/int(unsafe.Sizeof(element)))
+}

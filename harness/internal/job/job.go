@@ -1,0 +1,118 @@
+// Package job holds what a driver declares and a worker carries out: buffers, steps and checks.
+package job
+
+import (
+	"io"
+
+	"clsuite/datasets"
+	"clsuite/harness/internal/record"
+	"clsuite/harness/verify"
+)
+
+// A Job is one case, as its driver describes it.
+type Job struct {
+	// The worker sets these before it calls the driver.
+	Variant string
+	Params  record.Values
+	Defines record.Values
+	// Pinned names the defines that the user set, which must not be adapted to the device.
+	Pinned []string
+	Device record.Device
+	// GuardBytes is the size of each of a buffer's two guard zones.
+	GuardBytes int
+	Folder     *datasets.Folder
+	// Remember returns the bytes that compute gives, from the cache if they are there.
+	Remember func(name string, compute func() []byte) []byte
+
+	// The driver declares these.
+	Buffers []*Buffer
+	Steps   []Step
+	Work    record.Work
+	Files   []File
+	Notes   []string
+
+	// Next holds the stage and the queue of the steps that are declared from now on.
+	Next Placement
+}
+
+// A Buffer is an array in device memory.
+type Buffer struct {
+	Name string
+	// DType is the element type in NumPy's spelling, such as "<f4".
+	DType       string
+	ElementSize int
+	Count       int
+
+	// Contents returns length initial bytes from offset on. Without it the buffer starts poisoned.
+	Contents func(offset, length int) []byte
+	// Derived marks contents that only restate the input in one variant's layout.
+	Derived bool
+	// Written is set if kernels may change the buffer.
+	Written bool
+	// AlwaysPoisoned asks for poison before every execution, not just the checked ones.
+	AlwaysPoisoned bool
+
+	// Check compares an output: whole, or block after block if Blockwise is set.
+	Check     func(first int, got []byte) verify.Result
+	Blockwise bool
+	// Result holds a whole output from just before the checks are called.
+	Result []byte
+}
+
+// Size returns the buffer's length in bytes.
+func (b *Buffer) Size() int { return b.Count * b.ElementSize }
+
+// Placement says where a step runs and what it is timed under.
+type Placement struct {
+	// Stage is empty for a launch that is its own stage, named after its kernel.
+	Stage string
+	Queue int
+}
+
+// A Step is a launch, or a loop of launches.
+type Step struct {
+	Placement
+	Kernel string
+	// Local is nil where the runtime picks the work-group size.
+	Global, Local []int
+	Args          []Arg
+
+	Loop *Loop
+}
+
+// An Arg is a buffer, an amount of local memory, or a value.
+type Arg struct {
+	Buffer     *Buffer
+	LocalBytes int
+	Value      any
+}
+
+// A Loop repeats Body until the first element of Flag, read back after each pass, is zero.
+type Loop struct {
+	Flag  *Buffer
+	Limit int
+	Body  func(pass int) []Step
+}
+
+// A File is an extra output for --save.
+type File struct {
+	Name  string
+	Write func(io.Writer) error
+}
+
+// A Stop is the panic with which a declaration ends a driver early.
+type Stop struct {
+	Status  record.Status
+	Message string
+	// BadInput blames what the user gave, which ends the run.
+	BadInput bool
+}
+
+// A Handle hides a Job from drivers: harness.Case is this type under another name.
+type Handle struct{ job *Job }
+
+// Wrap returns j's handle.
+func Wrap(j *Job) *Handle { return &Handle{j} }
+
+// Unwrap returns the job behind h.
+func Unwrap(h *Handle) *Job { return h.job }

@@ -1,0 +1,48 @@
+package record
+
+import "slices"
+
+// Median returns the middle of values, or 0 if there are none. It leaves their order alone.
+func Median[T int64 | float64](values []T) float64 {
+	if len(values) == 0 {
+		return 0
+	}
+	sorted := slices.Sorted(slices.Values(values))
+	return (float64(sorted[(len(sorted)-1)/2]) + float64(sorted[len(sorted)/2])) / 2
+}
+
+// RoundMedians returns each round's median sample. These are the units of evidence, because the
+// samples of one process are not independent.
+func (c *Case) RoundMedians() []float64 {
+	var medians []float64
+	for _, round := range c.Rounds {
+		if len(round.SamplesNS) > 0 {
+			medians = append(medians, Median(round.SamplesNS))
+		}
+	}
+	return medians
+}
+
+// Spread returns half the range of the rounds' medians as a share of the case's time.
+// It reports false with fewer than two rounds.
+func (c *Case) Spread() (float64, bool) {
+	medians := c.RoundMedians()
+	if len(medians) < 2 || c.KernelNS == 0 {
+		return 0, false
+	}
+	return (slices.Max(medians) - slices.Min(medians)) / 2 / c.KernelNS, true
+}
+
+// Summarise derives the case's time, and its stages' times, from its rounds.
+func (c *Case) Summarise() {
+	c.KernelNS = Median(c.RoundMedians())
+	for i, stage := range c.Stages {
+		var times []float64
+		for _, round := range c.Rounds {
+			if ns, ok := round.StagesNS[stage.Name]; ok {
+				times = append(times, ns)
+			}
+		}
+		c.Stages[i].NS = Median(times)
+	}
+}

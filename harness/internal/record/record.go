@@ -1,0 +1,163 @@
+// Package record defines the result file.
+package record
+
+import (
+	"slices"
+	"time"
+)
+
+// Format is the version of the result file that this program writes, and the newest it reads.
+const Format = 1
+
+// A Result is one run on one device.
+type Result struct {
+	Format       int       `json:"format"`
+	SuiteVersion string    `json:"suite_version"`
+	Started      time.Time `json:"started"`
+	// Unfinished marks a run that is in progress or was cut short.
+	Unfinished bool     `json:"unfinished,omitempty"`
+	Host       Host     `json:"host"`
+	Settings   Settings `json:"settings"`
+	Device     Device   `json:"device"`
+	Cases      []*Case  `json:"cases"`
+}
+
+// Host is the machine that ran the workers.
+type Host struct {
+	OS    string `json:"os"`
+	Arch  string `json:"arch"`
+	Cores int    `json:"cores"`
+	Go    string `json:"go"`
+}
+
+// The values of Settings.Cache.
+const (
+	Cold = "cold"
+	Warm = "warm"
+)
+
+// Settings are the choices that, with the cases, repeat a run.
+type Settings struct {
+	Rounds    int           `json:"rounds"`
+	Timeout   time.Duration `json:"timeout_ns"`
+	Cache     string        `json:"cache"`
+	Defines   Values        `json:"defines,omitempty"`
+	BuildOpts string        `json:"build_options,omitempty"`
+	// Device is the selector as the user gave it.
+	Device string `json:"device,omitempty"`
+	// Benchmarks are the folders given with --benchmarks, as absolute paths.
+	Benchmarks []string `json:"benchmarks,omitempty"`
+	// Env holds the K=V pairs that were added to the workers' environment.
+	Env []string `json:"env,omitempty"`
+}
+
+// Device describes an OpenCL device.
+type Device struct {
+	// Index counts the devices of all platforms, as "suite devices" does.
+	Index           int      `json:"index"`
+	Name            string   `json:"name"`
+	Type            string   `json:"type"`
+	Vendor          string   `json:"vendor"`
+	Platform        string   `json:"platform"`
+	PlatformVersion string   `json:"platform_version"`
+	DriverVersion   string   `json:"driver_version"`
+	ComputeUnits    int      `json:"compute_units"`
+	ClockMHz        int      `json:"clock_mhz"`
+	MaxGroupSize    int      `json:"max_work_group_size"`
+	MaxItemSizes    []int    `json:"max_work_item_sizes"`
+	GlobalMemory    int      `json:"global_memory_bytes"`
+	MaxAllocation   int      `json:"max_allocation_bytes"`
+	LocalMemory     int      `json:"local_memory_bytes"`
+	Cache           int      `json:"cache_bytes"`
+	Alignment       int      `json:"alignment_bytes"`
+	SharesHostRAM   bool     `json:"host_unified_memory"`
+	NvidiaSM        int      `json:"nvidia_sm,omitempty"`
+	Extensions      []string `json:"extensions"`
+}
+
+// Has reports whether the device has an extension.
+func (d Device) Has(extension string) bool { return slices.Contains(d.Extensions, extension) }
+
+// Simulated reports whether the device is Oclgrind, which checks memory accesses itself.
+func (d Device) Simulated() bool { return d.Platform == "Oclgrind" }
+
+// Status is how a case ended.
+type Status string
+
+// The statuses. Only a case that passed has times.
+const (
+	Pass       Status = "pass"
+	Wrong      Status = "wrong"
+	BuildError Status = "build-error"
+	Error      Status = "error"
+	Crash      Status = "crash"
+	Timeout    Status = "timeout"
+	Skipped    Status = "skipped"
+)
+
+// Failed reports whether the case was tried and did not pass.
+func (s Status) Failed() bool { return s != Pass && s != Skipped }
+
+// A Case is one benchmark, variant, dataset and set of parameters, with what was measured.
+type Case struct {
+	ID        string `json:"id"`
+	Benchmark string `json:"benchmark"`
+	Variant   string `json:"variant"`
+	Dataset   string `json:"dataset"`
+	// BenchmarkPath and DatasetPath are set for those that were given by path.
+	BenchmarkPath string `json:"benchmark_path,omitempty"`
+	DatasetPath   string `json:"dataset_path,omitempty"`
+	// Params are all the parameters. Overrides are those in the id, which differ from the dataset's.
+	Params    Values `json:"params"`
+	Overrides Values `json:"overrides,omitempty"`
+	Defines   Values `json:"defines"`
+
+	InputSHA256  string `json:"input_sha256"`
+	SourceSHA256 string `json:"source_sha256"`
+
+	Status   Status   `json:"status"`
+	Message  string   `json:"message"`
+	Warnings []string `json:"warnings"`
+	// Notes inform without counting as warnings under --strict.
+	Notes []string `json:"notes,omitempty"`
+	Check Check    `json:"check"`
+
+	KernelNS     float64 `json:"kernel_ns,omitempty"`
+	TimingMethod string  `json:"timing_method,omitempty"`
+	Work
+	Stages []Stage `json:"stages,omitempty"`
+	Rounds []Round `json:"rounds"`
+}
+
+// Check sums up the comparison of all outputs with their references.
+type Check struct {
+	Elements   int     `json:"elements"`
+	Mismatches int     `json:"mismatches"`
+	MaxError   float64 `json:"max_error"`
+}
+
+// Work is what one sample must do.
+type Work struct {
+	Bytes int `json:"bytes"`
+	Flops int `json:"flops"`
+	Items int `json:"items"`
+	// Arithmetic is the kind of operation that Flops counts: fp32, fp64 or int32.
+	Arithmetic string `json:"arithmetic,omitempty"`
+}
+
+// A Stage is a named part of a sample. One with Bytes is a chunk of memory, whose rate should
+// match the other chunks'.
+type Stage struct {
+	Name  string  `json:"name"`
+	NS    float64 `json:"ns"`
+	Bytes int     `json:"bytes,omitempty"`
+}
+
+// A Round is what one worker process measured.
+type Round struct {
+	SamplesNS []int64            `json:"samples_ns,omitempty"`
+	PhasesNS  map[string]int64   `json:"phases_ns"`
+	StagesNS  map[string]float64 `json:"stages_ns,omitempty"`
+	// ControlNS is the time of a fixed host-only loop, which tells how fast the machine was.
+	ControlNS int64 `json:"control_ns,omitempty"`
+}

@@ -1,0 +1,72 @@
+package harness
+
+import (
+	"encoding/binary"
+	"slices"
+
+	"clsuite/harness/internal/job"
+)
+
+// A Range is the shape of a launch, in one to three dimensions.
+type Range struct{ global, local []int }
+
+// Groups returns a range of count work-groups with size work-items each.
+func Groups(count, size int) Range { return Range{[]int{count * size}, []int{size}} }
+
+// Cover returns a range with at least items work-items, in work-groups of size.
+func Cover(items, size int) Range { return Groups(CeilDiv(items, size), size) }
+
+// By adds a dimension: Cover(nx, 32).By(Cover(ny, 8)).
+func (r Range) By(next Range) Range {
+	return Range{slices.Concat(r.global, next.global), slices.Concat(r.local, next.local)}
+}
+
+// CeilDiv returns how many pieces of a size it takes to cover n.
+func CeilDiv(n, size int) int { return (n + size - 1) / size }
+
+// Local is a kernel argument: that many bytes of local memory.
+type Local int
+
+func (l Local) arg() job.Arg { return job.Arg{LocalBytes: int(l)} }
+
+// Launch adds a kernel launch to the sample. An argument is a Buffer, a Local, a number of the
+// kernel's own type (uint32, float32, …), or an array of them for a vector type.
+func (c *Case) Launch(kernel string, over Range, args ...any) {
+	j := c.job()
+	step := job.Step{Placement: j.Next, Kernel: kernel, Global: over.global, Local: over.local}
+	for i, arg := range args {
+		if special, ok := arg.(interface{ arg() job.Arg }); ok {
+			step.Args = append(step.Args, special.arg())
+			continue
+		}
+		if arg == nil || binary.Size(arg) < 1 {
+			job.Fault("argument %d of %s is a %T: use a type of fixed size, such as uint32", i, kernel, arg)
+		}
+		step.Args = append(step.Args, job.Arg{Value: arg})
+	}
+	j.Steps = append(j.Steps, step)
+}
+
+// Stage names the launches that follow, so that they are timed together. Without it each kernel
+// is a stage.
+func (c *Case) Stage(name string) { c.job().Next.Stage = name }
+
+// Queue sends the launches that follow to the queue with this number, from 0. Launches on
+// different queues may overlap, and nothing orders them.
+func (c *Case) Queue(number int) { c.job().Next.Queue = number }
+
+// Loop repeats the launches that body declares, and reads flag's first element back after each
+// pass, until that is 0. All of it is inside the sample. Needing more than limit passes is an
+// error.
+func (c *Case) Loop(flag *Buffer[uint32], limit int, body func(pass int)) {
+	j := c.job()
+	placement := j.Next
+	steps := func(pass int) []job.Step {
+		outer, after := j.Steps, j.Next
+		defer func() { j.Steps, j.Next = outer, after }()
+		j.Steps, j.Next = nil, placement
+		body(pass)
+		return j.Steps
+	}
+	j.Steps = append(j.Steps, job.Step{Placement: placement, Loop: &job.Loop{Flag: flag.declared, Limit: limit, Body: steps}})
+}

@@ -1,0 +1,168 @@
+// Package verify compares a kernel's output with a reference, element by element.
+package verify
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"sync"
+
+	"clsuite/datasets"
+)
+
+// Number is the set of element types that a buffer can have.
+type Number interface {
+	~int8 | ~uint8 | ~int16 | ~uint16 | ~int32 | ~uint32 | ~int64 | ~uint64 | ~float32 | ~float64
+}
+
+// The largest relative error of one correctly rounded operation, from which tolerances are derived.
+const (
+	Roundoff32 = 0x1p-24
+	Roundoff64 = 0x1p-53
+)
+
+const mismatchesShown = 3
+
+// A Result is the outcome of comparing one buffer.
+type Result struct {
+	// Elements is how many were compared. The harness refuses a check that leaves any out.
+	Elements int
+	// Mismatches is how many were wrong.
+	Mismatches int
+	// MaxError is the largest finite |got − want|.
+	MaxError float64
+
+	first []mismatch
+}
+
+// A mismatch with a negative index concerns no single element.
+type mismatch struct {
+	index int
+	text  string
+}
+
+// Exact requires got to equal want. Zeros must agree in sign, and a NaN is right only where want
+// has one.
+func Exact[T Number](got, want []T) Result {
+	if len(got) != len(want) {
+		return Fail("got %d elements, want %d", len(got), len(want))
+	}
+	return ExactFunc(got, func(i int) T { return want[i] })
+}
+
+// ExactFunc is Exact for a reference that is computed on the way. It calls want from several
+// goroutines.
+func ExactFunc[T Number](got []T, want func(i int) T) Result {
+	return inParallel(len(got), func(r *Result, start, end int) {
+		for i := start; i < end; i++ {
+			g, w := got[i], want(i)
+			if g == w && (g != 0 || math.Signbit(float64(g)) == math.Signbit(float64(w))) {
+				continue
+			}
+			if math.IsNaN(float64(g)) && math.IsNaN(float64(w)) {
+				continue
+			}
+			r.observe(math.Abs(float64(g) - float64(w)))
+			if r.count() {
+				r.first = append(r.first, mismatch{i, fmt.Sprintf("got %v, want %v", g, w)})
+			}
+		}
+	})
+}
+
+// Within requires |got[i] − value| ≤ allowed, where want(i) gives both. A NaN or an infinity is
+// right only where it is the value. It calls want from several goroutines.
+func Within[T Number](got []T, want func(i int) (value, allowed float64)) Result {
+	return inParallel(len(got), func(r *Result, start, end int) {
+		for i := start; i < end; i++ {
+			g := float64(got[i])
+			w, allowed := want(i)
+			distance := math.Abs(g - w)
+			r.observe(distance)
+			if g == w || distance <= min(allowed, math.MaxFloat64) || math.IsNaN(g) && math.IsNaN(w) {
+				continue
+			}
+			if r.count() {
+				r.first = append(r.first, mismatch{i, fmt.Sprintf("got %v, want %v ± %.3g", got[i], w, allowed)})
+			}
+		}
+	})
+}
+
+// Fail reports a fault that no comparison of elements expresses.
+func Fail(format string, args ...any) Result {
+	return Result{Mismatches: 1, first: []mismatch{{-1, fmt.Sprintf(format, args...)}}}
+}
+
+// And joins r with a second check of the same buffer, against a reference that messages call
+// name, such as a dataset's own output. The counts remain r's unless only the second check fails.
+func (r Result) And(name string, second Result) Result {
+	if r.Mismatches > 0 || second.Mismatches == 0 {
+		return r
+	}
+	r.Mismatches = second.Mismatches
+	r.first = nil
+	for _, m := range second.first {
+		r.first = append(r.first, mismatch{m.index, m.text + " (by " + name + ")"})
+	}
+	return r
+}
+
+// Append joins r with the check of the elements that follow r's.
+func (r Result) Append(next Result) Result {
+	r.first = slices.Clone(r.first)
+	for _, m := range next.first {
+		if m.index >= 0 {
+			m.index += r.Elements
+		}
+		if len(r.first) < mismatchesShown {
+			r.first = append(r.first, m)
+		}
+	}
+	r.Elements += next.Elements
+	r.Mismatches += next.Mismatches
+	r.MaxError = max(r.MaxError, next.MaxError)
+	return r
+}
+
+// String lists the first mismatches.
+func (r Result) String() string {
+	var parts []string
+	for _, m := range r.first {
+		if m.index >= 0 {
+			m.text = fmt.Sprintf("[%d] %s", m.index, m.text)
+		}
+		parts = append(parts, m.text)
+	}
+	return strings.Join(parts, "; ")
+}
+
+func (r *Result) observe(distance float64) {
+	if distance > r.MaxError && distance <= math.MaxFloat64 {
+		r.MaxError = distance
+	}
+}
+
+// count adds a mismatch, and reports whether it is early enough to be shown.
+func (r *Result) count() bool {
+	r.Mismatches++
+	return len(r.first) < mismatchesShown
+}
+
+func inParallel(n int, compare func(r *Result, start, end int)) Result {
+	total := Result{Elements: n}
+	var lock sync.Mutex
+	datasets.Parallel(n, func(start, end int) {
+		var part Result
+		compare(&part, start, end)
+		lock.Lock()
+		defer lock.Unlock()
+		total.Mismatches += part.Mismatches
+		total.MaxError = max(total.MaxError, part.MaxError)
+		total.first = append(total.first, part.first...)
+	})
+	slices.SortFunc(total.first, func(a, b mismatch) int { return a.index - b.index })
+	total.first = total.first[:min(len(total.first), mismatchesShown)]
+	return total
+}
