@@ -1,0 +1,173 @@
+// Package suitetest tests one benchmark through the real commands, on real OpenCL runtimes.
+//
+// The helpers take flags of "suite run", and start from one round on the small dataset.
+package suitetest
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"clsuite/harness"
+	"clsuite/harness/cli"
+)
+
+const actAsSuite = "SUITETEST_ACT_AS_SUITE"
+
+var benchmark string
+
+// Main is a benchmark's TestMain. It lets the test binary stand in for suite.
+func Main(m *testing.M, name string, driver harness.Driver) {
+	benchmark = name
+	if root := os.Getenv(actAsSuite); root != "" {
+		os.Exit(cli.Main(os.DirFS(root), map[string]harness.Driver{name: driver}, os.Args[1:], os.Stdout, os.Stderr))
+	}
+	m.Run()
+}
+
+// A Case is what a result says of one case.
+type Case struct {
+	ID          string
+	Status      string
+	Message     string
+	Warnings    []string
+	Notes       []string
+	InputSHA256 string  `json:"input_sha256"`
+	KernelNS    float64 `json:"kernel_ns"`
+	Stages      []struct {
+		Name  string
+		NS    float64
+		Bytes int
+	}
+	Rounds []struct {
+		SamplesNS []int64 `json:"samples_ns"`
+	}
+}
+
+// An Outcome is how a command ended.
+type Outcome struct {
+	Exit   int
+	Stderr string
+	Cases  []Case
+}
+
+// Command runs "suite COMMAND BENCHMARK --json ARGS…" with extra K=V pairs in its environment.
+func Command(t testing.TB, env []string, command string, args ...string) Outcome {
+	t.Helper()
+	root, err := filepath.Abs("..")
+	must(t, err)
+	self, err := os.Executable()
+	must(t, err)
+	fixed := []string{command, benchmark, "--json", "--dataset", "small", "-o", filepath.Join(t.TempDir(), "result.json")}
+	cmd := exec.Command(self, slices.Concat(fixed, args)...)
+	cmd.Env = slices.Concat(os.Environ(), []string{actAsSuite + "=" + root, "SUITE_CACHE=" + t.TempDir()}, env)
+	var stdout, stderr bytes.Buffer
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	if err := cmd.Run(); cmd.ProcessState == nil {
+		t.Fatal(err)
+	}
+	outcome := Outcome{Exit: cmd.ProcessState.ExitCode(), Stderr: stderr.String()}
+	if stdout.Len() > 0 {
+		must(t, json.Unmarshal(stdout.Bytes(), &outcome))
+	}
+	return outcome
+}
+
+// Run runs one round.
+func Run(t testing.TB, args ...string) Outcome {
+	t.Helper()
+	return Command(t, nil, "run", append([]string{"--rounds", "1"}, args...)...)
+}
+
+// Passes requires every case to give the right answer, and the kernels to build without a warning.
+func Passes(t testing.TB, args ...string) []Case {
+	t.Helper()
+	outcome := Run(t, append([]string{"--cache", "warm"}, args...)...)
+	outcome.AllPass(t)
+	return outcome.Cases
+}
+
+// AllPass requires exit code 0, with no case skipped and no compiler warning.
+func (o Outcome) AllPass(t testing.TB) {
+	t.Helper()
+	o.nothingFails(t)
+	for _, c := range o.Cases {
+		if c.Status == "skipped" {
+			t.Errorf("%s: skipped: %s", c.ID, c.Message)
+		}
+	}
+}
+
+func (o Outcome) nothingFails(t testing.TB) {
+	t.Helper()
+	for _, c := range o.Cases {
+		if c.Status != "pass" && c.Status != "skipped" {
+			t.Errorf("%s: %s: %s", c.ID, c.Status, c.Message)
+		}
+		for _, warning := range c.Warnings {
+			if strings.HasPrefix(warning, "the compiler warns") {
+				t.Errorf("%s: %s", c.ID, warning)
+			}
+		}
+	}
+	if o.Exit != 0 || len(o.Cases) == 0 {
+		t.Fatalf("exit code %d with %d cases:\n%s", o.Exit, len(o.Cases), o.Stderr)
+	}
+}
+
+// Conforms runs what every benchmark must pass: "suite check" on all variants, its edges again
+// with work-groups of at most 64, and portable under Oclgrind. A case may be skipped only if it
+// is skipped without those limits too.
+func Conforms(t *testing.T) {
+	t.Helper()
+	plain := Command(t, nil, "check")
+	plain.nothingFails(t)
+	for name, limited := range map[string]Outcome{
+		"with small work-groups": Command(t, []string{"POCL_MAX_WORK_GROUP_SIZE=64"}, "check", "--edges"),
+		"under Oclgrind":         Command(t, nil, "check", "--sanitize", "--variant", "portable"),
+	} {
+		t.Run(name, func(t *testing.T) {
+			limited.nothingFails(t)
+			for _, c := range limited.Cases {
+				passesPlainly := func(p Case) bool { return p.ID == c.ID && p.Status == "pass" }
+				if c.Status == "skipped" && slices.ContainsFunc(plain.Cases, passesPlainly) {
+					t.Errorf("%s: skipped: %s", c.ID, c.Message)
+				}
+			}
+		})
+	}
+}
+
+// Pinned requires the generated input to have the given input_sha256, on every machine.
+func Pinned(t testing.TB, sha256 string, args ...string) {
+	t.Helper()
+	if got := Passes(t, args...)[0]; got.InputSHA256 != sha256 {
+		t.Errorf("%s: input_sha256 is %s, want %s", got.ID, got.InputSHA256, sha256)
+	}
+}
+
+// Refused requires exit code 2, with a message that holds each of the given texts.
+func Refused(t testing.TB, texts []string, args ...string) {
+	t.Helper()
+	outcome := Run(t, args...)
+	if outcome.Exit != 2 {
+		t.Errorf("exit code %d, want 2:\n%s", outcome.Exit, outcome.Stderr)
+	}
+	for _, text := range texts {
+		if !strings.Contains(outcome.Stderr, text) {
+			t.Errorf("the message lacks %q:\n%s", text, outcome.Stderr)
+		}
+	}
+}
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}

@@ -1,0 +1,63 @@
+package minmax
+
+import (
+	"fmt"
+	"math"
+	"strings"
+	"testing"
+
+	"clsuite/benchmarks/internal/suitetest"
+	"clsuite/harness/verify"
+)
+
+func TestMain(m *testing.M) { suitetest.Main(m, "minmax", Drive) }
+
+func TestConforms(t *testing.T) { suitetest.Conforms(t) }
+
+func TestGeneratedDataIsPinned(t *testing.T) { suitetest.Pinned(t, "PIN") }
+
+func TestSpecialValuesInFloat(t *testing.T) {
+	suitetest.Passes(t, "--variant", "all", "--param", "type=float", "--param", "specials=nan,zeros", "--param", "n=1,5001")
+}
+
+func TestReferenceOnSpecialValues(t *testing.T) {
+	nan, minusZero := math.NaN(), math.Copysign(0, -1)
+	for _, test := range []struct{ values, want []float64 }{
+		{[]float64{nan, 3, nan, -2, nan}, []float64{-2, 3}},
+		{[]float64{nan, nan}, []float64{nan, nan}},
+		{[]float64{0, minusZero, 0}, []float64{minusZero, 0}},
+		{[]float64{minusZero}, []float64{minusZero, minusZero}},
+		{[]float64{1, math.Inf(1), math.Inf(-1)}, []float64{math.Inf(-1), math.Inf(1)}},
+	} {
+		if result := verify.Exact(reference(test.values), test.want); result.Mismatches > 0 {
+			t.Errorf("%v: %v", test.values, result)
+		}
+	}
+}
+
+func TestBrokenKernelsFail(t *testing.T) {
+	suitetest.Faults(t, "tree.cl", "extremes[1] = FLIP(highs[0]);", "extremes[1]", "--variant", "portable")
+}
+
+// The well-known mistake computes the strided index 2*s*id, and then subscripts by id.
+func TestStridedIndexMistakeIsWrong(t *testing.T) {
+	got := suitetest.Wrong(t, suitetest.Edit{
+		File: "tree.cl",
+		Old:  "s = WGS / 2; s > 0; s /= 2) {\n        barrier(CLK_LOCAL_MEM_FENCE);\n        if (id < s) {",
+		New:  "s = 1; s < WGS; s *= 2) {\n barrier(CLK_LOCAL_MEM_FENCE);\n uint index = 2 * s * id;\n if (index < WGS) {",
+	}, "--variant", "portable", "--param", "extremes=last")
+	if !strings.Contains(got.Message, "extremes") {
+		t.Errorf("the message does not name the buffer: %s", got.Message)
+	}
+}
+
+func TestSkippedTailIsWrong(t *testing.T) {
+	for _, variant := range []string{"gpu", "cpu"} {
+		edit := suitetest.Edit{File: fmt.Sprintf("%s.cl", variant), Old: "i < n;", New: "i < n - 1;"}
+		suitetest.Wrong(t, edit, "--variant", variant, "--param", "extremes=tail")
+	}
+}
+
+func TestBadSizeIsRefused(t *testing.T) {
+	suitetest.Refused(t, []string{"parameter n is 0"}, "--param", "n=0")
+}
