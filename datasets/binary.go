@@ -1,6 +1,7 @@
 package datasets
 
 import (
+	"encoding/binary"
 	"fmt"
 	"io"
 	"os"
@@ -58,6 +59,16 @@ func (b *Binary) Errorf(format string, args ...any) error {
 
 // Close closes the file.
 func (b *Binary) Close() { _ = b.file.Close() }
+
+// Write writes numbers, and slices of numbers, little-endian and one after another.
+func Write(w io.Writer, parts ...any) error {
+	for _, part := range parts {
+		if err := binary.Write(w, binary.LittleEndian, part); err != nil {
+			return err
+		}
+	}
+	return nil
+}
 
 // openRegular refuses pipes and devices before opening them, since that could block.
 func openRegular(path string, limit int64) (*os.File, int64, error) {

@@ -3,6 +3,7 @@
 package datasets
 
 import (
+	"math"
 	"math/bits"
 	"runtime"
 	"sync"
@@ -47,6 +48,13 @@ func (s Seed) Bell(i int) float64 {
 	b := s.Bits(i)
 	sum := int64(b&quarter + b>>16&quarter + b>>32&quarter + b>>48)
 	return float64(float64(sum-2*quarter) / quarter * sqrt3)
+}
+
+// Direction returns entries 3i to 3i+2 as a unit vector, which is near uniform on the sphere.
+func (s Seed) Direction(i int) [3]float64 {
+	x, y, z := s.Bell(3*i), s.Bell(3*i+1), s.Bell(3*i+2)
+	length := math.Sqrt(float64(x*x) + float64(y*y) + float64(z*z))
+	return [3]float64{x / length, y / length, z / length}
 }
 
 // Fill sets every dst[i] to value(i), on all cores.

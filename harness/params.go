@@ -14,10 +14,13 @@ const maxSize = 1 << 48
 func (c *Case) Int(name string) int { return int(lookUp[int64](c.job().Params, "parameter", name)) }
 
 // Size returns an integer parameter, and refuses it as bad input unless it is at least 1.
-func (c *Case) Size(name string) int {
+func (c *Case) Size(name string) int { return c.SizeUpTo(name, maxSize) }
+
+// SizeUpTo is Size with a limit of the benchmark's own.
+func (c *Case) SizeUpTo(name string, limit int) int {
 	size := c.Int(name)
-	if size < 1 || size > maxSize {
-		job.Refuse("parameter %s is %d, and must be from 1 to 2^48", name, size)
+	if size < 1 || size > limit {
+		job.Refuse("parameter %s is %d, and must be from 1 to %d", name, size, limit)
 	}
 	return size
 }
