@@ -1,0 +1,38 @@
+package cli
+
+import (
+	"clsuite/harness/internal/plan"
+	"clsuite/harness/internal/runner"
+
+	"github.com/spf13/cobra"
+)
+
+func (a *app) checkCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "check NAME|DIR... | --all",
+		Short: "Check benchmarks in every variant and at awkward sizes, without timing them",
+		Example: `  suite check --all
+  suite check histo --sanitize`,
+	}
+	o := newOptions()
+	o.untimed, o.settings.Rounds = true, 1
+	o.selection.Variant, o.selection.Breadth = "all", plan.Thorough
+	o.selectionFlags(cmd.Flags())
+	o.workerFlags(cmd.Flags())
+	o.outputFlags(cmd.Flags())
+	edges := cmd.Flags().Bool("edges", false, "check only the plain case and the awkward sizes, not the axes")
+	sanitize := cmd.Flags().Bool("sanitize", false, "run under Oclgrind, which finds data races, uninitialised reads and bad accesses")
+	cmd.RunE = func(cmd *cobra.Command, names []string) (err error) {
+		o.selection.Names = names
+		if *edges {
+			o.selection.Breadth = plan.Edges
+		}
+		if *sanitize {
+			if o.settings.Env, err = runner.SanitizerEnv(); err != nil {
+				return err
+			}
+		}
+		return a.runAndShow(cmd.Context(), o, false)
+	}
+	return cmd
+}

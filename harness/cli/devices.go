@@ -1,0 +1,47 @@
+package cli
+
+import (
+	"encoding/json"
+
+	"clsuite/harness/internal/display"
+	"clsuite/harness/internal/runner"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+)
+
+func (a *app) devicesCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "devices",
+		Short:   "List the OpenCL devices",
+		Example: "  suite devices\n  suite devices --json",
+		Args:    cobra.NoArgs,
+	}
+	asJSON := cmd.Flags().Bool("json", false, "print JSON")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		devices, err := runner.Devices(cmd.Context(), nil)
+		if err != nil {
+			return err
+		}
+		if *asJSON {
+			return a.printJSON(devices)
+		}
+		preferred, err := runner.Choose(devices, "")
+		var rows [][]any
+		for _, d := range devices {
+			rows = append(rows, []any{
+				d.Index, d.Type, display.Text(d.Name), display.Text(d.Platform + " " + d.DriverVersion), d.ComputeUnits,
+				humanize.IBytes(uint64(d.GlobalMemory)), map[bool]string{true: "default"}[d.Index == preferred.Index],
+			})
+		}
+		display.Table(a.stdout, []any{"index", "type", "name", "runtime", "units", "memory", ""}, rows, "memory")
+		return err
+	}
+	return cmd
+}
+
+func (a *app) printJSON(value any) error {
+	encoder := json.NewEncoder(a.stdout)
+	encoder.SetIndent("", " ")
+	return encoder.Encode(value)
+}

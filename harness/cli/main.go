@@ -1,0 +1,94 @@
+// Package cli holds the commands of suite.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"clsuite/harness"
+	"clsuite/harness/internal/display"
+	"clsuite/harness/internal/protocol"
+	"clsuite/harness/internal/worker"
+
+	"github.com/spf13/cobra"
+)
+
+// An exitCode is the error of a command that has already said what happened.
+type exitCode int
+
+const (
+	exitFailed      exitCode = 1
+	exitUsage       exitCode = 2
+	exitSlower      exitCode = 3
+	exitStrict      exitCode = 4
+	exitInterrupted exitCode = 130
+)
+
+func (code exitCode) Error() string { return fmt.Sprintf("exit code %d", int(code)) }
+
+// An app is what every command works with.
+type app struct {
+	builtin        fs.FS
+	drivers        map[string]harness.Driver
+	stdout, stderr io.Writer
+}
+
+// Main runs the command that args give, and returns its exit code. builtin holds a folder for each
+// benchmark, and drivers has their drivers by name.
+//
+// Workers are new processes of the same executable, which must hand its arguments to Main.
+func Main(builtin fs.FS, drivers map[string]harness.Driver, args []string, stdout, stderr io.Writer) int {
+	a := &app{builtin: builtin, drivers: drivers, stdout: stdout, stderr: stderr}
+	if len(args) == 1 && args[0] == protocol.Command {
+		return a.exit(worker.Serve(drivers, os.Stdin, stdout))
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+
+	root := &cobra.Command{
+		Use:   "suite",
+		Short: "Run, check and time OpenCL benchmarks",
+		Long:  "Run, check and time OpenCL benchmarks.\nA time is reported only for a right answer, and a change only when it is real.",
+		Example: `  suite run histo
+  suite run --all -o baseline.json
+  suite compare baseline.json`,
+		Version:       version(),
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	root.AddCommand(
+		a.devicesCommand(),
+		a.listCommand(),
+		a.runCommand(),
+		a.checkCommand(),
+	)
+	root.SetArgs(append([]string{}, args...))
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	err := root.ExecuteContext(ctx)
+	if ctx.Err() != nil {
+		a.say("interrupted")
+		return int(exitInterrupted)
+	}
+	return a.exit(err)
+}
+
+func (a *app) exit(err error) int {
+	var code exitCode
+	if err != nil && !errors.As(err, &code) {
+		a.say("%v", err)
+		code = exitUsage
+	}
+	return int(code)
+}
+
+// say writes a message on stderr.
+func (a *app) say(format string, args ...any) {
+	fmt.Fprintln(a.stderr, "suite:", display.Text(fmt.Sprintf(format, args...)))
+}

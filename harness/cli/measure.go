@@ -1,0 +1,54 @@
+package cli
+
+import (
+	"context"
+
+	"clsuite/harness/internal/display"
+	"clsuite/harness/internal/runner"
+
+	"github.com/schollz/progressbar/v3"
+)
+
+// measure brings tasks up to a number of rounds. It saves the files after each round, and shows a
+// progress bar on a terminal.
+func (a *app) measure(ctx context.Context, tasks []*runner.Task, rounds int, files ...*resultFile) error {
+	left := func() (count int) {
+		for _, task := range tasks {
+			if task.Wants(rounds) {
+				count += rounds - len(task.Record.Rounds)
+			}
+		}
+		return count
+	}
+	total := left()
+	bar := progressbar.NewOptions(max(total, 1),
+		progressbar.OptionSetWriter(a.stderr),
+		progressbar.OptionSetVisibility(display.IsTerminal(a.stderr)),
+		progressbar.OptionSetWidth(20),
+		progressbar.OptionShowCount(),
+		progressbar.OptionShowDescriptionAtLineEnd(),
+		progressbar.OptionSetRenderBlankState(true),
+		progressbar.OptionClearOnFinish(),
+	)
+	// A bar that cannot be drawn is no reason to stop.
+	defer func() { _ = bar.Finish() }()
+	return runner.Interleave(ctx, tasks, rounds, runner.Observer{
+		Before: func(task *runner.Task) { bar.Describe(shorten(display.Text(task.Plan.ID))) },
+		After: func(*runner.Task) error {
+			_ = bar.Set(total - left())
+			for _, file := range files {
+				file.save()
+			}
+			return nil
+		},
+	})
+}
+
+// shorten keeps the bar on one line of 80 columns.
+func shorten(id string) string {
+	const width = 30
+	if runes := []rune(id); len(runes) > width {
+		return string(runes[:width-1]) + "…"
+	}
+	return id
+}

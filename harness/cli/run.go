@@ -1,0 +1,75 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"clsuite/harness/internal/display"
+	"clsuite/harness/internal/record"
+
+	"github.com/spf13/cobra"
+)
+
+func (a *app) runCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "run NAME|DIR... | --all",
+		Short: "Check and time benchmarks",
+		Long: "Check and time benchmarks. Every element of every output is checked, and only a right answer gets a time.\n" +
+			"The result goes to a new file in ./results/, unless -o names one.",
+		Example: `  suite run histo
+  suite run minmax --variant all --param n=1e6,1e7 --cache warm
+  suite run --all -o baseline.json`,
+	}
+	o := newOptions()
+	o.selectionFlags(cmd.Flags())
+	o.workerFlags(cmd.Flags())
+	o.timingFlags(cmd.Flags())
+	o.outputFlags(cmd.Flags())
+	cmd.Flags().StringVar(&o.saveTo, "save", "", "write each case's inputs and outputs under `DIR`")
+	stages := cmd.Flags().Bool("stages", false, "show the time of each stage")
+	cmd.RunE = func(cmd *cobra.Command, names []string) error {
+		o.selection.Names = names
+		return a.runAndShow(cmd.Context(), o, *stages)
+	}
+	return cmd
+}
+
+// runAndShow measures the cases and prints what it has, also when the run is cut short.
+func (a *app) runAndShow(ctx context.Context, o *options, stages bool) error {
+	run, err := a.prepare(ctx, o)
+	if err != nil {
+		return err
+	}
+	file, err := newResultFile(run, o.output, !o.untimed)
+	if err != nil {
+		return err
+	}
+	err = a.measure(ctx, run.Tasks, o.settings.Rounds, file)
+	result := run.Result()
+	if len(result.Cases) > 0 {
+		if o.asJSON {
+			err = errors.Join(err, a.printJSON(result))
+		} else {
+			display.Result(a.stdout, result, stages)
+		}
+	}
+	if err := errors.Join(err, a.closeResultFile(file)); err != nil {
+		return err
+	}
+	return runVerdict(result.Cases, o.strict)
+}
+
+// runVerdict gives the exit code of a finished run.
+func runVerdict(cases []*record.Case, strict bool) error {
+	some := func(test func(*record.Case) bool) bool { return slices.ContainsFunc(cases, test) }
+	switch {
+	case !some(func(c *record.Case) bool { return c.Status != record.Skipped }):
+		return errors.New("every case was skipped")
+	case some(func(c *record.Case) bool { return c.Status.Failed() }):
+		return exitFailed
+	case strict && some(func(c *record.Case) bool { return len(c.Warnings) > 0 }):
+		return exitStrict
+	}
+	return nil
+}

@@ -1,0 +1,79 @@
+package cl
+
+import "unsafe"
+
+// Large commands are cut into pieces, because some runtimes keep their sizes in 32 bits.
+const pieceBytes = 1 << 30
+
+// A Queue is an in-order command queue. A method with an event argument stores the command's
+// event there, unless it is nil.
+type Queue struct{ id handle }
+
+// Launch enqueues a kernel, to start once after is complete. local and after may be nil.
+func (q Queue) Launch(kernel *Kernel, global, local []int, after, event *Event) error {
+	var waits uint32
+	if after != nil {
+		waits = 1
+	}
+	return check("clEnqueueNDRangeKernel", clEnqueueNDRangeKernel(q.id, kernel.id, uint32(len(global)),
+		nil, sizes(global), sizes(local), waits, (*handle)(after), (*handle)(event)))
+}
+
+func sizes(values []int) *uintptr {
+	if len(values) == 0 {
+		return nil
+	}
+	converted := make([]uintptr, len(values))
+	for i, value := range values {
+		converted[i] = uintptr(value)
+	}
+	return &converted[0]
+}
+
+// Read copies from a buffer to the host. Like Write it blocks, so the runtime never holds on to
+// Go's memory.
+func (q Queue) Read(buffer Buffer, offset int, into []byte, event *Event) error {
+	return check("clEnqueueReadBuffer",
+		clEnqueueReadBuffer(q.id, buffer.id, 1, uintptr(offset), uintptr(len(into)), &into[0], 0, nil, (*handle)(event)))
+}
+
+// Write copies from the host to a buffer.
+func (q Queue) Write(buffer Buffer, offset int, data []byte, event *Event) error {
+	return check("clEnqueueWriteBuffer",
+		clEnqueueWriteBuffer(q.id, buffer.id, 1, uintptr(offset), uintptr(len(data)), &data[0], 0, nil, (*handle)(event)))
+}
+
+// Copy enqueues a copy of the first size bytes of one buffer to another.
+func (q Queue) Copy(to, from Buffer, size int) error {
+	for offset := 0; offset < size; offset += pieceBytes {
+		at, length := uintptr(offset), uintptr(min(pieceBytes, size-offset))
+		if err := check("clEnqueueCopyBuffer", clEnqueueCopyBuffer(q.id, from.id, to.id, at, at, length, 0, nil, nil)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Fill enqueues setting the first size bytes of a buffer to value.
+func (q Queue) Fill(buffer Buffer, size int, value byte) error {
+	pattern := [4]byte{value, value, value, value}
+	for offset := 0; offset < size; {
+		// Whole words are faster than bytes, which are left for the end.
+		length, patternSize := min(pieceBytes, size-offset)&^3, len(pattern)
+		if length == 0 {
+			length, patternSize = size-offset, 1
+		}
+		code := clEnqueueFillBuffer(q.id, buffer.id, unsafe.Pointer(&pattern), uintptr(patternSize), uintptr(offset), uintptr(length), 0, nil, nil)
+		if err := check("clEnqueueFillBuffer", code); err != nil {
+			return err
+		}
+		offset += length
+	}
+	return nil
+}
+
+// Flush hands the queued commands to the device.
+func (q Queue) Flush() error { return check("clFlush", clFlush(q.id)) }
+
+// Finish waits for the queued commands.
+func (q Queue) Finish() error { return check("clFinish", clFinish(q.id)) }

@@ -1,0 +1,162 @@
+package manifest
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"hash"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+const (
+	maxIncludeDepth = 64
+	maxIncludes     = 10_000
+)
+
+var (
+	includeLine = regexp.MustCompile(`^\s*#\s*include\s*(?:"([^"]+)"|<([^>]+)>)`)
+	branchLine  = regexp.MustCompile(`^\s*#\s*(else|elif|endif)\b`)
+	// Strings and line comments are matched so that a "/*" inside one opens nothing.
+	commentStart = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|//.*|/\*`)
+)
+
+// A Source is a variant's whole program. Its includes are written out, so that a runtime's cache
+// of binaries, which is keyed on the text, sees an edit to any file.
+type Source struct {
+	// Text has #line directives, which point the compiler's log at the original files.
+	Text string
+	// SHA256 covers the code alone: not where it lies, its line endings or its blank lines.
+	SHA256 string
+}
+
+// Source gathers the program of a variant.
+func (b *Benchmark) Source(variant string) (Source, error) {
+	e := expander{library: b.library, sum: sha256.New()}
+	for _, name := range b.Variants[variant].Sources {
+		file, found := b.library.resolve(name, b.manifest)
+		// A listed file that the user's folder lacks is a mistake, not a wish for the built-in one.
+		if !found || b.Dir != "" && file.disk == "" && path.Dir(name) == "." {
+			return Source{}, fmt.Errorf("%s: variants.%s.sources: there is no file %s", b.File(), variant, name)
+		}
+		if err := e.expand(file); err != nil {
+			return Source{}, err
+		}
+	}
+	return Source{Text: e.text.String(), SHA256: hex.EncodeToString(e.sum.Sum(nil))}, nil
+}
+
+// resolve finds a file that another names: beside that one, then in the user's folders, then among
+// the built-in files.
+func (l *Library) resolve(name string, from location) (location, bool) {
+	name = strings.ReplaceAll(name, `\`, "/")
+	beside := path.Join(path.Dir(from.name), name)
+	var candidates []location
+	if filepath.IsAbs(name) {
+		candidates = append(candidates, location{name, name})
+	} else if from.disk != "" {
+		candidates = append(candidates, location{beside, filepath.Join(filepath.Dir(from.disk), name)})
+	}
+	for _, root := range l.roots {
+		candidates = append(candidates, location{beside, filepath.Join(root, beside)}, location{name, filepath.Join(root, name)})
+	}
+	for _, file := range append(candidates, location{name: beside}, location{name: name}) {
+		info, err := os.Stat(file.disk)
+		if file.disk == "" {
+			info, err = fs.Stat(l.builtin, file.name)
+		}
+		if err == nil && info.Mode().IsRegular() {
+			return file, true
+		}
+	}
+	return location{}, false
+}
+
+type expander struct {
+	library  *Library
+	text     strings.Builder
+	sum      hash.Hash
+	open     []location
+	includes int
+}
+
+func (e *expander) expand(file location) error {
+	// Files that include each other have guards, which would make the inner copy empty.
+	if slices.Contains(e.open, file) {
+		return nil
+	}
+	if e.includes++; len(e.open) >= maxIncludeDepth || e.includes > maxIncludes || e.text.Len() > maxTextBytes {
+		return fmt.Errorf("%s: the includes are past the limit of %d levels, %d files or %d MiB",
+			file, maxIncludeDepth, maxIncludes, maxTextBytes>>20)
+	}
+	text, err := e.library.read(file)
+	if err != nil {
+		return err
+	}
+	e.open = append(e.open, file)
+	defer func() { e.open = e.open[:len(e.open)-1] }()
+
+	lines := strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n")
+	if once := slices.IndexFunc(lines, isPragmaOnce); once >= 0 {
+		lines[once] = ""
+		fmt.Fprintf(&e.text, "#ifndef ONCE_%[1]x\n#define ONCE_%[1]x\n", sha256.Sum256([]byte(file.String())))
+		defer e.text.WriteString("#endif\n")
+	}
+	return e.writeLines(file, lines)
+}
+
+func isPragmaOnce(line string) bool { return strings.TrimSpace(line) == "#pragma once" }
+
+func (e *expander) writeLines(file location, lines []string) error {
+	mark := func(line int) { fmt.Fprintf(&e.text, "#line %d %q\n", line, file) }
+	mark(1)
+	inComment := false
+	for i, line := range lines {
+		line = strings.TrimRight(line, " \t")
+		isCode := !inComment
+		inComment = endsInComment(line, inComment)
+		if match := includeLine.FindStringSubmatch(line); match != nil && isCode {
+			if included, found := e.library.resolve(match[1]+match[2], file); found {
+				if err := e.expand(included); err != nil {
+					return err
+				}
+				// The rest of the line may open a comment.
+				mark(i + 1)
+				line = line[len(match[0]):]
+			}
+			// One that is not found is left to the compiler, which knows whether it is reached.
+		}
+		e.text.WriteString(line + "\n")
+		if line != "" {
+			e.sum.Write([]byte(line + "\n"))
+		}
+		// The compiler does not see the #line directives in a branch that it skips.
+		if isCode && !inComment && branchLine.MatchString(line) && !strings.HasSuffix(line, `\`) {
+			mark(i + 2)
+		}
+	}
+	return nil
+}
+
+// endsInComment reports whether a block comment is open after a line, given whether one was before.
+func endsInComment(line string, inComment bool) bool {
+	for {
+		if inComment {
+			_, rest, closed := strings.Cut(line, "*/")
+			if !closed {
+				return true
+			}
+			line = rest
+		}
+		at := commentStart.FindStringIndex(line)
+		if at == nil {
+			return false
+		}
+		inComment, line = line[at[0]:at[1]] == "/*", line[at[1]:]
+	}
+}

@@ -1,0 +1,55 @@
+// Package protocol is what the parent and a worker process say to each other.
+//
+// The parent starts its own executable with the argument Command and writes one Request to the
+// worker's stdin. It keeps stdin open, and the worker exits when that closes. The Reply comes on
+// stdout after the request's Marker, because kernels may print there too.
+package protocol
+
+import (
+	"time"
+
+	"clsuite/harness/internal/record"
+)
+
+// Command is the hidden first argument that makes the program a worker.
+const Command = "__worker"
+
+// A Request asks for one round of a case or, without a Round, for the list of devices.
+type Request struct {
+	Marker string
+	Round  *Round
+}
+
+// A Round says what to build, check and time.
+type Round struct {
+	Device    record.Device
+	Benchmark string
+	Variant   string
+	// Folder is the dataset's path, or "" for generated data.
+	Folder  string
+	Params  record.Values
+	Defines record.Values
+	// Pinned names the defines that the user set.
+	Pinned []string
+	// Source is the whole program, with its includes written out.
+	Source       string
+	BuildOptions string
+	Cache        string
+	Timeout      time.Duration
+
+	// Untimed asks for the checks alone.
+	Untimed bool
+	// HashInput asks for the input's hash, which one round of a case is enough for.
+	HashInput bool
+	// SaveTo is the folder for the buffers, or "".
+	SaveTo string
+}
+
+// A Reply is a worker's answer.
+type Reply struct {
+	// Refusal is set if the fault is the user's or the machine's, and the run should end.
+	Refusal string
+	Devices []record.Device
+	// Case holds what the round found. Its names are left for the parent to fill in.
+	Case record.Case
+}

@@ -1,0 +1,115 @@
+package runner
+
+import (
+	"bytes"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+	"time"
+
+	"clsuite/harness/internal/protocol"
+)
+
+const (
+	keptStderr   = 8 << 10
+	longestReply = 16 << 20
+	// pipeGrace bounds the wait for a worker's own children to let go of its pipes.
+	pipeGrace = time.Second
+)
+
+var errTimeout = errors.New("the worker ran out of time")
+
+// An answer is what came back from a worker process.
+type answer struct {
+	protocol.Reply
+	stderr string
+}
+
+// A crash is a worker's ending without a reply.
+type crash struct{ how, stderr string }
+
+func (c crash) Error() string {
+	return strings.TrimSpace(fmt.Sprintf("the worker ended with %s\n%s", c.how, c.stderr))
+}
+
+// ask starts a worker for one request. Its error is errTimeout, a crash, ctx's error, or a
+// failure to start.
+func ask(ctx context.Context, request protocol.Request, env []string, timeout time.Duration) (answer, error) {
+	executable, err := os.Executable()
+	if err != nil {
+		return answer{}, err
+	}
+	limited, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	request.Marker = rand.Text()
+	stdout, stderr := &afterMarker{marker: []byte(request.Marker)}, &head{}
+	cmd := exec.CommandContext(limited, executable, protocol.Command)
+	cmd.Env = append(os.Environ(), env...)
+	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = stdout, stderr, pipeGrace
+	isolate(cmd)
+	stdin, err := cmd.StdinPipe()
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
+		return answer{}, fmt.Errorf("starting a worker: %w", err)
+	}
+	// If either call fails, there is no reply, and that is reported below.
+	_ = json.NewEncoder(stdin).Encode(request)
+	_ = cmd.Wait()
+
+	got := answer{stderr: strings.ToValidUTF8(strings.TrimSpace(stderr.String()), "")}
+	switch {
+	case stdout.found && json.NewDecoder(bytes.NewReader(stdout.kept)).Decode(&got.Reply) == nil:
+		return got, nil
+	case ctx.Err() != nil:
+		return got, ctx.Err()
+	case limited.Err() != nil:
+		return got, errTimeout
+	}
+	return got, crash{howItEnded(cmd.ProcessState), withoutStacks(got.stderr)}
+}
+
+// withoutStacks drops the goroutine dump that Go prints for a fault in foreign code.
+func withoutStacks(stderr string) string {
+	if strings.HasPrefix(stderr, "panic:") {
+		return stderr
+	}
+	before, _, _ := strings.Cut(stderr, "\ngoroutine ")
+	return before
+}
+
+// head keeps the start of a stream.
+type head struct{ strings.Builder }
+
+func (h *head) Write(data []byte) (int, error) {
+	h.Builder.Write(data[:min(len(data), keptStderr-h.Len())])
+	return len(data), nil
+}
+
+// afterMarker keeps what follows a marker, and drops what kernels print before it.
+type afterMarker struct {
+	marker []byte
+	found  bool
+	kept   []byte
+}
+
+func (a *afterMarker) Write(data []byte) (int, error) {
+	if len(a.kept) < longestReply {
+		a.kept = append(a.kept, data...)
+	}
+	if !a.found {
+		_, rest, found := bytes.Cut(a.kept, a.marker)
+		if a.found = found; !found {
+			// The marker may be split between two writes.
+			rest = a.kept[max(0, len(a.kept)-len(a.marker)):]
+		}
+		a.kept = append(a.kept[:0], rest...)
+	}
+	return len(data), nil
+}

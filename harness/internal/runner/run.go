@@ -1,0 +1,80 @@
+// Package runner is the parent process's side of a run: it starts a worker for each round and
+// gathers the results. It never loads OpenCL, so no driver can take it down.
+package runner
+
+import (
+	"context"
+	"runtime"
+	"time"
+
+	"clsuite/harness/internal/plan"
+	"clsuite/harness/internal/record"
+)
+
+// A Run measures cases on one device.
+type Run struct {
+	// Untimed makes each round a check alone.
+	Untimed bool
+	// SaveTo is the folder for --save, or "".
+	SaveTo string
+	Tasks  []*Task
+
+	header record.Result
+}
+
+// New prepares a run. version is the program's.
+func New(version string, device record.Device, settings record.Settings, cases []plan.Case) *Run {
+	run := &Run{header: record.Result{
+		Format: record.Format, SuiteVersion: version, Started: time.Now().UTC().Truncate(time.Millisecond),
+		Host:     record.Host{OS: runtime.GOOS, Arch: runtime.GOARCH, Cores: runtime.NumCPU(), Go: runtime.Version()},
+		Settings: settings, Device: device,
+	}}
+	for _, c := range cases {
+		found := c.Case
+		found.Warnings, found.Rounds = []string{}, []record.Round{}
+		run.Tasks = append(run.Tasks, &Task{Plan: c, Record: &found, run: run})
+	}
+	return run
+}
+
+// Result returns what has been measured so far. Cases that have had no round yet are not in it.
+func (r *Run) Result() *record.Result {
+	result := r.header
+	result.Cases = []*record.Case{}
+	for _, task := range r.Tasks {
+		if task.Record.Status != "" {
+			result.Cases = append(result.Cases, task.Record)
+		}
+		if task.Wants(result.Settings.Rounds) {
+			result.Unfinished = true
+		}
+	}
+	return &result
+}
+
+// An Observer hears of each round. An error from After ends the run.
+type Observer struct {
+	Before func(*Task)
+	After  func(*Task) error
+}
+
+// Interleave brings every task that keeps passing up to a number of rounds. It gives each task one
+// round in turn, so that a slow minute touches all of them a little. The tasks may belong to
+// different runs.
+func Interleave(ctx context.Context, tasks []*Task, rounds int, observer Observer) error {
+	for round := 1; round <= rounds; round++ {
+		for _, task := range tasks {
+			if !task.Wants(round) {
+				continue
+			}
+			observer.Before(task)
+			if err := task.Round(ctx); err != nil {
+				return err
+			}
+			if err := observer.After(task); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,22 @@
+package runner
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+)
+
+// SanitizerEnv returns the environment that makes Oclgrind the only runtime, with its detectors
+// on. Oclgrind's own wrapper would not catch a library that is loaded at run time.
+func SanitizerEnv() ([]string, error) {
+	if program, err := exec.LookPath("oclgrind"); err == nil {
+		for _, folder := range []string{"lib/oclgrind", "lib", "lib64/oclgrind", "lib64"} {
+			icd := filepath.Join(filepath.Dir(program), "..", folder, "liboclgrind-rt-icd.so")
+			if _, err := os.Stat(icd); err == nil {
+				return []string{"OCL_ICD_VENDORS=" + icd, "OCLGRIND_DATA_RACES=1", "OCLGRIND_UNINITIALIZED=1", "OCLGRIND_MAX_ERRORS=3"}, nil
+			}
+		}
+	}
+	return nil, errors.New("--sanitize needs Oclgrind: install the package oclgrind")
+}

@@ -1,0 +1,112 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"clsuite/harness/internal/plan"
+	"clsuite/harness/internal/protocol"
+	"clsuite/harness/internal/record"
+)
+
+// A Task is one case of a run, and what its rounds have found.
+type Task struct {
+	Plan   plan.Case
+	Record *record.Case
+
+	run *Run
+}
+
+// Wants reports whether the case is still passing and has fewer rounds than these.
+func (t *Task) Wants(rounds int) bool {
+	return t.Record.Status == "" || t.Record.Status == record.Pass && len(t.Record.Rounds) < rounds
+}
+
+// Round measures one more round. A case that fails is no error: the error is for bad input, an
+// interruption, or a worker that cannot be started.
+func (t *Task) Round(ctx context.Context) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if t.Plan.Lacking != "" {
+		t.end(record.Skipped, "the device lacks "+t.Plan.Lacking)
+		return nil
+	}
+	settings := t.run.header.Settings
+	got, err := ask(ctx, protocol.Request{Round: t.request()}, settings.Env, settings.Timeout)
+	switch {
+	case errors.Is(err, errTimeout):
+		t.end(record.Timeout, fmt.Sprintf("a round did not end within %v (see --timeout)", settings.Timeout))
+	case errors.As(err, new(crash)):
+		t.end(record.Crash, err.Error())
+	case err != nil:
+		return err
+	case got.Refusal != "":
+		return fmt.Errorf("%s: %s", t.Plan.ID, got.Refusal)
+	default:
+		t.absorb(got.Case)
+		// Oclgrind reports what it finds on stderr, and nowhere else.
+		if t.run.header.Device.Simulated() && got.stderr != "" && (got.Case.Status == record.Pass || got.Case.Status == record.Wrong) {
+			t.end(record.Wrong, "Oclgrind reports:\n"+got.stderr)
+		}
+	}
+	return nil
+}
+
+func (t *Task) request() *protocol.Round {
+	settings := t.run.header.Settings
+	first := len(t.Record.Rounds) == 0
+	request := &protocol.Round{
+		Device: t.run.header.Device, Benchmark: t.Plan.Benchmark, Variant: t.Plan.Variant, Folder: t.Plan.Folder,
+		Params: t.Plan.Params, Defines: t.Plan.Defines, Pinned: t.Plan.Pinned,
+		Source: t.Plan.Source.Text, BuildOptions: settings.BuildOpts, Cache: settings.Cache, Timeout: settings.Timeout,
+		Untimed: t.run.Untimed, HashInput: first,
+	}
+	if first && t.run.SaveTo != "" {
+		request.SaveTo = filepath.Join(t.run.SaveTo, t.Plan.ID)
+	}
+	return request
+}
+
+// absorb adds a round's findings to the record.
+func (t *Task) absorb(found record.Case) {
+	c := t.Record
+	if len(c.Rounds) == 0 {
+		c.InputSHA256, c.Params, c.Defines, c.Work = found.InputSHA256, found.Params, found.Defines, found.Work
+	}
+	c.Warnings, c.Notes = union(c.Warnings, found.Warnings), union(c.Notes, found.Notes)
+	found.Check.MaxError = max(found.Check.MaxError, c.Check.MaxError)
+	c.Check = found.Check
+	if found.Status != record.Pass {
+		t.end(found.Status, found.Message)
+		return
+	}
+	if len(c.Stages) == 0 {
+		c.Stages = found.Stages
+	}
+	c.Status, c.TimingMethod = record.Pass, found.TimingMethod
+	c.Rounds = append(c.Rounds, found.Rounds...)
+	c.Summarise()
+}
+
+// end closes a case that did not pass. The times of its earlier rounds go too.
+func (t *Task) end(status record.Status, message string) {
+	c := t.Record
+	if passed := len(c.Rounds); passed > 0 {
+		message += fmt.Sprintf("\n(in round %d, after the earlier ones had passed)", passed+1)
+	}
+	c.Status, c.Message = status, message
+	c.KernelNS, c.TimingMethod, c.Stages, c.Rounds = 0, "", nil, []record.Round{}
+}
+
+func union(list, more []string) []string {
+	for _, text := range more {
+		if !slices.Contains(list, text) {
+			list = append(list, text)
+		}
+	}
+	return list
+}

@@ -1,0 +1,175 @@
+package worker
+
+import (
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"slices"
+	"time"
+
+	"clsuite/datasets"
+	"clsuite/harness"
+	"clsuite/harness/internal/cl"
+	"clsuite/harness/internal/job"
+	"clsuite/harness/internal/protocol"
+	"clsuite/harness/internal/record"
+)
+
+// A round holds the state of one worker's measurement.
+type round struct {
+	*protocol.Round
+	job      *job.Job
+	found    record.Case
+	measured record.Round
+
+	context *cl.Context
+	queues  []cl.Queue
+	program cl.Program
+	kernels map[string]*cl.Kernel
+	memory  map[*job.Buffer]*allocation
+	aids    aids
+	block   []byte
+}
+
+func measure(request *protocol.Round, driver harness.Driver) protocol.Reply {
+	r := &round{Round: request, kernels: map[string]*cl.Kernel{}, memory: map[*job.Buffer]*allocation{}}
+	r.measured.PhasesNS = map[string]int64{}
+	r.job = &job.Job{
+		Variant: r.Variant, Params: r.Params.With(), Defines: r.Defines.With(), Pinned: r.Pinned,
+		Device: r.Device, GuardBytes: guardBytes(r.Device), Remember: r.remember,
+	}
+	err := r.run(driver)
+
+	reply := protocol.Reply{Case: r.found}
+	c := &reply.Case
+	c.Params, c.Defines, c.Work, c.Notes = r.job.Params, r.job.Defines, r.job.Work, r.job.Notes
+	var stop job.Stop
+	switch {
+	case err == nil:
+		c.Status, c.Rounds = record.Pass, []record.Round{r.measured}
+		// After a fault the device may be stuck, and ending the process is the safer release.
+		r.context.Release()
+	case errors.As(err, &stop) && stop.BadInput:
+		reply.Refusal = stop.Message
+	case errors.As(err, &stop):
+		c.Status, c.Message = stop.Status, stop.Message
+	case errors.Is(err, cl.AllocationFailure), errors.Is(err, cl.OutOfHostMemory):
+		c.Status, c.Message = record.Skipped, "the device has too little free memory: "+err.Error()
+	default:
+		c.Status, c.Message = record.Error, err.Error()
+	}
+	return reply
+}
+
+func (r *round) run(driver harness.Driver) (err error) {
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case job.Stop:
+			err = cause
+		default:
+			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	for _, phase := range []struct {
+		name string
+		do   func() error
+	}{
+		{"io", func() error { return r.declare(driver) }},
+		{"init", r.open},
+		{"build", r.build},
+		{"upload", r.upload},
+	} {
+		if err := r.timed(phase.name, phase.do); err != nil {
+			return err
+		}
+	}
+	return r.checkAndSample()
+}
+
+// checkAndSample puts the samples between two checked executions.
+func (r *round) checkAndSample() error {
+	err := r.timed("first_launch", func() error { return r.executeChecked(firstPoison) })
+	if err != nil {
+		return err
+	}
+	verdict := r.verify(firstPoison)
+	// A wrong output is saved too: that is when people want to look at it.
+	if r.SaveTo != "" {
+		if err := r.save(); err != nil {
+			job.Refuse("--save: %v", err)
+		}
+	}
+	if verdict != nil || r.Untimed && r.Device.Simulated() {
+		return verdict
+	}
+
+	if err := r.writeGuards(lastPoison); err != nil {
+		return err
+	}
+	if !r.Untimed {
+		if err := r.inTurn(r.sample); err != nil {
+			return err
+		}
+	}
+	if err := r.executeChecked(lastPoison); err != nil {
+		return err
+	}
+	return r.verify(lastPoison)
+}
+
+// timed adds do's duration to a phase.
+func (r *round) timed(phase string, do func() error) error {
+	start := time.Now()
+	defer func() { r.measured.PhasesNS[phase] += time.Since(start).Nanoseconds() }()
+	return do()
+}
+
+func (r *round) warn(format string, args ...any) {
+	if warning := fmt.Sprintf(format, args...); !slices.Contains(r.found.Warnings, warning) {
+		r.found.Warnings = append(r.found.Warnings, warning)
+	}
+}
+
+func (r *round) declare(driver harness.Driver) (err error) {
+	if r.Folder != "" {
+		r.job.Folder, err = datasets.OpenFolder(r.Folder)
+	}
+	if err == nil {
+		err = driver((*harness.Case)(job.Wrap(r.job)))
+	}
+	if err != nil {
+		job.Refuse("%v", err)
+	}
+	if len(r.job.Steps) == 0 || !slices.ContainsFunc(r.job.Buffers, func(b *job.Buffer) bool { return b.Check != nil }) {
+		return errors.New("the driver must declare a launch and an expected output")
+	}
+	if r.HashInput {
+		r.found.InputSHA256 = inputHash(r.job)
+	}
+	return nil
+}
+
+func (r *round) open() error {
+	devices, err := cl.Devices()
+	if err != nil {
+		return err
+	}
+	if r.Device.Index >= len(devices) || devices[r.Device.Index].Name != r.Device.Name {
+		return fmt.Errorf("device %d is no longer %s", r.Device.Index, r.Device.Name)
+	}
+	if r.context, err = devices[r.Device.Index].Open(); err != nil {
+		return err
+	}
+	queues := 1
+	for _, step := range r.job.Steps {
+		queues = max(queues, step.Queue+1)
+	}
+	r.queues = make([]cl.Queue, queues)
+	for i := range r.queues {
+		if r.queues[i], err = r.context.NewQueue(); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,159 @@
+package worker
+
+import (
+	"slices"
+	"time"
+
+	"clsuite/harness/internal/job"
+	"clsuite/harness/internal/record"
+)
+
+// A quota says how often to repeat a measurement: at least few times and at most many, until
+// enough time has passed. A very slow one is made once.
+type quota struct {
+	few, many int
+	enough    time.Duration
+}
+
+const verySlow = 2 * time.Second
+
+var (
+	// A GPU needs some work before its clocks are up.
+	warmUpQuota = quota{few: 1, many: 50, enough: 15 * time.Millisecond}
+	sampleQuota = quota{few: 3, many: 50, enough: 100 * time.Millisecond}
+	stageQuota  = quota{few: 1, many: 9, enough: 30 * time.Millisecond}
+)
+
+func (q quota) repeat(do func() error) error {
+	start := time.Now()
+	for done := 1; ; done++ {
+		if err := do(); err != nil {
+			return err
+		}
+		if spent := time.Since(start); done >= q.many || done >= q.few && spent > q.enough || spent > verySlow {
+			return nil
+		}
+	}
+}
+
+// sample times the job, by events if they can be believed and else by the host's clock.
+func (r *round) sample() error {
+	hasLoop := slices.ContainsFunc(r.job.Steps, func(s job.Step) bool { return s.Loop != nil })
+	gated := r.Device.Type == "gpu" && !hasLoop
+	if err := r.prepareAids(gated); err != nil {
+		return err
+	}
+	r.found.TimingMethod = map[bool]string{true: "gated-events", false: "events"}[gated]
+
+	refused := 0
+	byEvents := func() error {
+		spans, wall, err := r.executeTimed(gated, false)
+		if ns, ok := believe(spans, wall); ok {
+			r.measured.SamplesNS = append(r.measured.SamplesNS, ns)
+		} else {
+			refused++
+		}
+		return err
+	}
+	if err := warmUpQuota.repeat(byEvents); err != nil {
+		return err
+	}
+	r.measured.SamplesNS, refused = nil, 0
+	if err := sampleQuota.repeat(byEvents); err != nil {
+		return err
+	}
+	r.measured.ControlNS = control()
+
+	if refused >= len(r.measured.SamplesNS) {
+		return r.sampleByWallClock()
+	}
+	if refused > 0 {
+		r.warn("samples with impossible event times were refused")
+	}
+	return r.timeStages(gated)
+}
+
+func (r *round) sampleByWallClock() error {
+	r.warn("the runtime's event times are impossible, so these are wall-clock times, which include the cost of launching")
+	r.found.TimingMethod, r.measured.SamplesNS = "wall-clock", nil
+	return sampleQuota.repeat(func() error {
+		_, wall, err := r.executeTimed(false, false)
+		r.measured.SamplesNS = append(r.measured.SamplesNS, max(1, wall.Nanoseconds()))
+		return err
+	})
+}
+
+// believe returns the time from the earliest start to the latest end, unless that is impossible.
+func believe(spans []span, wall time.Duration) (ns int64, ok bool) {
+	const (
+		// No device runs a kernel this fast. Runtimes without a timer report 0 or 1 ns.
+		fastestKernelNS = 20
+		// The two clocks may differ in rate and in resolution.
+		clockSkew, clockStep = 1.05, 20 * time.Microsecond
+	)
+	if len(spans) == 0 {
+		return 0, false
+	}
+	start, end := spans[0].start, spans[0].end
+	for _, s := range spans {
+		if s.end < s.start {
+			return 0, false
+		}
+		start, end = min(start, s.start), max(end, s.end)
+	}
+	ns = end - start
+	return ns, ns >= fastestKernelNS && float64(ns) <= clockSkew*float64(wall+clockStep)
+}
+
+// timeStages finds each stage's time, in executions of its own.
+func (r *round) timeStages(gated bool) error {
+	if len(r.job.Steps) == 1 && r.job.Steps[0].Loop == nil {
+		return nil
+	}
+	times := map[string][]int64{}
+	err := stageQuota.repeat(func() error {
+		spans, wall, err := r.executeTimed(gated, true)
+		if _, ok := believe(spans, wall); !ok {
+			return err
+		}
+		sums := map[string]int64{}
+		for _, s := range spans {
+			if _, seen := sums[s.stage]; !seen && len(times) == 0 {
+				r.found.Stages = append(r.found.Stages, record.Stage{Name: s.stage})
+			}
+			sums[s.stage] += s.end - s.start
+		}
+		for stage, sum := range sums {
+			times[stage] = append(times[stage], sum)
+		}
+		return nil
+	})
+	r.measured.StagesNS = map[string]float64{}
+	for stage, sums := range times {
+		r.measured.StagesNS[stage] = record.Median(sums)
+	}
+	return err
+}
+
+// executeTimed restores the inputs, flushes the cache if it is to be cold, and runs the steps.
+func (r *round) executeTimed(gated, everyStep bool) ([]span, time.Duration, error) {
+	if err := r.reset(nil); err != nil {
+		return nil, 0, err
+	}
+	if err := r.flushCache(); err != nil {
+		return nil, 0, err
+	}
+	e := &execution{round: r, everyStep: everyStep}
+	if !gated {
+		return e.run()
+	}
+	closed := time.Now()
+	gate, err := r.closeGate()
+	if err != nil {
+		return nil, 0, err
+	}
+	defer gate.Release()
+	e.gate = &gate
+	spans, _, err := e.run()
+	return spans, time.Since(closed), err
+}

@@ -1,0 +1,50 @@
+// Package worker is the child process, which builds, checks and times one round of one case.
+package worker
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+
+	"clsuite/harness"
+	"clsuite/harness/internal/cl"
+	"clsuite/harness/internal/protocol"
+)
+
+// Serve answers the request on stdin. It ends the process if stdin closes first, so that a worker
+// never outlives its parent, even inside an endless kernel.
+func Serve(drivers map[string]harness.Driver, stdin io.Reader, stdout io.Writer) error {
+	var request protocol.Request
+	if err := json.NewDecoder(stdin).Decode(&request); err != nil {
+		return fmt.Errorf("reading the request: %w", err)
+	}
+	go func() {
+		_, _ = io.Copy(io.Discard, stdin)
+		os.Exit(1)
+	}()
+
+	var reply protocol.Reply
+	if request.Round == nil {
+		reply = listDevices()
+	} else {
+		reply = measure(request.Round, drivers[request.Round.Benchmark])
+	}
+	data, err := json.Marshal(reply)
+	if err == nil {
+		_, err = fmt.Fprintf(stdout, "%s%s\n", request.Marker, data)
+	}
+	return err
+}
+
+func listDevices() protocol.Reply {
+	var reply protocol.Reply
+	devices, err := cl.Devices()
+	if err != nil {
+		reply.Refusal = err.Error()
+	}
+	for _, device := range devices {
+		reply.Devices = append(reply.Devices, device.Device)
+	}
+	return reply
+}

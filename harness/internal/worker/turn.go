@@ -1,0 +1,33 @@
+package worker
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+// inTurn calls use while no other run's worker is using the same GPU, whose time slices would
+// otherwise land in the samples. The wait is bounded, so that a stuck run cannot stop this one.
+func (r *round) inTurn(use func() error) error {
+	const (
+		poll = 5 * time.Millisecond
+		// A round takes three turns, and must have most of its time left for work.
+		shareOfTimeout = 6
+	)
+	if r.Device.Type != "gpu" {
+		return use()
+	}
+	lock := flock.New(filepath.Join(os.TempDir(), fmt.Sprintf("clsuite-gpu-%d.lock", r.Device.Index)), flock.SetPermissions(0o644))
+	defer lock.Close()
+	ctx, cancel := context.WithTimeout(context.Background(), r.Timeout/shareOfTimeout)
+	defer cancel()
+	if _, err := lock.TryLockContext(ctx, poll); errors.Is(err, context.DeadlineExceeded) {
+		r.warn("another run kept the GPU busy during this one")
+	}
+	return use()
+}
