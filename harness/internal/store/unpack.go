@@ -1,0 +1,191 @@
+package store
+
+import (
+	"archive/tar"
+	"cmp"
+	"compress/gzip"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"clsuite/harness/internal/catalogue"
+
+	"github.com/dustin/go-humanize"
+)
+
+const (
+	maxUnpackedBytes = 4 << 30
+	maxEntries       = 100_000
+	// maxPadding bounds the zeros that may follow the last entry. tar writes 10 KiB by default.
+	maxPadding = 16 << 20
+
+	// unpackedDir, under partialDir, receives an archive's sets.
+	unpackedDir = "unpacked"
+)
+
+// admitFromArchive takes sets out of the cached archive, which the caller has verified.
+func (s *Store) admitFromArchive(ctx context.Context, sets []*catalogue.Set) error {
+	defer os.RemoveAll(s.partial(unpackedDir))
+	s.logf("Unpacking %s", s.archivePath())
+	found, err := s.unpack(ctx, s.archivePath(), func(set *catalogue.Set) bool { return slices.Contains(sets, set) })
+	if err != nil {
+		return err
+	}
+	var absent []*catalogue.Set
+	for _, set := range sets {
+		if len(found[set]) == 0 {
+			absent = append(absent, set)
+		} else if err := s.admitWithReceipt(set, found[set]); err != nil {
+			return err
+		}
+	}
+	if len(absent) > 0 {
+		return fmt.Errorf("%s does not hold %s", s.archivePath(), nameSets(absent))
+	}
+	return nil
+}
+
+// admitWithReceipt moves the receipt last, so that it is there only for a whole set.
+func (s *Store) admitWithReceipt(set *catalogue.Set, files []catalogue.File) error {
+	unpacked := s.partial(path.Join(unpackedDir, set.ID()))
+	receipt, err := json.MarshalIndent(files, "", " ")
+	if err != nil {
+		return err
+	}
+	if err := os.WriteFile(filepath.Join(unpacked, receiptName), receipt, 0o666); err != nil {
+		return err
+	}
+	return s.admit(set, unpacked, append(files, catalogue.File{Path: receiptName}))
+}
+
+// unpack writes the wanted sets of a gzipped tar file to unpackedDir. The result has a key for every
+// set that the archive holds, with the files that were written.
+func (s *Store) unpack(ctx context.Context, archive string, wanted func(*catalogue.Set) bool) (map[*catalogue.Set][]catalogue.File, error) {
+	if err := os.RemoveAll(s.partial(unpackedDir)); err != nil {
+		return nil, err
+	}
+	file, err := os.Open(archive)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	found := map[*catalogue.Set][]catalogue.File{}
+	err = walkArchive(ctx, file, func(name string, contents io.Reader) error {
+		set, inside := s.locate(name)
+		if set == nil {
+			return nil
+		}
+		if !wanted(set) {
+			found[set] = nil
+			return nil
+		}
+		written, err := writeNew(s.partial(path.Join(unpackedDir, set.ID(), inside)), contents)
+		written.Path = inside
+		found[set] = append(found[set], written)
+		return err
+	})
+	if err != nil {
+		return nil, fmt.Errorf("cannot unpack %s: %w", archive, err)
+	}
+	return found, nil
+}
+
+// locate splits …/<benchmark>/<set>/{input,output}/… into the set and the path inside it.
+func (s *Store) locate(name string) (*catalogue.Set, string) {
+	parts := strings.Split(name, "/")
+	for i := 2; i < len(parts)-1; i++ {
+		if parts[i] != "input" && parts[i] != "output" {
+			continue
+		}
+		if set := s.catalogue.Find(parts[i-2], parts[i-1]); set != nil {
+			return set, path.Join(parts[i:]...)
+		}
+	}
+	return nil, ""
+}
+
+// walkArchive visits the regular files of a gzipped tar file, under cleaned names. It stops at the
+// first entry that is not safe to unpack.
+func walkArchive(ctx context.Context, packed io.Reader, visit func(name string, contents io.Reader) error) error {
+	stream, err := gzip.NewReader(packed)
+	if err != nil {
+		return fmt.Errorf("not a gzipped tar archive: %w", err)
+	}
+	entries := tar.NewReader(stream)
+	room := int64(maxUnpackedBytes)
+	for range maxEntries + 1 {
+		header, err := entries.Next()
+		if errors.Is(err, io.EOF) {
+			// gzip's own checksum follows the padding.
+			_, err = io.Copy(io.Discard, io.LimitReader(stream, maxPadding))
+			return explainDamage(err)
+		}
+		if err := cmp.Or(ctx.Err(), explainDamage(err)); err != nil {
+			return err
+		}
+		if err := refuseUnsafe(header, room); err != nil {
+			return err
+		}
+		room -= max(header.Size, 0)
+		if header.Typeflag == tar.TypeReg || header.Typeflag == tar.TypeGNUSparse {
+			if err := visit(path.Clean(header.Name), entries); err != nil {
+				return explainDamage(err)
+			}
+		}
+	}
+	return fmt.Errorf("it is past the limit of %d entries", maxEntries)
+}
+
+func refuseUnsafe(header *tar.Header, room int64) error {
+	switch header.Typeflag {
+	case tar.TypeXGlobalHeader:
+		return nil
+	case tar.TypeSymlink, tar.TypeLink:
+		return fmt.Errorf("%.200q is a link", header.Name)
+	case tar.TypeReg, tar.TypeGNUSparse, tar.TypeDir:
+	default:
+		return fmt.Errorf("%.200q is neither a file nor a folder", header.Name)
+	}
+	if !filepath.IsLocal(header.Name) || strings.Contains(header.Name, `\`) {
+		return fmt.Errorf("the path %.200q leaves the folder", header.Name)
+	}
+	if header.Size > room {
+		return fmt.Errorf("%.200q takes it past the limit of %s unpacked", header.Name, humanize.IBytes(maxUnpackedBytes))
+	}
+	return nil
+}
+
+func explainDamage(err error) error {
+	switch {
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return errors.New("the archive is cut short")
+	case errors.Is(err, tar.ErrHeader), errors.Is(err, gzip.ErrChecksum):
+		return fmt.Errorf("the archive is damaged: %w", err)
+	case errors.Is(err, gzip.ErrHeader):
+		return errors.New("the archive is followed by other data")
+	}
+	return err
+}
+
+// writeNew refuses to replace a file, which would let an archive hold two versions of it.
+func writeNew(target string, contents io.Reader) (catalogue.File, error) {
+	if err := os.MkdirAll(filepath.Dir(target), 0o777); err != nil {
+		return catalogue.File{}, err
+	}
+	file, err := os.OpenFile(target, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return catalogue.File{}, err
+	}
+	hash := sha256.New()
+	size, err := io.Copy(io.MultiWriter(file, hash), contents)
+	return catalogue.File{Size: size, SHA256: hex.EncodeToString(hash.Sum(nil))}, cmp.Or(err, file.Close())
+}
