@@ -1,20 +1,24 @@
 // Package cache keeps what is slow to compute in the user's cache folder.
+//
+// Processes share it without locks: an entry arrives by renaming, and is checked when it is read.
 package cache
 
 import (
-	"encoding/binary"
-	"hash/crc32"
+	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"time"
 
-	"github.com/google/renameio/v2/maybe"
+	"github.com/dustin/go-humanize"
 )
 
 const (
 	// A result is worth storing if it took this long, plus the time to read it back.
 	slowEnough      = 100 * time.Millisecond
 	readTimePerByte = 2 * time.Nanosecond
+
+	defaultLimit = 4 << 30
 )
 
 // Root returns the cache folder: SUITE_CACHE, else clsuite in the user's cache folder.
@@ -23,27 +27,49 @@ func Root() (string, error) {
 		return filepath.Abs(root)
 	}
 	user, err := os.UserCacheDir()
-	return filepath.Join(user, "clsuite"), err
+	if err != nil {
+		return "", fmt.Errorf("there is no cache folder, so set SUITE_CACHE: %w", err)
+	}
+	return filepath.Join(user, "clsuite"), nil
+}
+
+// Limit returns the bytes that all computed entries together may take: SUITE_CACHE_LIMIT, if set.
+func Limit() (int64, error) {
+	text := os.Getenv("SUITE_CACHE_LIMIT")
+	if text == "" {
+		return defaultLimit, nil
+	}
+	limit, err := humanize.ParseBytes(text)
+	if err != nil || limit > math.MaxInt64 {
+		return 0, fmt.Errorf("SUITE_CACHE_LIMIT is %q, not a size such as 500MB or 8GiB", text)
+	}
+	return int64(limit), nil
 }
 
 // Remember returns the bytes stored under key, or else those that compute gives.
 // The cache only saves time, so a fault in it is no error.
-func Remember(key string, compute func() []byte) []byte {
-	root, err := Root()
-	if err != nil {
+func Remember(key Key, compute func() []byte) []byte {
+	root, rootErr := Root()
+	limit, limitErr := Limit()
+	if rootErr != nil || limitErr != nil || limit == 0 {
 		return compute()
 	}
-	path := filepath.Join(root, "computed", key)
-	if stored, err := os.ReadFile(path); err == nil && len(stored) >= crc32.Size {
-		data, sum := stored[:len(stored)-crc32.Size], stored[len(stored)-crc32.Size:]
-		if crc32.ChecksumIEEE(data) == binary.LittleEndian.Uint32(sum) {
-			return data
-		}
+	dir := filepath.Join(root, "computed")
+	path := filepath.Join(dir, key.slot())
+	if data, ok := readEntry(path, key); ok {
+		_ = os.Chtimes(path, time.Time{}, time.Now())
+		return data
 	}
 	start := time.Now()
 	data := compute()
-	if time.Since(start) > slowEnough+time.Duration(len(data))*readTimePerByte && os.MkdirAll(filepath.Dir(path), 0o755) == nil {
-		_ = maybe.WriteFile(path, binary.LittleEndian.AppendUint32(data[:len(data):len(data)], crc32.ChecksumIEEE(data)), 0o644)
+	size := int64(len(data) + trailerSize)
+	if time.Since(start) < slowEnough+time.Duration(size)*readTimePerByte || size > limit || key.changedSince(start) {
+		return data
 	}
+	_ = os.Remove(path)
+	evict(dir, limit-size)
+	_ = writeEntry(path, key, data)
+	// Other processes may have filled the same room meanwhile.
+	evict(dir, limit)
 	return data
 }

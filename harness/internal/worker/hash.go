@@ -4,12 +4,8 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
-	"io"
-	"os"
-	"path/filepath"
 
 	"clsuite/datasets"
-	"clsuite/harness/internal/cache"
 	"clsuite/harness/internal/job"
 )
 
@@ -30,46 +26,4 @@ func inputHash(j *job.Job) string {
 		total.Write(job.Bytes(sums))
 	}
 	return hex.EncodeToString(total.Sum(nil))
-}
-
-// remember caches a driver's computation under everything that decides it: the program itself,
-// the parameters and the dataset's files.
-func (r *round) remember(name string, compute func() []byte) []byte {
-	executable, err := os.Executable()
-	if err != nil {
-		return compute()
-	}
-	files := []string{executable}
-	if folder := r.job.Folder; folder != nil {
-		beside, _ := os.ReadDir(filepath.Join(folder.Path, "input"))
-		for _, entry := range beside {
-			if !entry.IsDir() {
-				files = append(files, filepath.Join(folder.Path, "input", entry.Name()))
-			}
-		}
-		for _, input := range folder.Inputs {
-			if filepath.Dir(input) != filepath.Join(folder.Path, "input") {
-				files = append(files, input)
-			}
-		}
-	}
-	key := sha256.New()
-	fmt.Fprintln(key, r.Benchmark, name, r.job.Params)
-	for _, path := range files {
-		if err := appendFile(key, path); err != nil {
-			return compute()
-		}
-	}
-	return cache.Remember(hex.EncodeToString(key.Sum(nil)), compute)
-}
-
-func appendFile(to io.Writer, path string) error {
-	file, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	size, err := io.Copy(to, file)
-	fmt.Fprintln(to, filepath.Base(path), size)
-	return err
 }

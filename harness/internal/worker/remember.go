@@ -1,0 +1,36 @@
+package worker
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"clsuite/harness/internal/cache"
+)
+
+// remember caches a driver's computation under everything that decides it: the program itself,
+// the parameters and the dataset's files.
+func (r *round) remember(name string, compute func() []byte) []byte {
+	executable, err := os.Executable()
+	if err != nil {
+		return compute()
+	}
+	files := []string{executable}
+	if folder := r.job.Folder; folder != nil {
+		// A driver may read files that DESCRIPTION does not list.
+		inputDir := filepath.Join(folder.Path, "input")
+		beside, _ := os.ReadDir(inputDir)
+		for _, entry := range beside {
+			if !entry.IsDir() {
+				files = append(files, filepath.Join(inputDir, entry.Name()))
+			}
+		}
+		if files = append(files, folder.Inputs...); folder.Output != "" {
+			files = append(files, folder.Output)
+		}
+	}
+	slices.Sort(files)
+	key := cache.Key{Name: fmt.Sprintln(r.Benchmark, name, r.job.Params), Files: slices.Compact(files)}
+	return cache.Remember(key, compute)
+}
