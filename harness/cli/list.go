@@ -6,6 +6,7 @@ import (
 
 	"clsuite/harness/internal/display"
 	"clsuite/harness/internal/manifest"
+	"clsuite/harness/internal/plan"
 	"clsuite/harness/internal/record"
 
 	"github.com/spf13/cobra"
@@ -54,7 +55,7 @@ func (a *app) listCommand() *cobra.Command {
 
 func newListing(b *manifest.Benchmark) listing {
 	l := listing{
-		Name: b.Name, Description: b.Description, Variants: b.VariantNames(), Datasets: b.DatasetNames(),
+		Name: b.Name, Description: b.Description, Variants: b.VariantNames(), Datasets: plan.DatasetNames(b),
 		Axes: map[string][]any{}, Params: b.OwnParams("default"), Tolerance: b.Tolerance,
 	}
 	for name, axis := range b.Axes {

@@ -67,10 +67,12 @@ func Main(builtin fs.FS, drivers map[string]harness.Driver, args []string, stdou
 		a.listCommand(),
 		a.runCommand(),
 		a.checkCommand(),
+		a.datasetsCommand(),
 	)
 	root.SetArgs(append([]string{}, args...))
 	root.SetOut(stdout)
 	root.SetErr(stderr)
+	a.addCompletion(root)
 	err := root.ExecuteContext(ctx)
 	if ctx.Err() != nil {
 		a.say("interrupted")

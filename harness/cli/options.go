@@ -32,6 +32,7 @@ type options struct {
 	full      bool
 	untimed   bool
 	saveTo    string
+	sources   sourceFlags
 
 	output         string
 	asJSON, strict bool
@@ -45,7 +46,7 @@ func newOptions() *options {
 func (o *options) selectionFlags(flags *pflag.FlagSet) {
 	s := &o.selection
 	flags.BoolVar(&s.All, "all", false, "take every benchmark")
-	flags.StringVar(&s.Dataset, "dataset", "", "a dataset's `NAME`, or the path of a folder in Parboil's layout")
+	flags.StringVar(&s.Dataset, "dataset", "", "a dataset's `NAME`, such as large or parboil-default, or the path of a folder in Parboil's layout")
 	flags.StringVar(&s.Variant, "variant", s.Variant, "a variant's `NAME`, or all")
 	flags.BoolVar(&o.full, "full", false, "sweep every combination of the axes")
 	flags.StringArrayVar(&s.Params, "param", nil, "set or sweep a parameter, as `K=V[,V…]` (repeatable)")
@@ -61,6 +62,7 @@ func (o *options) workerFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&s.BuildOpts, "build-options", "", "pass `OPTIONS` to the kernel compiler")
 	flags.StringArrayVar(&s.Benchmarks, "benchmarks", nil, "also use the benchmark folders in `DIR`, which replace built-in ones of the same name")
 	flags.DurationVar(&s.Timeout, "timeout", s.Timeout, "the time limit of one round")
+	o.sources.register(flags)
 }
 
 // timingFlags say how the cases are timed.
@@ -125,15 +127,18 @@ func (a *app) prepare(ctx context.Context, o *options) (*runner.Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	return a.newRun(o, device, cases)
+	return a.newRun(ctx, o, device, cases)
 }
 
-// newRun makes planned cases ready to run.
-func (a *app) newRun(o *options, device record.Device, cases []plan.Case) (*runner.Run, error) {
+// newRun makes planned cases ready to run, and fetches their datasets.
+func (a *app) newRun(ctx context.Context, o *options, device record.Device, cases []plan.Case) (*runner.Run, error) {
 	for _, c := range cases {
 		if a.drivers[c.Benchmark] == nil {
 			return nil, fmt.Errorf("%s: no driver named %q is compiled in", c.Of.File(), c.Benchmark)
 		}
+	}
+	if err := a.supplyData(ctx, o.sources, cases); err != nil {
+		return nil, err
 	}
 	run := runner.New(version(), device, o.settings, cases)
 	run.Untimed = o.untimed

@@ -18,6 +18,7 @@ func (a *app) runCommand() *cobra.Command {
 		Long: "Check and time benchmarks. Every element of every output is checked, and only a right answer gets a time.\n" +
 			"The result goes to a new file in ./results/, unless -o names one.",
 		Example: `  suite run histo
+  suite run histo --dataset parboil-default
   suite run minmax --variant all --param n=1e6,1e7 --cache warm
   suite run --all -o baseline.json`,
 	}

@@ -4,11 +4,9 @@ package plan
 import (
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 
-	"clsuite/datasets"
+	"clsuite/harness/internal/catalogue"
 	"clsuite/harness/internal/manifest"
 	"clsuite/harness/internal/record"
 	"clsuite/harness/internal/suggest"
@@ -53,6 +51,8 @@ type Case struct {
 	Source manifest.Source
 	// Folder is the dataset's folder, or "" for generated data.
 	Folder string
+	// Set is the dataset if it is one of Parboil's. Whoever fetches it fills in Folder.
+	Set *catalogue.Set
 	// Pinned names the defines that the user set.
 	Pinned []string
 	// Lacking is an extension that the case needs and the device does not have, or "".
@@ -149,7 +149,7 @@ func (s Selection) casesOf(b *manifest.Benchmark, sweeps sweeps, device record.D
 }
 
 func (s Selection) newCase(b *manifest.Benchmark, variant string, source manifest.Source, data dataset, overrides record.Values, device record.Device) Case {
-	c := Case{Of: b, Source: source, Folder: data.folder, Pinned: s.Defines.Names(), Case: record.Case{
+	c := Case{Of: b, Source: source, Folder: data.folder, Set: data.set, Pinned: s.Defines.Names(), Case: record.Case{
 		ID:        b.Name + "/" + variant + "/" + data.name,
 		Benchmark: b.Name, BenchmarkPath: b.Dir, Variant: variant, Dataset: data.name, DatasetPath: data.givenPath,
 		Params: data.own.With(overrides), Overrides: overrides,
@@ -179,36 +179,4 @@ func (s Selection) variants(b *manifest.Benchmark, device record.Device) ([]stri
 	}
 	name, err := suggest.Match("variant", s.Variant, b.VariantNames())
 	return []string{name}, err
-}
-
-// A dataset is generated, or read from folder.
-type dataset struct {
-	name, folder, givenPath string
-	own                     record.Values
-}
-
-func (s Selection) dataset(b *manifest.Benchmark) (dataset, error) {
-	wanted := s.Dataset
-	if wanted == "" {
-		preferred := []string{"default", b.DatasetNames()[0]}
-		if s.Breadth == Edges || s.Breadth == Thorough {
-			preferred = append([]string{"small"}, preferred...)
-		}
-		wanted = preferred[slices.IndexFunc(preferred, func(name string) bool { return slices.Contains(b.DatasetNames(), name) })]
-	}
-	name, unknown := suggest.Match("dataset", wanted, b.DatasetNames())
-	if unknown == nil {
-		return dataset{name: name, own: b.OwnParams(name)}, nil
-	}
-	if _, err := os.Stat(wanted); err != nil && filepath.Base(wanted) == wanted {
-		return dataset{}, absent{unknown}
-	}
-	if b.Folder == nil {
-		return dataset{}, absent{fmt.Errorf("it generates its data and reads no folder: %w", unknown)}
-	}
-	folder, err := datasets.OpenFolder(wanted)
-	if err != nil {
-		return dataset{}, err
-	}
-	return dataset{name: "path-" + filepath.Base(folder.Path), folder: folder.Path, givenPath: folder.Path, own: b.OwnParams("")}, nil
 }

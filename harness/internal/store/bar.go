@@ -11,15 +11,15 @@ const (
 	barInterval  = 100 * time.Millisecond
 )
 
-// A bar shows how many bytes of a total are done. Its errors are those of the log, and are dropped.
+// A bar shows how many bytes of a total are done. One that cannot be drawn is no reason to stop.
 type bar struct{ shown *progressbar.ProgressBar }
 
 func (s *Store) newBar(label string, total int64) bar {
-	if !s.Bars {
+	if s.Bars == nil {
 		return bar{}
 	}
 	return bar{progressbar.NewOptions64(total,
-		progressbar.OptionSetWriter(s.log), progressbar.OptionSetDescription(label),
+		progressbar.OptionSetWriter(s.Bars), progressbar.OptionSetDescription(label),
 		progressbar.OptionShowBytes(true), progressbar.OptionShowCount(), progressbar.OptionSetWidth(20),
 		progressbar.OptionThrottle(barInterval), progressbar.OptionSetSpinnerChangeInterval(0),
 		progressbar.OptionClearOnFinish())}

@@ -52,7 +52,7 @@ func (s *Store) Fetch(ctx context.Context, sets []*catalogue.Set, from Sources) 
 			continue
 		}
 		if !errors.Is(problem, ErrNotCached) {
-			s.logf("%s must be fetched again: %v", set.ID(), problem)
+			s.say("%s must be fetched again: %v", set.ID(), problem)
 		}
 		if causes, ok := s.fetchFiles(ctx, set, fileBases); !ok {
 			failure.sets = append(failure.sets, set)
@@ -119,7 +119,7 @@ func (s *Store) fetchFiles(ctx context.Context, set *catalogue.Set, bases []*url
 		if ctx.Err() != nil {
 			break
 		}
-		s.logf("Fetching %s (%s) from %s", set.ID(), DescribeSize(set.Size()), base.Redacted())
+		s.say("fetching %s (%s) from %s", set.ID(), DescribeSize(set.Size()), base.Redacted())
 		err := s.copyFiles(ctx, set, base.JoinPath(set.ID()))
 		if err == nil {
 			return nil, true
@@ -173,7 +173,7 @@ func (s *Store) fetchArchive(ctx context.Context, sets []*catalogue.Set, address
 		if ctx.Err() != nil {
 			break
 		}
-		s.logf("Fetching Parboil's whole archive (%s) for %s from %s", size, nameSets(sets), address.Redacted())
+		s.say("fetching Parboil's whole archive (%s) for %s from %s", size, nameSets(sets), address.Redacted())
 		err := s.copyArchive(ctx, address)
 		if err == nil {
 			return nil, true

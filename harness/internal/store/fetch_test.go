@@ -17,10 +17,10 @@ import (
 
 func TestACachedSetNeedsNoServer(t *testing.T) {
 	f, server := newFixture(t), mirrorOf(t, listed)
-	f.Bars = true
+	f.Bars = f.said
 	must(t, f.fetch(f.listed, server.URL+"/"))
 	f.holds(listed)
-	mentions(t, f.said, "Fetching histo/small (23 B) from "+server.URL, "/23 B")
+	mentions(t, f.said, "fetching histo/small (23 B) from "+server.URL, "/23 B")
 	if size, cached := f.Size(f.listed[0]); size != 23 || !cached {
 		t.Errorf("Size gives %d, %t", size, cached)
 	}
@@ -154,7 +154,7 @@ func TestConcurrentFetchesShareOneDownload(t *testing.T) {
 	var group sync.WaitGroup
 	for range 4 {
 		group.Go(func() {
-			own := New(f.dir, f.catalogue, io.Discard)
+			own := New(f.dir, f.catalogue, t.Logf)
 			if err := own.Fetch(t.Context(), f.catalogue.Sets, Sources{Mirrors: []string{server.URL}}); err != nil {
 				t.Error(err)
 			}
@@ -177,7 +177,7 @@ func TestWaitingForTheLockCanBeInterrupted(t *testing.T) {
 	if err := f.Fetch(ctx, f.listed, Sources{}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
-	mentions(t, f.said, "Waiting for another process")
+	mentions(t, f.said, "waiting for another process")
 }
 
 func TestACacheThatCannotBeWrittenStillServes(t *testing.T) {

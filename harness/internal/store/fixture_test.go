@@ -91,7 +91,7 @@ func fixtureFor(t *testing.T, archive string) *fixture {
 	}
 	c := &catalogue.Catalogue{Sets: sets, Archive: catalogue.Archive{File: describe(archiveName, archive)}}
 	f := &fixture{t: t, archive: archive, listed: sets[:1], unlisted: sets[1:], said: &bytes.Buffer{}}
-	f.Store = New(filepath.Join(t.TempDir(), "cache"), c, f.said)
+	f.Store = New(filepath.Join(t.TempDir(), "cache"), c, func(format string, args ...any) { fmt.Fprintf(f.said, format+"\n", args...) })
 	f.client.Pause = time.Millisecond
 	return f
 }

@@ -103,7 +103,7 @@ func (s *Store) importEach(ctx context.Context, source string, folderOf func(*ca
 		}
 	}
 	if len(unchecked) > 0 {
-		s.logf("Left out %s: only the checksum of the original %s vouches for them. Import that, or give their folder to --dataset.",
+		s.say("left out %s: only the checksum of the original %s vouches for them. Import that, or give their folder to --dataset.",
 			nameSets(unchecked), s.catalogue.Archive.Path)
 	}
 	if err := cmp.Or(ctx.Err(), errors.Join(problems...)); err != nil || len(imported) > 0 {

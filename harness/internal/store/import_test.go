@@ -53,7 +53,7 @@ func TestImportLeavesOutWhatCannotBeChecked(t *testing.T) {
 	for _, source := range []string{files.write(t, t.TempDir()), saved(t, files.pack(t))} {
 		f := newFixture(t)
 		must(t, f.imports(source, "histo/small"))
-		mentions(t, f.said, "Left out lbm/short", "--dataset")
+		mentions(t, f.said, "left out lbm/short", "--dataset")
 		f.holds(listed)
 	}
 }

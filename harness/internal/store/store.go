@@ -34,19 +34,22 @@ var ErrNotCached = errors.New("not in the cache")
 
 // A Store is a cache folder, and the ways of filling it.
 type Store struct {
-	// Bars allows progress bars in the log.
-	Bars bool
+	// Bars is the terminal that shows progress bars, or nil.
+	Bars io.Writer
 
 	dir       string
 	catalogue *catalogue.Catalogue
-	log       io.Writer
+	say       func(format string, args ...any)
 	client    *download.Client
 }
 
-// New returns the store in dir, which need not exist yet. It tells log what it is doing.
-func New(dir string, c *catalogue.Catalogue, log io.Writer) *Store {
-	return &Store{dir: dir, catalogue: c, log: log, client: download.NewClient()}
+// New returns the store in dir, which need not exist yet. It tells what it is doing through say.
+func New(dir string, c *catalogue.Catalogue, say func(format string, args ...any)) *Store {
+	return &Store{dir: dir, catalogue: c, say: say, client: download.NewClient()}
 }
+
+// Dir returns the cache folder.
+func (s *Store) Dir() string { return s.dir }
 
 // Path returns the folder that holds a set once it is cached.
 func (s *Store) Path(set *catalogue.Set) string { return filepath.Join(s.dir, set.ID()) }
@@ -134,7 +137,7 @@ func (s *Store) lock(ctx context.Context) (unlock func(), err error) {
 		locked, err = lock.TryLock()
 	}
 	if err == nil && !locked {
-		s.logf("Waiting for another process that is fetching into %s", s.dir)
+		s.say("waiting for another process that is fetching into %s", s.dir)
 		_, err = lock.TryLockContext(ctx, lockPoll)
 	}
 	switch {
@@ -159,5 +162,3 @@ func (s *Store) admit(set *catalogue.Set, gathered string, files []catalogue.Fil
 	}
 	return os.RemoveAll(s.partial(set.ID()))
 }
-
-func (s *Store) logf(format string, args ...any) { _, _ = fmt.Fprintf(s.log, format+"\n", args...) }

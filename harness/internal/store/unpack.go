@@ -35,7 +35,7 @@ const (
 // admitFromArchive takes sets out of the cached archive, which the caller has verified.
 func (s *Store) admitFromArchive(ctx context.Context, sets []*catalogue.Set) error {
 	defer os.RemoveAll(s.partial(unpackedDir))
-	s.logf("Unpacking %s", s.archivePath())
+	s.say("unpacking %s", s.archivePath())
 	found, err := s.unpack(ctx, s.archivePath(), func(set *catalogue.Set) bool { return slices.Contains(sets, set) })
 	if err != nil {
 		return err

@@ -1,0 +1,100 @@
+package cli
+
+import (
+	"slices"
+	"strings"
+
+	"clsuite/harness/internal/catalogue"
+	"clsuite/harness/internal/manifest"
+	"clsuite/harness/internal/plan"
+	"clsuite/harness/internal/record"
+	"clsuite/harness/internal/suggest"
+
+	"github.com/spf13/cobra"
+)
+
+// addCompletion adds the completion command, and teaches the others the benchmarks' names.
+// Call it once root has its commands and its output.
+func (a *app) addCompletion(root *cobra.Command) {
+	variants := func(b *manifest.Benchmark) []string { return append(b.VariantNames(), "all") }
+	byFlag := map[string]cobra.CompletionFunc{
+		"dataset":   a.completeFrom(plan.DatasetNames, cobra.ShellCompDirectiveDefault),
+		"variant":   a.completeFrom(variants, cobra.ShellCompDirectiveNoFileComp),
+		"a-variant": a.completeFrom((*manifest.Benchmark).VariantNames, cobra.ShellCompDirectiveNoFileComp),
+		"b-variant": a.completeFrom((*manifest.Benchmark).VariantNames, cobra.ShellCompDirectiveNoFileComp),
+		"cache":     cobra.FixedCompletions([]string{record.Cold, record.Warm}, cobra.ShellCompDirectiveNoFileComp),
+		"device":    cobra.FixedCompletions([]string{"gpu", "cpu"}, cobra.ShellCompDirectiveNoFileComp),
+	}
+	names := a.completeFrom(func(b *manifest.Benchmark) []string { return []string{b.Name} }, cobra.ShellCompDirectiveDefault)
+	for _, cmd := range root.Commands() {
+		if strings.Contains(cmd.Use, "NAME|DIR") {
+			cmd.ValidArgsFunction = func(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+				return names(cmd, nil, typed)
+			}
+		}
+		for flag, complete := range byFlag {
+			// This fails only for a flag that the command does not have.
+			_ = cmd.RegisterFlagCompletionFunc(flag, complete)
+		}
+	}
+	root.InitDefaultCompletionCmd()
+	if completion, _, err := root.Find([]string{"completion"}); err == nil {
+		addShellExamples(completion)
+		requireSubcommand(completion)
+	}
+}
+
+func addShellExamples(completion *cobra.Command) {
+	examples := map[string]string{
+		"bash":       "  source <(suite completion bash)",
+		"zsh":        "  source <(suite completion zsh)",
+		"fish":       "  suite completion fish | source",
+		"powershell": "  suite completion powershell | Out-String | Invoke-Expression",
+	}
+	completion.Example = examples["bash"]
+	for _, shell := range completion.Commands() {
+		shell.Example = examples[shell.Name()]
+	}
+}
+
+// completeFrom offers words from the benchmarks that the command line names, or from all if it
+// names none.
+func (a *app) completeFrom(wordsOf func(*manifest.Benchmark) []string, directive cobra.ShellCompDirective) cobra.CompletionFunc {
+	return func(cmd *cobra.Command, names []string, typed string) ([]string, cobra.ShellCompDirective) {
+		roots, _ := cmd.Flags().GetStringArray("benchmarks")
+		library, err := manifest.Discover(a.builtin, roots)
+		if err != nil {
+			return nil, directive
+		}
+		benchmarks, _ := plan.Selection{Names: names, All: len(names) == 0}.Benchmarks(library)
+		var words []string
+		for _, b := range benchmarks {
+			words = append(words, wordsOf(b)...)
+		}
+		return startingWith(typed, words), directive
+	}
+}
+
+func completeSets(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+	return startingWith(typed, catalogue.IDs(catalogue.Parboil().Sets)), cobra.ShellCompDirectiveNoFileComp
+}
+
+func startingWith(prefix string, words []string) []string {
+	slices.Sort(words)
+	return slices.DeleteFunc(slices.Compact(words), func(word string) bool { return !strings.HasPrefix(word, prefix) })
+}
+
+// requireSubcommand makes a mistyped subcommand an error, where cobra would print help and succeed.
+func requireSubcommand(group *cobra.Command) {
+	group.Args = cobra.ArbitraryArgs
+	group.RunE = func(group *cobra.Command, args []string) error {
+		if len(args) == 0 {
+			return group.Help()
+		}
+		var names []string
+		for _, cmd := range group.Commands() {
+			names = append(names, cmd.Name())
+		}
+		return suggest.Unknown("command", args[0], names)
+	}
+}

@@ -1,0 +1,76 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+
+	"clsuite/harness/internal/catalogue"
+	"clsuite/harness/internal/display"
+	"clsuite/harness/internal/store"
+
+	"github.com/spf13/cobra"
+)
+
+// A setListing is what "suite datasets list" tells of one set.
+type setListing struct {
+	Name      string `json:"name"`
+	Benchmark string `json:"benchmark"`
+	Dataset   string `json:"dataset"`
+	// Bytes is a lower bound unless BytesExact is set.
+	Bytes      int64 `json:"bytes"`
+	BytesExact bool  `json:"bytes_exact"`
+	// Source is "files" or "archive".
+	Source  string           `json:"source"`
+	Cached  bool             `json:"cached"`
+	Licence string           `json:"licence"`
+	Credit  string           `json:"credit"`
+	Files   []catalogue.File `json:"files"`
+}
+
+func (a *app) datasetsListCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:               "list [NAME...]",
+		Short:             "List the sets, with their sizes and whether they are cached",
+		Example:           "  suite datasets list\n  suite datasets list spmv --json",
+		ValidArgsFunction: completeSets,
+	}
+	asJSON := cmd.Flags().Bool("json", false, "print JSON, with each set's files, licence and credit")
+	cmd.RunE = func(_ *cobra.Command, names []string) error {
+		cached, sets, err := a.namedSets(names)
+		if err != nil {
+			return err
+		}
+		var listings []setListing
+		var rows [][]any
+		for _, set := range sets {
+			l := newSetListing(cached, set)
+			listings = append(listings, l)
+			rows = append(rows, []any{l.Name, l.Dataset, store.DescribeSize(l.Bytes, l.BytesExact), l.Source, map[bool]string{true: "yes", false: "no"}[l.Cached]})
+		}
+		if *asJSON {
+			return a.printJSON(listings)
+		}
+		display.Table(a.stdout, []any{"set", "--dataset", "size", "source", "cached"}, rows, "size")
+		c := catalogue.Parboil()
+		fmt.Fprintf(a.stdout, "\nThe archive is one download of %s for all sets.\nData: %s.\nLicence: %s. --json adds each set's own terms.\n",
+			store.DescribeSize(c.Archive.Size, true), c.Credit, c.Licence)
+		return nil
+	}
+	return cmd
+}
+
+func newSetListing(cached *store.Store, set *catalogue.Set) setListing {
+	both := func(common, own string) string { return strings.TrimSuffix(common+"; "+own, "; ") }
+	l := setListing{
+		Name: set.ID(), Benchmark: set.Benchmark, Dataset: set.Dataset(), Source: "archive", Files: set.Files,
+		Licence: both(catalogue.Parboil().Licence, set.Licence), Credit: both(catalogue.Parboil().Credit, set.Credit),
+	}
+	if set.HasChecksums() {
+		l.Source = "files"
+	}
+	l.Bytes, l.Cached = cached.Size(set)
+	if l.BytesExact = l.Cached; !l.Cached {
+		l.Bytes, l.BytesExact = set.Size()
+	}
+	return l
+}
