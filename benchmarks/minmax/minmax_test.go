@@ -1,7 +1,6 @@
 package minmax
 
 import (
-	"fmt"
 	"math"
 	"strings"
 	"testing"
@@ -14,7 +13,9 @@ func TestMain(m *testing.M) { suitetest.Main(m, "minmax", Drive) }
 
 func TestConforms(t *testing.T) { suitetest.Conforms(t) }
 
-func TestGeneratedDataIsPinned(t *testing.T) { suitetest.Pinned(t, "PIN") }
+func TestGeneratedDataIsPinned(t *testing.T) {
+	suitetest.Pinned(t, "506f5e77c611c5d0f85e34c172ba56dddc7da546573bde9bc14ea58ebf1825e0")
+}
 
 func TestSpecialValuesInFloat(t *testing.T) {
 	suitetest.Passes(t, "--variant", "all", "--param", "type=float", "--param", "specials=nan,zeros", "--param", "n=1,5001")
@@ -39,13 +40,14 @@ func TestBrokenKernelsFail(t *testing.T) {
 	suitetest.Faults(t, "tree.cl", "extremes[1] = FLIP(highs[0]);", "extremes[1]", "--variant", "portable")
 }
 
-// The well-known mistake computes the strided index 2*s*id, and then subscripts by id.
+// The well-known mistake computes the strided index 2*s*id, and then subscripts by id. It is right
+// as long as the extremes fall to low ids, so they go to the last work-items of a group.
 func TestStridedIndexMistakeIsWrong(t *testing.T) {
 	got := suitetest.Wrong(t, suitetest.Edit{
 		File: "tree.cl",
 		Old:  "s = WGS / 2; s > 0; s /= 2) {\n        barrier(CLK_LOCAL_MEM_FENCE);\n        if (id < s) {",
 		New:  "s = 1; s < WGS; s *= 2) {\n barrier(CLK_LOCAL_MEM_FENCE);\n uint index = 2 * s * id;\n if (index < WGS) {",
-	}, "--variant", "portable", "--param", "extremes=last")
+	}, "--variant", "portable", "--param", "extremes=last", "--param", "n=10240")
 	if !strings.Contains(got.Message, "extremes") {
 		t.Errorf("the message does not name the buffer: %s", got.Message)
 	}
@@ -53,7 +55,7 @@ func TestStridedIndexMistakeIsWrong(t *testing.T) {
 
 func TestSkippedTailIsWrong(t *testing.T) {
 	for _, variant := range []string{"gpu", "cpu"} {
-		edit := suitetest.Edit{File: fmt.Sprintf("%s.cl", variant), Old: "i < n;", New: "i < n - 1;"}
+		edit := suitetest.Edit{File: variant + ".cl", Old: "i < n;", New: "i < n - 1;"}
 		suitetest.Wrong(t, edit, "--variant", variant, "--param", "extremes=tail")
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 
 	"clsuite/harness"
 	"clsuite/harness/internal/cl"
@@ -15,6 +16,9 @@ import (
 // Serve answers the request on stdin. It ends the process if stdin closes first, so that a worker
 // never outlives its parent, even inside an endless kernel.
 func Serve(drivers map[string]harness.Driver, stdin io.Reader, stdout io.Writer) error {
+	// Oclgrind keeps a context's state in the thread that created it.
+	runtime.LockOSThread()
+
 	var request protocol.Request
 	if err := json.NewDecoder(stdin).Decode(&request); err != nil {
 		return fmt.Errorf("reading the request: %w", err)
