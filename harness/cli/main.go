@@ -66,6 +66,8 @@ func Main(builtin fs.FS, drivers map[string]harness.Driver, args []string, stdou
 		a.devicesCommand(),
 		a.listCommand(),
 		a.runCommand(),
+		a.compareCommand(),
+		a.abCommand(),
 		a.checkCommand(),
 		a.datasetsCommand(),
 	)

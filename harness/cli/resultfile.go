@@ -29,14 +29,18 @@ func newResultFile(run *runner.Run, path string, keep bool) (*resultFile, error)
 		return &resultFile{}, nil
 	}
 	if path == "" {
-		// The random part keeps apart two runs that start in the same second.
-		name := run.Result().Started.Format("2006-01-02T150405Z-") + strings.ToLower(rand.Text()[:6]) + ".json"
-		path = filepath.Join(resultsFolder, name)
+		path = newResultPath(run)
 	}
 	if err := checkWritable(path); err != nil {
 		return nil, fmt.Errorf("cannot write the result to %s: %w", path, err)
 	}
 	return &resultFile{run: run, path: path}, nil
+}
+
+// newResultPath has a random part, which keeps apart two runs that start in the same second.
+func newResultPath(run *runner.Run) string {
+	name := run.Result().Started.Format("2006-01-02T150405Z-") + strings.ToLower(rand.Text()[:6]) + ".json"
+	return filepath.Join(resultsFolder, name)
 }
 
 // checkWritable tries a file beside path, and leaves an earlier result there untouched.

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"strings"
 
 	"clsuite/harness/internal/manifest"
 	"clsuite/harness/internal/record"
@@ -13,8 +14,8 @@ func Again(library *manifest.Library, device record.Device, was *record.Case, de
 		Names:   []string{cmp.Or(was.BenchmarkPath, was.Benchmark)},
 		Variant: was.Variant, Dataset: cmp.Or(was.DatasetPath, was.Dataset), Breadth: plain, Defines: defines,
 	}
-	for name, value := range was.Overrides {
-		s.Params = append(s.Params, name+"="+record.FormatValue(value))
+	if parts := strings.SplitN(was.ID, "/", 4); len(parts) == 4 {
+		s.Params = strings.Split(parts[3], ",")
 	}
 	cases, err := s.Cases(library, device)
 	if err != nil {

@@ -68,7 +68,22 @@ func decode(text io.Reader) (*Result, error) {
 	case decoder.More():
 		return nil, errors.New("not a result file: more text follows the result")
 	}
-	return &result, result.validate()
+	if err := result.validate(); err != nil {
+		return nil, err
+	}
+	for _, c := range result.Cases {
+		c.reconcile()
+	}
+	return &result, nil
+}
+
+// reconcile holds a case that another tool wrote to the rule that a pass, and only a pass, has a time.
+func (c *Case) reconcile() {
+	if c.Status != Pass {
+		c.KernelNS, c.Stages, c.Rounds = 0, nil, nil
+	} else if c.KernelNS <= 0 {
+		c.KernelNS = Median(c.RoundMedians())
+	}
 }
 
 func (r *Result) validate() error {

@@ -49,6 +49,8 @@ type Settings struct {
 	Benchmarks []string `json:"benchmarks,omitempty"`
 	// Env holds the K=V pairs that were added to the workers' environment.
 	Env []string `json:"env,omitempty"`
+	// Pairing is a token that two runs share if they took their rounds in turn.
+	Pairing string `json:"pairing,omitempty"`
 }
 
 // Device describes an OpenCL device.
@@ -155,7 +157,7 @@ type Stage struct {
 
 // A Round is what one worker process measured.
 type Round struct {
-	SamplesNS []int64            `json:"samples_ns,omitempty"`
+	SamplesNS Samples            `json:"samples_ns,omitempty"`
 	PhasesNS  map[string]int64   `json:"phases_ns"`
 	StagesNS  map[string]float64 `json:"stages_ns,omitempty"`
 	// ControlNS is the time of a fixed host-only loop, which tells how fast the machine was.

@@ -5,6 +5,7 @@ package runner
 import (
 	"context"
 	"runtime"
+	"slices"
 	"time"
 
 	"clsuite/harness/internal/plan"
@@ -60,10 +61,15 @@ type Observer struct {
 
 // Interleave brings every task that keeps passing up to a number of rounds. It gives each task one
 // round in turn, so that a slow minute touches all of them a little. The tasks may belong to
-// different runs.
+// different runs. Every other round goes backwards, so that no task gains from always following
+// the same one.
 func Interleave(ctx context.Context, tasks []*Task, rounds int, observer Observer) error {
 	for round := 1; round <= rounds; round++ {
-		for _, task := range tasks {
+		order := slices.All(tasks)
+		if round%2 == 0 {
+			order = slices.Backward(tasks)
+		}
+		for _, task := range order {
 			if !task.Wants(round) {
 				continue
 			}

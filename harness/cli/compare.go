@@ -1,0 +1,102 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"clsuite/harness/internal/compare"
+	"clsuite/harness/internal/record"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+)
+
+func (a *app) compareCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "compare BASELINE [NEW | --latest]",
+		Short: "Say which cases became slower, faster or wrong",
+		Long: "Say which cases became slower, faster or wrong.\n" +
+			"Without NEW, it measures the baseline's cases now. It takes the baseline's settings, except for those given as flags.\n" +
+			"The exit code is 1 if a case failed or is missing, and else 3 if one is slower.",
+		Example: `  suite run --all -o baseline.json
+  suite compare baseline.json
+  suite compare baseline.json --benchmarks edited/ --threshold 2%
+  suite compare monday.json friday.json`,
+		Args: func(_ *cobra.Command, files []string) error {
+			if len(files) < 1 || len(files) > 2 {
+				return errors.New(`give a baseline, and at most one other result; "suite run -o FILE" makes one`)
+			}
+			return nil
+		},
+	}
+	o := newOptions()
+	o.workerFlags(cmd.Flags())
+	o.timingFlags(cmd.Flags())
+	o.outputFlags(cmd.Flags())
+	o.sources.register(cmd.Flags())
+	j := judgingFlags(cmd.Flags())
+	latest := cmd.Flags().Bool("latest", false, "take the newest result in ./results/ as NEW")
+	cmd.RunE = func(cmd *cobra.Command, files []string) error {
+		if *latest && len(files) == 2 {
+			return errors.New("give NEW or --latest, not both")
+		}
+		base, err := record.Read(files[0])
+		if err != nil {
+			return err
+		}
+		if *latest {
+			newest, err := newestResult(files[0])
+			if err != nil {
+				return err
+			}
+			files = append(files, newest)
+		}
+		if len(files) == 1 {
+			o.inherit(base.Settings, cmd.Flags())
+			return a.compareNow(cmd.Context(), base, files[0], o, j)
+		}
+		if err := refuseMeasuringFlags(cmd.Flags()); err != nil {
+			return err
+		}
+		next, err := record.Read(files[1])
+		if err != nil {
+			return err
+		}
+		if *latest && !next.Started.After(base.Started) {
+			a.say("%s is no newer than the baseline", files[1])
+		}
+		return a.conclude(compare.Results(base, next, float64(*j.threshold)), files[0], files[1], o)
+	}
+	return cmd
+}
+
+func refuseMeasuringFlags(flags *pflag.FlagSet) (err error) {
+	flags.Visit(func(flag *pflag.Flag) {
+		if !slices.Contains([]string{"threshold", "strict", "json", "latest"}, flag.Name) {
+			err = fmt.Errorf("--%s has no effect on two results that are already measured", flag.Name)
+		}
+	})
+	return err
+}
+
+// newestResult finds the file in ./results/ that was written last, other than the baseline.
+func newestResult(baseline string) (string, error) {
+	paths, err := filepath.Glob(filepath.Join(resultsFolder, "*.json"))
+	if err != nil {
+		return "", err
+	}
+	var newest os.FileInfo
+	for _, path := range paths {
+		info, err := os.Stat(path)
+		if err == nil && info.Mode().IsRegular() && !sameFile(path, baseline) && (newest == nil || !info.ModTime().Before(newest.ModTime())) {
+			newest = info
+		}
+	}
+	if newest == nil {
+		return "", fmt.Errorf("--latest: ./%s/ has no result to compare with %s", resultsFolder, baseline)
+	}
+	return filepath.Join(resultsFolder, newest.Name()), nil
+}

@@ -1,0 +1,132 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"clsuite/harness/internal/compare"
+	"clsuite/harness/internal/display"
+	"clsuite/harness/internal/record"
+	"clsuite/harness/internal/runner"
+
+	"github.com/spf13/pflag"
+)
+
+// A threshold is the value of --threshold, as a share.
+type threshold float64
+
+func thresholdFlag(flags *pflag.FlagSet) *threshold {
+	t := threshold(compare.DefaultThreshold)
+	flags.Var(&t, "threshold", "the least change that matters, in `PERCENT`")
+	return &t
+}
+
+func (t *threshold) Type() string   { return "percent" }
+func (t *threshold) String() string { return fmt.Sprintf("%.4g%%", 100**t) }
+
+func (t *threshold) Set(text string) error {
+	number, hasSign := strings.CutSuffix(strings.TrimSpace(text), "%")
+	percent, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
+	switch {
+	case err != nil || !(percent >= 0) || math.IsInf(percent, 0):
+		return errors.New("write a percentage of 0 or more, such as 5%")
+	case !hasSign && 0 < percent && percent < 1:
+		return fmt.Errorf("it could mean %.4g%% or %.4g%%: write the %% sign", percent, 100*percent)
+	}
+	*t = threshold(percent / 100)
+	return nil
+}
+
+// judging holds the flags that compare and ab share.
+type judging struct {
+	threshold *threshold
+	maxRounds int
+}
+
+func judgingFlags(flags *pflag.FlagSet) *judging {
+	j := &judging{threshold: thresholdFlag(flags)}
+	flags.IntVar(&j.maxRounds, "max-rounds", 0, "measure an unsure case again until it has `N` rounds (default: 4 times --rounds)")
+	return j
+}
+
+// roundsBound returns the most rounds that a case may get.
+func (j *judging) roundsBound(rounds int) (int, error) {
+	const usualGrowth = 4
+	if j.maxRounds == 0 {
+		return min(usualGrowth*rounds, maxRounds), nil
+	}
+	if j.maxRounds < rounds || j.maxRounds > maxRounds {
+		return 0, fmt.Errorf("--max-rounds must be from --rounds, which is %d, to %d", rounds, maxRounds)
+	}
+	return j.maxRounds, nil
+}
+
+// measurer returns a function that brings cases up to a number of rounds, in the order given.
+// It passes over the cases that none of the files' runs has, such as a stored baseline's.
+func (a *app) measurer(ctx context.Context, files ...*resultFile) func(cases []*record.Case, rounds int) error {
+	taskOf := map[*record.Case]*runner.Task{}
+	for _, file := range files {
+		for _, task := range file.run.Tasks {
+			taskOf[task.Record] = task
+		}
+	}
+	return func(cases []*record.Case, rounds int) error {
+		var tasks []*runner.Task
+		for _, c := range cases {
+			if task := taskOf[c]; task != nil {
+				tasks = append(tasks, task)
+			}
+		}
+		return a.measure(ctx, tasks, rounds, files...)
+	}
+}
+
+// A side names one of the two runs in JSON.
+type side struct {
+	File    string `json:"file"`
+	Started string `json:"started"`
+	Device  string `json:"device"`
+}
+
+func newSide(file string, result *record.Result) side {
+	return side{file, result.Started.Format(time.RFC3339), display.Device(result.Device)}
+}
+
+// conclude prints a comparison and gives its exit code.
+func (a *app) conclude(c *compare.Comparison, baseFile, newFile string, o *options) error {
+	if !o.asJSON {
+		display.Comparison(a.stdout, c, baseFile, newFile)
+		return comparisonVerdict(c, o.strict)
+	}
+	a.say("compared %s with the baseline %s", newFile, baseFile)
+	err := a.printJSON(struct {
+		Baseline side `json:"baseline"`
+		New      side `json:"new"`
+		*compare.Comparison
+	}{newSide(baseFile, c.Base), newSide(newFile, c.New), c})
+	return cmp.Or(err, comparisonVerdict(c, o.strict))
+}
+
+func comparisonVerdict(c *compare.Comparison, strict bool) error {
+	warned := func(result *record.Result) bool {
+		return slices.ContainsFunc(result.Cases, func(c *record.Case) bool { return len(c.Warnings) > 0 })
+	}
+	switch {
+	case c.Count(compare.Missing, compare.Added, compare.Incomparable, compare.KnownFailure) == len(c.Rows):
+		return errors.New("nothing could be compared")
+	case c.Count(compare.Failed, compare.Missing) > 0:
+		return exitFailed
+	case c.Count(compare.Slower) > 0:
+		return exitSlower
+	case strict && (c.Count(compare.Unsure) > 0 || warned(c.New) || c.Interleaved && warned(c.Base)):
+		return exitStrict
+	}
+	return nil
+}

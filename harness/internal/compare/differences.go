@@ -1,0 +1,89 @@
+package compare
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"strings"
+
+	"clsuite/harness/internal/record"
+)
+
+// A Difference is something other than the times that is not the same in the two runs.
+type Difference struct {
+	What string `json:"what"`
+	Base string `json:"baseline"`
+	New  string `json:"new"`
+}
+
+// A trait is one fact about a run or a case, as text.
+type trait[T any] struct {
+	name string
+	of   func(T) string
+}
+
+var runTraits = []trait[*record.Result]{
+	{"device", func(r *record.Result) string { return r.Device.Name }},
+	{"compute units", func(r *record.Result) string { return positive(r.Device.ComputeUnits) }},
+	{"platform", func(r *record.Result) string { return r.Device.Platform }},
+	{"driver", func(r *record.Result) string { return r.Device.DriverVersion }},
+	{"host", func(r *record.Result) string { return strings.Trim(r.Host.OS+"/"+r.Host.Arch, "/") }},
+	{"host cores", func(r *record.Result) string { return positive(r.Host.Cores) }},
+	{"suite", func(r *record.Result) string { return r.SuiteVersion }},
+	{"cache", func(r *record.Result) string { return r.Settings.Cache }},
+	{"rounds", func(r *record.Result) string { return positive(r.Settings.Rounds) }},
+	{"build options", func(r *record.Result) string { return r.Settings.BuildOpts }},
+	{"benchmark folders", func(r *record.Result) string { return strings.Join(r.Settings.Benchmarks, " ") }},
+	{"environment", func(r *record.Result) string { return strings.Join(r.Settings.Env, " ") }},
+}
+
+var caseTraits = []trait[*record.Case]{
+	{"variant", func(c *record.Case) string { return c.Variant }},
+	{"sources", func(c *record.Case) string { return fmt.Sprintf("%.12s", c.SourceSHA256) }},
+	{"timing method", func(c *record.Case) string { return c.TimingMethod }},
+}
+
+func positive(count int) string {
+	if count <= 0 {
+		return ""
+	}
+	return fmt.Sprint(count)
+}
+
+// differences lists what differs between the runs, and then between their cases, once a benchmark.
+func (c *Comparison) differences() []Difference {
+	found := []Difference{}
+	seen := map[Difference]bool{}
+	note := func(what, base, next string) {
+		if d := (Difference{what, cmp.Or(base, "none"), cmp.Or(next, "none")}); base != next && !seen[d] {
+			seen[d] = true
+			found = append(found, d)
+		}
+	}
+	for _, t := range runTraits {
+		note(t.name, t.of(c.Base), t.of(c.New))
+	}
+	for _, row := range c.Rows {
+		if row.Base == nil || row.New == nil {
+			continue
+		}
+		of := " of " + cmp.Or(row.Base.Benchmark, row.ID)
+		for _, t := range caseTraits {
+			if base, next := t.of(row.Base), t.of(row.New); base != "" && next != "" {
+				note(t.name+of, base, next)
+			}
+		}
+		// Two variants have different defines as a matter of course, and a failed case may lack the driver's.
+		if row.BaseID == "" && row.Base.Status == row.New.Status {
+			note("defines"+of, without(row.Base.Defines, row.New.Defines), without(row.New.Defines, row.Base.Defines))
+		}
+	}
+	return found
+}
+
+// without writes the values that others does not share.
+func without(values, others record.Values) string {
+	own := values.With()
+	maps.DeleteFunc(own, func(name string, value any) bool { return untyped(others[name]) == untyped(value) })
+	return own.String()
+}

@@ -1,0 +1,127 @@
+package compare
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"clsuite/harness/internal/record"
+)
+
+// match pairs the cases by id. Where each side has one variant of a workload, those two are a pair
+// whatever they are called, so that two devices' default variants can be compared.
+func match(base, next []*record.Case) []*Row {
+	baseVariants, nextVariants := byWorkload(base), byWorkload(next)
+	unmatched := make(map[string]*record.Case, len(next))
+	for _, c := range next {
+		unmatched[c.ID] = c
+	}
+	rows := make([]*Row, 0, len(base))
+	for _, c := range base {
+		row := &Row{ID: c.ID, Base: c, New: unmatched[c.ID]}
+		if key := workload(c); row.New == nil && len(baseVariants[key]) == 1 && len(nextVariants[key]) == 1 {
+			row.New = nextVariants[key][0]
+			row.ID, row.BaseID = row.New.ID, c.ID
+		}
+		delete(unmatched, row.ID)
+		rows = append(rows, row)
+	}
+	for _, c := range next {
+		if unmatched[c.ID] != nil {
+			rows = append(rows, &Row{ID: c.ID, New: c})
+		}
+	}
+	return rows
+}
+
+// InTurn lists two runs' cases with each beside its counterpart, which is the order to measure them in.
+func InTurn(base, next []*record.Case) []*record.Case {
+	var cases []*record.Case
+	for _, row := range match(base, next) {
+		cases = append(cases, row.Base, row.New)
+	}
+	return slices.DeleteFunc(cases, func(c *record.Case) bool { return c == nil })
+}
+
+func byWorkload(cases []*record.Case) map[string][]*record.Case {
+	variants := make(map[string][]*record.Case, len(cases))
+	for _, c := range cases {
+		key := workload(c)
+		variants[key] = append(variants[key], c)
+	}
+	return variants
+}
+
+// workload is a case's id without the variant.
+func workload(c *record.Case) string {
+	parts := strings.SplitN(c.ID, "/", 3)
+	if len(parts) < 3 {
+		return c.ID
+	}
+	return parts[0] + "//" + parts[2]
+}
+
+// byStatus gives the verdict on a row that has no two times to compare, and "" for one that has.
+func (c *Comparison) byStatus(row *Row) (verdict Verdict, reason string) {
+	base, next := row.Base, row.New
+	switch {
+	case base == nil && next.Status != record.Pass:
+		return Added, outcome(next)
+	case base == nil:
+		return Added, ""
+	case next == nil && c.New.Unfinished:
+		return Missing, "the new run was cut short"
+	case next == nil:
+		return Missing, "the new run does not have it"
+	case base.Status != record.Pass && next.Status != record.Pass:
+		return KnownFailure, outcome(next)
+	case next.Status != record.Pass:
+		return Failed, outcome(next)
+	case base.Status != record.Pass:
+		return Fixed, "was " + string(base.Status)
+	}
+	if reason := c.unlike(base, next); reason != "" {
+		return Incomparable, reason
+	}
+	return "", ""
+}
+
+// unlike says why two passing cases' times do not measure the same thing, or returns "".
+func (c *Comparison) unlike(base, next *record.Case) string {
+	switch baseCache, nextCache := c.Base.Settings.Cache, c.New.Settings.Cache; {
+	case baseCache != nextCache && baseCache != "" && nextCache != "":
+		return fmt.Sprintf("the cache was %s and is now %s", baseCache, nextCache)
+	case base.InputSHA256 != next.InputSHA256:
+		return "the inputs differ"
+	case changed(base.Params, next.Params) != nil:
+		return "the parameters differ: " + strings.Join(changed(base.Params, next.Params), ", ")
+	case base.KernelNS <= 0:
+		return "the baseline has no time for it"
+	case next.KernelNS <= 0:
+		return "the new run has no time for it"
+	}
+	return ""
+}
+
+// changed lists the parameters that both sides have, with different values.
+func changed(base, next record.Values) (changes []string) {
+	for _, name := range base.Names() {
+		if was, now := untyped(base[name]), untyped(next[name]); now != nil && was != now {
+			changes = append(changes, fmt.Sprintf("%s was %v and is now %v", name, base[name], next[name]))
+		}
+	}
+	return changes
+}
+
+// untyped makes 2 equal to 2.0, because tools that rewrite JSON turn one into the other.
+func untyped(value any) any {
+	if whole, ok := value.(int64); ok {
+		return float64(whole)
+	}
+	return value
+}
+
+func outcome(c *record.Case) string {
+	line, _, _ := strings.Cut(strings.TrimSpace(c.Message), "\n")
+	return strings.TrimSuffix(string(c.Status)+": "+strings.TrimSpace(line), ": ")
+}

@@ -1,0 +1,83 @@
+package display
+
+import (
+	"fmt"
+	"io"
+	"time"
+
+	"clsuite/harness/internal/compare"
+	"clsuite/harness/internal/record"
+)
+
+// Comparison writes which runs were compared, what differs between them, and the table.
+func Comparison(w io.Writer, c *compare.Comparison, baseName, newName string) {
+	fmt.Fprintf(w, "Baseline: %s\nNew:      %s\n", origin(baseName, c.Base), origin(newName, c.New))
+	if len(c.Differences) > 0 {
+		fmt.Fprintln(w, "\nWhat differs:")
+	}
+	for _, d := range c.Differences {
+		fmt.Fprintln(w, Text(fmt.Sprintf("  %s: %s → %s", d.What, d.Base, d.New)))
+	}
+	var rows [][]any
+	var failures []*record.Case
+	for _, row := range c.Rows {
+		rows = append(rows, []any{
+			Text(row.Title()), verdict(w, row.Verdict), Time(row.BaseNS), Time(row.NewNS),
+			row.RatioText(), row.IntervalText(), Rounds(row), Text(row.Reason),
+		})
+		if row.Verdict == compare.Failed {
+			failures = append(failures, row.New)
+		}
+	}
+	fmt.Fprintln(w)
+	Table(w, []any{"case", "verdict", "baseline", "new", "ratio", IntervalHeading, "rounds", "why"}, rows, "baseline", "new", "ratio", "rounds")
+	fmt.Fprintf(w, "\n%s\n", c.Summary())
+	Messages(w, failures)
+}
+
+// IntervalHeading stands over the ratios' intervals.
+var IntervalHeading = fmt.Sprintf("%.0f%% interval", 100*compare.Confidence)
+
+// Time is Duration for a time that may be absent.
+func Time(ns float64) string {
+	if ns <= 0 {
+		return ""
+	}
+	return Duration(ns)
+}
+
+// Rounds writes how many rounds stand behind a row's ratio.
+func Rounds(row *compare.Row) string {
+	if row.Ratio == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%d+%d", row.BaseRounds, row.NewRounds)
+}
+
+// Started writes when a run began.
+func Started(result *record.Result) string {
+	if result.Started.IsZero() {
+		return "an unknown time"
+	}
+	return result.Started.UTC().Format(time.DateTime) + " UTC"
+}
+
+func origin(name string, result *record.Result) string {
+	text := fmt.Sprintf("%s, from %s, on %s", Text(name), Started(result), Device(result.Device))
+	if result.Unfinished {
+		text += ", cut short"
+	}
+	return text
+}
+
+func verdict(w io.Writer, v compare.Verdict) string {
+	switch v {
+	case compare.Failed, compare.Missing, compare.Slower:
+		return Tint(w, Bad, string(v))
+	case compare.Unsure, compare.Incomparable, compare.KnownFailure:
+		return Tint(w, Doubtful, string(v))
+	case compare.Faster, compare.Fixed:
+		return Tint(w, Good, string(v))
+	}
+	return string(v)
+}
