@@ -36,7 +36,6 @@ func (a *app) compareCommand() *cobra.Command {
 	o.workerFlags(cmd.Flags())
 	o.timingFlags(cmd.Flags())
 	o.outputFlags(cmd.Flags())
-	o.sources.register(cmd.Flags())
 	j := judgingFlags(cmd.Flags())
 	latest := cmd.Flags().Bool("latest", false, "take the newest result in ./results/ as NEW")
 	cmd.RunE = func(cmd *cobra.Command, files []string) error {
