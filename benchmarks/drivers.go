@@ -3,11 +3,19 @@
 package benchmarks
 
 import (
+	cutcp "clsuite/benchmarks/cutcp"
 	minmax "clsuite/benchmarks/minmax"
+	mriq "clsuite/benchmarks/mri-q"
+	sad "clsuite/benchmarks/sad"
+	tpacf "clsuite/benchmarks/tpacf"
 	"clsuite/harness"
 )
 
 // Drivers maps each benchmark's name to its driver.
 var Drivers = map[string]harness.Driver{
+	"cutcp":  cutcp.Drive,
 	"minmax": minmax.Drive,
+	"mri-q":  mriq.Drive,
+	"sad":    sad.Drive,
+	"tpacf":  tpacf.Drive,
 }

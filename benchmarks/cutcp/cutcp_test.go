@@ -1,0 +1,149 @@
+package cutcp
+
+import (
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"clsuite/benchmarks/internal/suitetest"
+)
+
+func TestMain(m *testing.M) { suitetest.Main(m, "cutcp", Drive) }
+
+func TestConforms(t *testing.T) { suitetest.Conforms(t) }
+
+func TestGeneratedDataIsPinned(t *testing.T) { suitetest.Pinned(t, "a717632410fe28f9cfe100f944b6f57115a0a3b0168441e204324bdf1bc61d09") }
+
+func TestParboilsSet(t *testing.T) {
+	set := suitetest.RealDataset(t, "cutcp/small")
+	suitetest.Passes(t, "--variant", "all", "--dataset", set)
+	parboil, err := os.ReadFile(filepath.Join(set, "output", "lattice.dat"))
+	if saved := suitetest.Saved(t, "lattice.dat", "--dataset", set); err != nil || len(saved) != len(parboil) {
+		t.Errorf("the saved output has %d bytes, and Parboil's %d (%v)", len(saved), len(parboil), err)
+	}
+}
+
+func TestManyBatches(t *testing.T) {
+	suitetest.Passes(t, "--variant", "gpu", "--param", "n=700", "--param", "depth=18", "--param", "height=18")
+}
+
+func TestSubtleMistakesAreWrong(t *testing.T) {
+	for name, edit := range map[string]suitetest.Edit{
+		"the farthest bin is missed": {File: "bins.cl", Old: "tile.x + REACH + 1", New: "tile.x + REACH"},
+		"the exclusion is too small": {File: "bins.cl", Old: "EXCLUSION_SQUARED 1.0f", New: "EXCLUSION_SQUARED 0.99f"},
+		"the root is too coarse":     {File: "cpu.cl", Old: "step < 3", New: "step < 1"},
+	} {
+		t.Run(name, func(t *testing.T) { suitetest.Wrong(t, edit, "--variant", "cpu") })
+	}
+}
+
+// The first atom lies on a lattice point, so some points are exactly at the exclusion radius and
+// some at the cutoff. The second stretches the lattice, and excludes nothing.
+const workedPQR = `REMARK ATOM counts only at the start of a line
+ATOM      1  NA  SOD     1       0.000   0.000   0.000  2.000 1.360
+HETATM    2  C   UNK     2      13.000   0.000   0.000  0.000 1.700
+END
+`
+
+var workedAtoms = []float32{0, 0, 0, 2, 13, 0, 0, 0}
+
+func workedSummary(t *testing.T) summary {
+	s, err := newSystem(workedAtoms)
+	if err != nil || s.size != [3]int{29, 3, 3} {
+		t.Fatalf("the lattice is %v (%v), want 29×3×3", s.size, err)
+	}
+	potential := make([]float32, s.points())
+	for i := range potential {
+		x, y, z := float64(i%29-1)/2, float64(i/29%3-1)/2, float64(i/87-1)/2
+		if s2 := x*x + y*y + z*z; s2 >= 1 && s2 < 144 {
+			potential[i] = float32(2 / math.Sqrt(s2) * math.Pow(1-s2/144, 2))
+		}
+	}
+	return summarize(s, potential)
+}
+
+func workedFolder(t *testing.T, output summary) string {
+	return suitetest.Folder(t, map[string]string{
+		"input/ion.pqr":      workedPQR,
+		"output/lattice.dat": suitetest.Binary(t, output.total, uint32(len(output.first)), output.first, output.last),
+	})
+}
+
+func TestWorkedExample(t *testing.T) {
+	folder := workedFolder(t, workedSummary(t))
+	suitetest.Passes(t, "--variant", "all", "--dataset", folder)
+	saved := suitetest.Saved(t, "lattice.dat", "--dataset", folder)
+	suitetest.Passes(t, "--dataset", suitetest.Folder(t, map[string]string{"input/ion.pqr": workedPQR, "output/lattice.dat": saved}))
+}
+
+func TestDatasetsOutputIsChecked(t *testing.T) {
+	for name, spoil := range map[string]func(*summary){
+		"sum":         func(s *summary) { s.total *= 1.1 },
+		"NaN sum":     func(s *summary) { s.total = float32(math.NaN()) },
+		"first plane": func(s *summary) { s.first[10] *= 1.001 },
+		"last plane":  func(s *summary) { s.last[10] *= -1 },
+	} {
+		output := workedSummary(t)
+		spoil(&output)
+		if outcome := suitetest.Run(t, "--dataset", workedFolder(t, output)); outcome.Exit != 1 || outcome.Cases[0].Status != "wrong" {
+			t.Errorf("%s: got %+v, want a wrong case", name, outcome)
+		}
+	}
+}
+
+func TestOnlyNeutralAtoms(t *testing.T) {
+	neutral := strings.Replace(workedPQR, "2.000", "0.000", 1)
+	suitetest.Passes(t, "--variant", "all", "--dataset", suitetest.Folder(t, map[string]string{"input/a.pqr": neutral}))
+}
+
+func TestPQRAsPeopleSaveIt(t *testing.T) {
+	forms := suitetest.Resaved(workedPQR)
+	forms["chain"] = strings.Replace(workedPQR, "SOD  ", "SOD A", 1)
+	forms["numbered chain"] = strings.Replace(workedPQR, "SOD  ", "SOD 1", 1)
+	forms["long serial number"] = strings.Replace(workedPQR, "HETATM    2", "HETATM10002", 1)
+	forms["element"] = strings.Replace(workedPQR, "1.700", "1.700 C", 1)
+	forms["no radius"] = strings.Replace(workedPQR, " 1.700", "", 1)
+	for name, text := range forms {
+		if s, err := readPQR(suitetest.File(t, "ion.pqr", text)); err != nil || !slices.Equal(s.atoms, workedAtoms) {
+			t.Errorf("%s: got %v (%v), want %v", name, s.atoms, err, workedAtoms)
+		}
+	}
+}
+
+func TestBadFilesAreRefused(t *testing.T) {
+	for cause, text := range map[string]string{
+		"no ATOM":                   "REMARK nothing\n",
+		":1: the atom has 7 fields": "ATOM 1 O HOH 1 0.5 0.5",
+		"ends before its charge":    "ATOM 1 O HOH A 1 0 0 0",
+		"comma":                     "ATOM 1 O HOH 1 0,5 0 0 1 1",
+		`"nan"`:                     "ATOM 1 O HOH 1 0 nan 0 1 1",
+		"the charge is +Inf":        "ATOM 1 O HOH 1 0 0 0 1e99 1",
+		"the limit is ±100000":      "ATOM 1 O HOH 1 0 0 -1e99 1 1",
+		"2003×2003×2003 points":     "ATOM 1 O HOH 1 0 0 0 1 1\nATOM 2 O HOH 2 1000 1000 1000 1 1",
+	} {
+		_, err := readPQR(suitetest.File(t, "bad.pqr", text))
+		suitetest.Mentions(t, err, "bad.pqr", cause)
+	}
+	for cause, plane := range map[string]uint32{"planes have 8 points": 8, "too short": 9} {
+		_, err := readSummary(suitetest.File(t, "lattice.dat", suitetest.Binary(t, float32(1), plane)), system{size: [3]int{3, 3, 3}})
+		suitetest.Mentions(t, err, "lattice.dat", cause)
+	}
+}
+
+func FuzzFiles(f *testing.F) {
+	f.Add(workedPQR)
+	f.Add("hetatm10000 O HOH A 1 1e3 -2 3 0.5 1.5\r\n")
+	f.Add(suitetest.Binary(f, float32(1), uint32(1), []float32{1, 2}))
+	f.Fuzz(func(t *testing.T, contents string) {
+		path := suitetest.File(t, "file", contents)
+		if s, err := readPQR(path); err == nil && (slices.Min(s.size[:]) < 2 || s.points() > maxPoints || len(s.atoms)%4 != 0) {
+			t.Errorf("got %+v", s)
+		}
+		if _, err := readSummary(path, system{size: [3]int{1, 1, 1}}); err == nil && len(contents) != 16 {
+			t.Errorf("%d bytes passed as an output", len(contents))
+		}
+	})
+}

@@ -1,0 +1,70 @@
+// Package cutcp computes the Coulomb potential of point charges on a lattice, each charge fading to
+// nothing at a cutoff distance.
+package cutcp
+
+import (
+	"io"
+
+	"clsuite/harness"
+	"clsuite/harness/verify"
+)
+
+const (
+	// tileSide is bins.cl's TILE: the lattice points along a side of one bin.
+	tileSide = 8
+	// flopsPerPair counts a squared distance along a row of points (3), its inverse root (1), the
+	// fading (3) and the sum (3).
+	flopsPerPair = 10
+)
+
+// Drive declares one case.
+func Drive(c *harness.Case) error {
+	s, parboil, err := load(c)
+	if err != nil {
+		return err
+	}
+	atoms := harness.InputFrom(c, "atoms", s.atoms)
+	potential := harness.Output[float32](c, "potential", s.points())
+	want := harness.Cached(c, "potential", s.reference)
+	potential.Expect(func(got []float32) verify.Result { return check(got, s, want(), parboil) })
+	c.Save("lattice.dat", func(w io.Writer) error { return summarize(s, potential.Result()).write(w) })
+
+	launch(c, s, atoms, potential)
+	pairs := s.pairs()
+	c.Work(harness.Work{Bytes: 4 * (len(s.atoms) + s.points()), Flops: flopsPerPair * pairs, Items: pairs})
+	return nil
+}
+
+func load(c *harness.Case) (s system, parboil *summary, err error) {
+	folder := c.Folder()
+	if folder == nil {
+		s, err = newSystem(generate(c.SizeUpTo("n", maxAtoms), [3]int{c.Size("width"), c.Size("depth"), c.Size("height")}))
+		return s, nil, err
+	}
+	if s, err = readPQR(folder.Inputs[0]); err == nil && folder.Output != "" {
+		parboil, err = readSummary(folder.Output, s)
+	}
+	return s, parboil, err
+}
+
+func launch(c *harness.Case, s system, atoms, potential *harness.Buffer[float32]) {
+	n, size := s.atomCount(), c.GroupSize("WGS")
+	origin := [4]float32{s.origin[0], s.origin[1], s.origin[2]}
+	points := [4]int32{int32(s.size[0]), int32(s.size[1]), int32(s.size[2])}
+	columns := harness.CeilDiv(s.size[0], tileSide)
+	rows := harness.CeilDiv(s.size[1], tileSide) * harness.CeilDiv(s.size[2], tileSide)
+
+	slots := rows * (columns + 1)
+	starts := harness.Scratch[uint32](c, "starts", slots)
+	reserved := harness.Scratch[uint32](c, "reserved", 1)
+	ranks := harness.Scratch[uint32](c, "ranks", n)
+	binned := harness.Scratch[float32](c, "binned", len(s.atoms))
+
+	c.Stage("bin")
+	c.Launch("clear_bins", harness.Cover(slots, size), starts, uint32(slots), reserved)
+	c.Launch("count_atoms", harness.Cover(n, size), atoms, uint32(n), origin, points, starts, ranks)
+	c.Launch("reserve_rows", harness.Cover(rows, size), points, starts, reserved)
+	c.Launch("place_atoms", harness.Cover(n, size), atoms, uint32(n), origin, points, starts, ranks, binned)
+	c.Stage("sum")
+	c.Launch("sum_tile", harness.Groups(rows*columns, size), binned, starts, points, potential)
+}

@@ -1,0 +1,72 @@
+// Package mriq computes the Q matrix of non-Cartesian MRI reconstruction: at each voxel x, the sum
+// of |φ|²·exp(2πi k·x) over the k-space samples.
+package mriq
+
+import (
+	"io"
+
+	"clsuite/harness"
+	"clsuite/harness/verify"
+)
+
+// flopsPerPair counts the phase (5), a sine and a cosine (1 each), and the two sums (4).
+const flopsPerPair = 11
+
+// Drive declares one case.
+func Drive(c *harness.Case) error {
+	s, parboil, err := load(c)
+	if err != nil {
+		return err
+	}
+	n, samples := s.voxelCount(), s.sampleCount()
+	k := harness.InputFrom(c, "k", s.k)
+	phi := harness.InputFrom(c, "phi", s.phi)
+	voxels := harness.InputFrom(c, "voxels", s.voxels)
+
+	q := harness.Output[float32](c, "q", 2*n)
+	want := harness.Cached(c, "q", s.reference)
+	q.Expect(func(got []float32) verify.Result { return check(got, want(), s.tolerance(), parboil) })
+	c.Save("q.out", func(w io.Writer) error { return writeOutput(w, q.Result()) })
+
+	size := c.GroupSize("WGS")
+	team := size
+	if c.Variant() == "gpu" {
+		team = c.Fit("TEAM", size)
+	}
+	groups := harness.CeilDiv(n, team*c.Defined("VOXELS"))
+	c.Launch("sum_samples", harness.Groups(groups, size), k, phi, uint32(samples), voxels, uint32(n), q)
+	c.Work(harness.Work{Bytes: 4 * (5*samples + 5*n), Flops: flopsPerPair * samples * n, Items: samples * n})
+	return nil
+}
+
+// load returns the scan, and the folder's output if there is one for that many samples.
+func load(c *harness.Case) (s scan, parboil []float32, err error) {
+	folder := c.Folder()
+	if folder == nil {
+		return generate(c.SizeUpTo("samples", maxSamples), c.SizeUpTo("n", maxVoxels)), nil, nil
+	}
+	if s, err = readScan(folder.Inputs[0]); err != nil {
+		return s, nil, err
+	}
+	described, err := describedSamples(folder, s.sampleCount())
+	if err != nil {
+		return s, nil, err
+	}
+	c.IntOr("samples", described)
+	samples := c.SizeUpTo("samples", s.sampleCount())
+	if folder.Output != "" && samples == described {
+		parboil, err = readOutput(folder.Output, s.voxelCount())
+	}
+	return s.leading(samples), parboil, err
+}
+
+func check(got []float32, want []float64, allowed func(i int) float64, parboil []float32) verify.Result {
+	result := verify.Within(got, func(i int) (float64, float64) { return want[i], allowed(i) })
+	if parboil == nil {
+		return result
+	}
+	// That output was computed in float32 too, so it has an error of its own.
+	return result.And("the dataset's output", verify.Within(got, func(i int) (float64, float64) {
+		return float64(parboil[i]), 2 * allowed(i)
+	}))
+}
