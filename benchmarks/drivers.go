@@ -8,6 +8,8 @@ import (
 	mriq "clsuite/benchmarks/mri-q"
 	sad "clsuite/benchmarks/sad"
 	tpacf "clsuite/benchmarks/tpacf"
+	scan "clsuite/benchmarks/scan"
+	sort "clsuite/benchmarks/sort"
 	"clsuite/harness"
 )
 
@@ -18,4 +20,6 @@ var Drivers = map[string]harness.Driver{
 	"mri-q":  mriq.Drive,
 	"sad":    sad.Drive,
 	"tpacf":  tpacf.Drive,
+	"scan":   scan.Drive,
+	"sort":   sort.Drive,
 }

@@ -1,0 +1,35 @@
+// Package scan computes the exclusive prefix sum of n uint32, wrapping at 2³².
+package scan
+
+import "clsuite/harness"
+
+// Drive declares one case. The host keeps no whole copy of either buffer, so n is bounded by the
+// device alone.
+func Drive(c *harness.Case) error {
+	n := c.Size("n")
+	values := harness.Streamed(c, "values", n, generate)
+	sums := harness.Output[uint32](c, "sums", n)
+	sums.ExpectBlocks(new(reference).check)
+
+	switch c.Variant() {
+	case "gpu":
+		const vectorWidth = 4
+		size := c.GroupSize("WGS")
+		tiles := harness.CeilDiv(n, size*c.Defined("ROWS")*vectorWidth)
+		c.Launch("scan_tiles", harness.Groups(tiles, size), values, uint64(n), emptyStates(c, tiles), sums)
+	case "cpu":
+		const lineWidth = 16
+		wholeTiles := n / (c.Defined("LINES") * lineWidth)
+		c.Launch("scan_tiles", harness.Groups(c.Device().ComputeUnits, 1), values, uint64(n), emptyStates(c, wholeTiles+1), sums)
+	default:
+		Portable(c, "sums", values, sums, n)
+	}
+	c.Work(harness.Work{Bytes: 8 * n, Items: n})
+	return nil
+}
+
+func emptyStates(c *harness.Case, count int) *harness.Buffer[uint64] {
+	states := harness.Scratch[uint64](c, "states", count)
+	c.Launch("clear_states", harness.Cover(count, min(64, c.Device().MaxGroupSize)), states, uint32(count))
+	return states
+}

@@ -1,0 +1,67 @@
+package scan
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"clsuite/benchmarks/internal/suitetest"
+)
+
+func TestMain(m *testing.M) { suitetest.Main(m, "scan", Drive) }
+
+func TestConforms(t *testing.T) { suitetest.Conforms(t) }
+
+func TestGeneratedDataIsPinned(t *testing.T) {
+	suitetest.Pinned(t, "732915080ca361a6cf29c51c6f097d429c81cc3924c74499608a5e9656bcf7a0")
+}
+
+func TestReferenceIsExclusiveAndWraps(t *testing.T) {
+	sums := []uint32{3, math.MaxUint32, 0, 5}
+	if total := exclusiveSums(sums, 1); total != 8 || !slices.Equal(sums, []uint32{1, 4, 3, 3}) {
+		t.Errorf("got %v and the total %d", sums, total)
+	}
+}
+
+// The boundaries are those of the manifest's defines, at a work-group limit of 64.
+func TestSizesAroundEveryBoundary(t *testing.T) {
+	for variant, boundaries := range map[string][]int{
+		"portable": {64, 960, 960 * 64},     // a row, a tile, a round of totals
+		"gpu":      {1024, 2048, 2048 * 33}, // a sub-group's rows, a tile, a window of states
+		"cpu":      {16384, 2 * 16384},      // a tile, a tile for each of two cores
+	} {
+		suitetest.Command(t, []string{"POCL_MAX_WORK_GROUP_SIZE=64"}, "run",
+			"--rounds", "1", "--cache", "warm", "--variant", variant, "--param", suitetest.SizesAround(boundaries...)).AllPass(t)
+	}
+}
+
+// One thread runs the tiles from the last to the first, so no state that is awaited ever comes.
+func TestLookBackSurvivesTheWorstSchedule(t *testing.T) {
+	backwards := suitetest.Edit{File: "gpu.cl", Old: "tile = get_group_id(0);", New: "tile = get_num_groups(0) - 1 - get_group_id(0);"}
+	run := func(edits ...suitetest.Edit) suitetest.Outcome {
+		return suitetest.Command(t, []string{"POCL_MAX_PTHREAD_COUNT=1"}, "run",
+			"--rounds", "1", "--variant", "gpu", "--param", "n=600011", "--benchmarks", suitetest.Edited(t, edits...))
+	}
+	run(backwards).AllPass(t)
+
+	brokenFallback := suitetest.Edit{File: "states.cl", Old: "i = 0; i < TILE;", New: "i = 1; i < TILE;"}
+	if got := run(backwards, brokenFallback).Cases[0]; got.Status != "wrong" {
+		t.Errorf("with a broken fallback the case is %s, so the fallback did not run", got.Status)
+	}
+}
+
+func TestOneDroppedCarryIsWrong(t *testing.T) {
+	got := suitetest.Wrong(t, suitetest.Edit{
+		File: "portable.cl",
+		Old:  "carry = group_sum(carry, scratch);",
+		New:  "carry = group_sum(get_group_id(0) == 2 ? 0 : carry, scratch);",
+	}, "--variant", "portable")
+	if !strings.Contains(got.Message, "[7680]") {
+		t.Errorf("the message does not name the third tile's first element: %s", got.Message)
+	}
+}
+
+func TestBadSizeIsRefused(t *testing.T) {
+	suitetest.Refused(t, []string{"parameter n is 0"}, "--param", "n=0")
+}

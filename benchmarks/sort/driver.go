@@ -1,0 +1,34 @@
+// Package sort orders n pairs of a uint32 key and a uint32 value by key, stably and in place.
+package sort
+
+import (
+	"clsuite/datasets"
+	"clsuite/harness"
+	"clsuite/harness/verify"
+)
+
+// maxPairs lets kernels count in 32 bits, with room for a last tile's padding.
+const maxPairs = 4_000_000_000
+
+// Drive declares one case.
+func Drive(c *harness.Case) error {
+	n, bits := c.SizeUpTo("n", maxPairs), c.SizeUpTo("bits", 32)
+	keys := harness.Input[uint32](c, "keys", n)
+	values := harness.Input[uint32](c, "values", n)
+	generateKeys(keys.Data, c.Text("distribution"), bits)
+	datasets.Fill(values.Data, valueAt)
+
+	keys.Expect(func(got []uint32) verify.Result { return verify.Exact(got, keysOf(values.Result(), keys.Data)) })
+	values.Expect(func(got []uint32) verify.Result { return checkOrder(got, keysOf(got, keys.Data)) })
+
+	switch c.Variant() {
+	case "gpu":
+		oneSweep(c, keys, values, n, bits)
+	case "cpu":
+		byStretches(c, keys, values, n, bits)
+	default:
+		Portable(c, keys, values, n, bits)
+	}
+	c.Work(harness.Work{Bytes: 16 * n, Items: n})
+	return nil
+}

@@ -1,0 +1,92 @@
+package sort
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"testing"
+
+	"clsuite/benchmarks/internal/suitetest"
+)
+
+func TestMain(m *testing.M) { suitetest.Main(m, "sort", Drive) }
+
+func TestConforms(t *testing.T) { suitetest.Conforms(t) }
+
+func TestGeneratedDataIsPinned(t *testing.T) {
+	suitetest.Pinned(t, "5eb6c3d5a9ee3269a0635545561b56a3692c9842abf8e51a498cdb709fa73511")
+}
+
+// The boundaries are those of the manifest's defines, at a work-group limit of 64.
+func TestSizesAroundEveryBoundary(t *testing.T) {
+	for variant, boundaries := range map[string][]int{
+		"portable": {15, 960, 960 * 60},   // a run, a tile, a tile of the scan of the counts
+		"gpu":      {512, 1024, 1024 * 5}, // a sub-group's rows, a tile, a window of states
+		"cpu":      {4},                   // a few pairs for each core
+	} {
+		suitetest.Command(t, []string{"POCL_MAX_WORK_GROUP_SIZE=64"}, "run",
+			"--rounds", "1", "--cache", "warm", "--variant", variant, "--param", suitetest.SizesAround(boundaries...)).AllPass(t)
+	}
+}
+
+// One thread runs the tiles from the last to the first, so no state that is awaited ever comes.
+func TestLookBackSurvivesTheWorstSchedule(t *testing.T) {
+	backwards := suitetest.Edit{File: "gpu.cl", Old: "tile = get_group_id(0);", New: "tile = get_num_groups(0) - 1 - get_group_id(0);"}
+	suitetest.Command(t, []string{"POCL_MAX_PTHREAD_COUNT=1"}, "run",
+		"--rounds", "1", "--variant", "gpu", "--param", "n=60013", "--benchmarks", suitetest.Edited(t, backwards)).AllPass(t)
+}
+
+// In the first pass on keys of one bit, each work-item places its run backwards. The keys still rise.
+func TestUnstableSortIsWrong(t *testing.T) {
+	got := suitetest.Wrong(t, suitetest.Edit{
+		File: "portable.cl",
+		Old:  "origins[ranks[sort_digit(tile[i], shift) * SORT_WGS + id]++] = i;",
+		New:  "{ uint j = shift ? i : run_start + run_end - 1 - i; origins[ranks[sort_digit(tile[j], shift) * SORT_WGS + id]++] = j; }",
+	}, "--variant", "portable", "--param", "bits=1")
+	if !strings.Contains(got.Message, "not stable") {
+		t.Errorf("the message does not give the cause: %s", got.Message)
+	}
+}
+
+func TestCheckNamesEachFault(t *testing.T) {
+	inputKeys := []uint32{7, 2, 7, 5}
+	for fault, origins := range map[string][]int{
+		"":           {1, 3, 0, 2},
+		"not stable": {1, 3, 2, 0},
+		"less than":  {3, 1, 0, 2},
+		"twice":      {1, 3, 0, 0},
+		"no pair":    {4, 3, 0, 2},
+	} {
+		var values []uint32
+		for _, origin := range origins {
+			values = append(values, valueAt(origin))
+		}
+		result := checkOrder(values, keysOf(values, inputKeys))
+		if (result.Mismatches == 0) != (fault == "") || !strings.Contains(result.String(), fault) {
+			t.Errorf("%v gives %q, want %q", origins, result, fault)
+		}
+	}
+}
+
+func TestDistributionsAreWhatTheyAreCalled(t *testing.T) {
+	const bits = 17
+	distinct := func(keys []uint32) int { return len(slices.Compact(slices.Sorted(slices.Values(keys)))) }
+	falling := func(a, b uint32) int { return cmp.Compare(b, a) }
+	for name, holds := range map[string]func(keys []uint32) bool{
+		"uniform":  func(keys []uint32) bool { return distinct(keys) > 900 && !slices.IsSorted(keys) },
+		"few":      func(keys []uint32) bool { return distinct(keys) == fewKeys },
+		"sorted":   slices.IsSorted[[]uint32],
+		"reversed": func(keys []uint32) bool { return slices.IsSortedFunc(keys, falling) },
+	} {
+		keys := make([]uint32, 1000)
+		generateKeys(keys, name, bits)
+		if !holds(keys) || slices.Max(keys)>>(bits-1) != 1 {
+			t.Errorf("%s gives %v", name, keys)
+		}
+	}
+}
+
+func TestBadParametersAreRefused(t *testing.T) {
+	suitetest.Refused(t, []string{"bits", "33"}, "--param", "bits=33")
+	suitetest.Refused(t, []string{"parameter n is 4000000001"}, "--param", "n=4000000001")
+}

@@ -1,0 +1,72 @@
+// How a tile learns, within one launch, where its pairs with each digit belong.
+//
+// A pass has a row of states for each tile, with a state for each digit. A tile publishes its own
+// counts early. Later it adds up the rows before its own, back to the nearest that holds a place,
+// and publishes the place at which the next tile goes on. A first row holds where each digit starts.
+//
+// Nobody waits for long: after PATIENCE looks at empty states, the reader counts for itself. So a
+// pass ends under any schedule. Volatile accesses are assumed to move 32 bits whole.
+
+#ifndef SORT_STATES_CL
+#define SORT_STATES_CL
+
+#include "pairs.cl"
+
+#define DIGITS 256
+#define TILE (WGS * ITEMS)
+
+// A state is EMPTY, or OWN_COUNT plus a count of at most TILE, or PLACE plus a place.
+#define EMPTY 0u
+#define OWN_COUNT 1u
+#define PLACE (OWN_COUNT + TILE + 1)
+
+uint digit_of(uint key, uint pass)
+{
+#if defined(NVIDIA_SM) && PRMT
+    uint digit;
+    asm("prmt.b32 %0, %1, 0, %2;" : "=r"(digit) : "r"(key), "r"(0x4440 + pass));
+    return digit;
+#else
+    return (key >> 8 * pass) % DIGITS;
+#endif
+}
+
+// Returns the index of the state of digit 0. Tile -1 is the first row.
+size_t state_row(uint n, uint pass, int tile) { return ((size_t)pass * ((n - 1) / TILE + 2) + 1 + tile) * DIGITS; }
+
+uint count_in_tile(Pairs from, int tile, uint pass, uint digit)
+{
+    uint count = 0;
+#pragma unroll 1
+    for (uint i = 0; i < TILE; i++)
+        count += digit_of(load_key(from, (size_t)tile * TILE + i), pass) == digit;
+    return count;
+}
+
+// Returns the place of the tile's first pair with the digit. column is that digit's state in tile 0.
+// Many tiles start during one trip to memory, so each trip fetches WINDOW states.
+uint look_back(volatile global uint *column, int tile, Pairs from, uint pass, uint digit)
+{
+    uint place = 0, looks = 0;
+    for (int nearest = tile - 1;;) {
+        uint window[WINDOW];
+#pragma unroll
+        for (int k = 0; k < WINDOW; k++)
+            window[k] = column[(long)max(nearest - k, -1) * DIGITS];
+
+        // This may replace a place that has just come, which only makes others look further back.
+        if (window[0] == EMPTY && ++looks > PATIENCE)
+            column[(long)nearest * DIGITS] = window[0] = OWN_COUNT + count_in_tile(from, nearest, pass, digit);
+#pragma unroll
+        for (int k = 0; k < WINDOW; k++) {
+            if (window[k] >= PLACE)
+                return place + window[k] - PLACE;
+            if (window[k] == EMPTY)
+                break;
+            place += window[k] - OWN_COUNT;
+            nearest--;
+        }
+    }
+}
+
+#endif

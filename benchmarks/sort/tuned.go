@@ -1,0 +1,70 @@
+package sort
+
+import "clsuite/harness"
+
+// oneSweep declares the gpu variant.
+func oneSweep(c *harness.Case, keys, values *harness.Buffer[uint32], n, bits int) {
+	const (
+		digitBits, digits = 8, 1 << 8
+		bins              = 4 * digits
+		// What move_pairs keeps in local memory, in bytes, at most.
+		perGroup, perWorkItem, perPair = 2048, 36, 8
+		countersPerUnit                = 2
+	)
+	room := localMemory(c.Device())
+	size, countSize := c.Fit("WGS", min(c.Device().MaxGroupSize, room/2/perWorkItem)), c.GroupSize("COUNT_WGS")
+	tiles := harness.CeilDiv(n, size*c.Fit("ITEMS", (room-perGroup-perWorkItem*size)/perPair/size))
+	c.Fit("COPIES", room/(4*bins))
+
+	r := newRoute(c, keys, values, n, harness.CeilDiv(bits, digitBits))
+	histogram := harness.Scratch[uint32](c, "histogram", bins)
+	states := harness.Scratch[uint32](c, "states", r.passes*(1+tiles)*digits)
+	counters := min(countersPerUnit*c.Device().ComputeUnits, tiles)
+
+	c.Launch("clear_histogram", harness.Cover(bins, 64), histogram)
+	c.Launch("count_digits", harness.Groups(counters, countSize), keys, uint32(n), uint32(r.passes), histogram, states)
+	c.Launch("start_digits", harness.Groups(r.passes, digits/4), histogram, uint32(n), states)
+	for pass := range r.passes {
+		r.move(c, pass, harness.Groups(tiles, size), states)
+	}
+}
+
+// localMemory returns the bytes that a work-group can have. NVIDIA's runtime reports 48 KiB, and
+// yet grants what the hardware has.
+func localMemory(d harness.Device) int {
+	if d.NvidiaSM == 90 {
+		return 227 << 10
+	}
+	return d.LocalMemory
+}
+
+// byStretches declares the cpu variant.
+func byStretches(c *harness.Case, keys, values *harness.Buffer[uint32], n, bits int) {
+	digitBits, stretches := c.Fit("DIGIT_BITS", 16), c.Device().ComputeUnits
+	r := newRoute(c, keys, values, n, harness.CeilDiv(bits, digitBits))
+	counts := harness.Scratch[uint32](c, "counts", stretches<<digitBits)
+	for pass := range r.passes {
+		c.Launch("count_digits", harness.Groups(stretches, 1), keys, r.source(pass), uint32(n), uint32(pass), counts)
+		r.move(c, pass, harness.Groups(stretches, 1), counts)
+	}
+}
+
+// A route takes the pairs from keys and values, to and fro between two buffers of joined pairs,
+// and back. pairs.cl is the kernels' side of it.
+type route struct {
+	keys, values *harness.Buffer[uint32]
+	joined       [2]*harness.Buffer[uint64]
+	n, passes    int
+}
+
+// newRoute plans at least two passes, because a pass cannot write where it reads.
+func newRoute(c *harness.Case, keys, values *harness.Buffer[uint32], n, passes int) route {
+	joined := [2]*harness.Buffer[uint64]{harness.Scratch[uint64](c, "joined_a", n), harness.Scratch[uint64](c, "joined_b", n)}
+	return route{keys, values, joined, n, max(passes, 2)}
+}
+
+func (r route) source(pass int) *harness.Buffer[uint64] { return r.joined[pass%2] }
+
+func (r route) move(c *harness.Case, pass int, over harness.Range, places *harness.Buffer[uint32]) {
+	c.Launch("move_pairs", over, r.keys, r.values, r.source(pass), r.source(pass+1), uint32(r.n), uint32(pass), uint32(r.passes), places)
+}
