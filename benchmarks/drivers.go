@@ -7,9 +7,9 @@ import (
 	minmax "clsuite/benchmarks/minmax"
 	mriq "clsuite/benchmarks/mri-q"
 	sad "clsuite/benchmarks/sad"
-	tpacf "clsuite/benchmarks/tpacf"
 	scan "clsuite/benchmarks/scan"
 	sort "clsuite/benchmarks/sort"
+	tpacf "clsuite/benchmarks/tpacf"
 	"clsuite/harness"
 )
 
@@ -19,7 +19,7 @@ var Drivers = map[string]harness.Driver{
 	"minmax": minmax.Drive,
 	"mri-q":  mriq.Drive,
 	"sad":    sad.Drive,
-	"tpacf":  tpacf.Drive,
 	"scan":   scan.Drive,
 	"sort":   sort.Drive,
+	"tpacf":  tpacf.Drive,
 }
