@@ -4,6 +4,7 @@ package benchmarks
 
 import (
 	cutcp "clsuite/benchmarks/cutcp"
+	histo "clsuite/benchmarks/histo"
 	minmax "clsuite/benchmarks/minmax"
 	mriq "clsuite/benchmarks/mri-q"
 	sad "clsuite/benchmarks/sad"
@@ -16,6 +17,7 @@ import (
 // Drivers maps each benchmark's name to its driver.
 var Drivers = map[string]harness.Driver{
 	"cutcp":  cutcp.Drive,
+	"histo":  histo.Drive,
 	"minmax": minmax.Drive,
 	"mri-q":  mriq.Drive,
 	"sad":    sad.Drive,
