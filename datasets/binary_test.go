@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"os"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -14,8 +15,9 @@ func binaryOf(t *testing.T, contents string) *Binary {
 	return file
 }
 
-func TestReadIsLittleEndian(t *testing.T) {
-	file := binaryOf(t, "\x01\x02\xff\xff"+"\x00\x00\xc0\x3f")
+func TestReadAndWriteAreLittleEndian(t *testing.T) {
+	const contents = "\x01\x02\xff\xff" + "\x00\x00\xc0\x3f"
+	file := binaryOf(t, contents)
 	words, err := Read[uint16](file, 2, "the header")
 	must(t, err)
 	refused(t, file.End(), "data: 4 bytes follow the end")
@@ -25,6 +27,12 @@ func TestReadIsLittleEndian(t *testing.T) {
 		t.Errorf("read %v and %v", words, floats)
 	}
 	must(t, file.End())
+
+	var written strings.Builder
+	must(t, Write(&written, words, floats[0]))
+	if written.String() != contents {
+		t.Errorf("wrote %q", written.String())
+	}
 }
 
 func TestReadRefusesWhatTheFileCannotHold(t *testing.T) {

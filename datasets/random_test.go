@@ -31,6 +31,12 @@ func TestSeedIsPinned(t *testing.T) {
 	}
 }
 
+func TestDirectionIsPinned(t *testing.T) {
+	if got, want := Seed(42).Direction(7), ([3]float64{0.1946803807143398, 0.6890496882151805, 0.6980759819213681}); got != want {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
 func TestDistributions(t *testing.T) {
 	const n, seed = 100_000, Seed(3)
 	for name, c := range map[string]struct {
