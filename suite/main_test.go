@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"strconv"
@@ -18,10 +19,20 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata",
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits": exits,
+			"exits":  exits,
+			"mirror": mirror,
+		},
+		Condition: func(name string) (bool, error) {
+			if name != "parboil" {
+				return false, fmt.Errorf("unknown condition %q", name)
+			}
+			return os.Getenv("SUITE_TEST_DATASETS") != "", nil
 		},
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("SUITE_CACHE", env.WorkDir+"/.cache")
+			// With a mirror set, no script can reach the public addresses.
+			env.Setenv("SUITE_MIRROR", "file:///no-mirror")
+			env.Setenv("SUITE_TEST_DATASETS", os.Getenv("SUITE_TEST_DATASETS"))
 			// The scripts share the runtime's compiled kernels, and so save most of their time.
 			cache, err := os.UserCacheDir()
 			env.Setenv("POCL_CACHE_DIR", cmp.Or(os.Getenv("POCL_CACHE_DIR"), cache+"/pocl/kcache"))

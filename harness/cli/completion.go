@@ -37,6 +37,10 @@ func (a *app) addCompletion(root *cobra.Command) {
 			_ = cmd.RegisterFlagCompletionFunc(flag, complete)
 		}
 	}
+	root.InitDefaultHelpCmd()
+	if help, _, err := root.Find([]string{"help"}); err == nil {
+		help.Example = "  suite help datasets fetch"
+	}
 	root.InitDefaultCompletionCmd()
 	if completion, _, err := root.Find([]string{"completion"}); err == nil {
 		addShellExamples(completion)

@@ -52,8 +52,8 @@ func (a *app) datasetsListCommand() *cobra.Command {
 		}
 		display.Table(a.stdout, []any{"set", "--dataset", "size", "source", "cached"}, rows, "size")
 		c := catalogue.Parboil()
-		fmt.Fprintf(a.stdout, "\nThe archive is one download of %s for all sets.\nData: %s.\nLicence: %s. --json adds each set's own terms.\n",
-			store.DescribeSize(c.Archive.Size, true), c.Credit, c.Licence)
+		fmt.Fprintf(a.stdout, "\nThe archive holds every set, and is %s: %s/%s\n", store.DescribeSize(c.Archive.Size, true), c.Archive.Addresses[0], c.Archive.Path)
+		fmt.Fprintf(a.stdout, "Credit: %s\nLicence: %s (--json adds the terms of single sets)\n", c.Credit, c.Licence)
 		return nil
 	}
 	return cmd

@@ -17,7 +17,10 @@ import (
 	"clsuite/harness/cli"
 )
 
-const actAsSuite = "SUITETEST_ACT_AS_SUITE"
+const (
+	actAsSuite        = "SUITETEST_ACT_AS_SUITE"
+	noPublicAddresses = "SUITE_MIRROR=file:///no-mirror"
+)
 
 var benchmark string
 
@@ -65,7 +68,7 @@ func Command(t testing.TB, env []string, command string, args ...string) Outcome
 	must(t, err)
 	fixed := []string{command, benchmark, "--json", "--dataset", "small", "-o", filepath.Join(t.TempDir(), "result.json")}
 	cmd := exec.Command(self, slices.Concat(fixed, args)...)
-	cmd.Env = slices.Concat(os.Environ(), []string{actAsSuite + "=" + root, "SUITE_CACHE=" + t.TempDir()}, env)
+	cmd.Env = slices.Concat(os.Environ(), []string{actAsSuite + "=" + root, "SUITE_CACHE=" + t.TempDir(), noPublicAddresses}, env)
 	var stdout, stderr bytes.Buffer
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	if err := cmd.Run(); cmd.ProcessState == nil {

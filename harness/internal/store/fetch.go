@@ -222,6 +222,9 @@ func (u *unavailable) Error() string {
 	for _, cause := range u.causes {
 		lines = append(lines, "  "+cause.Error())
 	}
+	if unlisted := slices.DeleteFunc(slices.Clone(u.sets), (*catalogue.Set).HasChecksums); len(unlisted) > 0 && !u.offline {
+		lines = append(lines, "Only the archive's checksum vouches for "+nameSets(unlisted)+". To run an unpacked set, give its folder to --dataset.")
+	}
 	lines = append(lines, "Name another address with --mirror, or bring Parboil's archive here and run:",
 		"  suite datasets import "+u.archive)
 	return strings.Join(lines, "\n")

@@ -75,7 +75,7 @@ func TestTheArchiveIsAnnouncedAndFetchedOnce(t *testing.T) {
 
 func TestASetWithoutChecksumsComesOnlyFromTheArchive(t *testing.T) {
 	f := newFixture(t)
-	mentions(t, f.fetch(f.unlisted, mirrorOf(t, unlisted).URL), archiveName+": HTTP 404")
+	mentions(t, f.fetch(f.unlisted, mirrorOf(t, unlisted).URL), archiveName+": HTTP 404", "vouches for lbm/short")
 	f.holds(nil)
 }
 
