@@ -132,10 +132,8 @@ func (a *app) prepare(ctx context.Context, o *options) (*runner.Run, error) {
 
 // newRun makes planned cases ready to run, and fetches their datasets.
 func (a *app) newRun(ctx context.Context, o *options, device record.Device, cases []plan.Case) (*runner.Run, error) {
-	for _, c := range cases {
-		if a.drivers[c.Benchmark] == nil {
-			return nil, fmt.Errorf("%s: no driver named %q is compiled in", c.Of.File(), c.Benchmark)
-		}
+	if err := a.supplyDrivers(ctx, cases); err != nil {
+		return nil, err
 	}
 	if err := a.supplyData(ctx, o.sources, cases); err != nil {
 		return nil, err

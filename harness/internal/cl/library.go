@@ -31,6 +31,7 @@ var (
 	clCreateKernel            func(program handle, name string, code *int32) handle
 	clGetKernelInfo           infoFunc
 	clGetKernelWorkGroupInfo  deviceInfoFunc
+	clGetKernelArgInfo        func(kernel handle, index, name uint32, capacity uintptr, value unsafe.Pointer, size *uintptr) int32
 	clSetKernelArg            func(kernel handle, index uint32, size uintptr, value unsafe.Pointer) int32
 
 	clEnqueueNDRangeKernel func(queue, kernel handle, dimensions uint32, offset, global, local *uintptr, waits uint32, waitFor, event *handle) int32
@@ -66,6 +67,7 @@ var load = sync.OnceValue(func() error {
 		"clGetProgramInfo": &clGetProgramInfo, "clGetProgramBuildInfo": &clGetProgramBuildInfo,
 		"clCreateKernel": &clCreateKernel, "clSetKernelArg": &clSetKernelArg,
 		"clGetKernelInfo": &clGetKernelInfo, "clGetKernelWorkGroupInfo": &clGetKernelWorkGroupInfo,
+		"clGetKernelArgInfo":     &clGetKernelArgInfo,
 		"clEnqueueNDRangeKernel": &clEnqueueNDRangeKernel,
 		"clEnqueueReadBuffer":    &clEnqueueReadBuffer, "clEnqueueWriteBuffer": &clEnqueueWriteBuffer,
 		"clEnqueueCopyBuffer": &clEnqueueCopyBuffer, "clEnqueueFillBuffer": &clEnqueueFillBuffer,

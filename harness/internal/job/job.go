@@ -85,6 +85,9 @@ type Arg struct {
 	Buffer     *Buffer
 	LocalBytes int
 	Value      any
+	// Type, if set, is the OpenCL scalar type that the kernel must declare for the value, or for the
+	// buffer's elements.
+	Type string
 }
 
 // A Loop repeats Body until the first element of Flag, read back after each pass, is zero.

@@ -13,6 +13,7 @@ import (
 
 	"clsuite/datasets"
 	"clsuite/harness/internal/suggest"
+	"clsuite/harness/internal/tomlfile"
 )
 
 const maxTextBytes = 16 << 20
@@ -134,9 +135,9 @@ func (l *Library) load(file location) (*Benchmark, error) {
 	if err != nil {
 		return nil, err
 	}
-	m, err := Parse(text)
+	m, err := Parse(tomlfile.File{Name: file.String(), Text: text})
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", file, err)
+		return nil, err
 	}
 	b := &Benchmark{Manifest: m, library: l, manifest: file}
 	if file.disk != "" {

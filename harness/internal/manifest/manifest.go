@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"clsuite/harness/internal/record"
+	"clsuite/harness/internal/tomlfile"
 )
 
 // FileName is what makes a folder a benchmark.
@@ -30,6 +31,11 @@ type Manifest struct {
 	// Folder is present if the driver reads folders in Parboil's layout, and holds their parameters.
 	Folder *Dataset        `toml:"folder"`
 	Axes   map[string]Axis `toml:"axes"`
+
+	Recipe
+
+	// Origin is the text that all of this was read from.
+	Origin tomlfile.File `toml:"-"`
 }
 
 // A Variant is one implementation of the benchmark.
@@ -43,7 +49,7 @@ type Variant struct {
 // A Space holds the values of defines that tuning tries, and the expressions they must satisfy.
 type Space struct {
 	Values      map[string][]any `toml:"values"`
-	Constraints []string         `toml:"constraints"`
+	Constraints []Expression     `toml:"constraints"`
 }
 
 // A Dataset is a named set of parameters.

@@ -1,19 +1,17 @@
 package manifest
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"math"
-	"reflect"
 	"regexp"
 	"slices"
 	"strings"
 
+	"clsuite/harness/internal/formula"
 	"clsuite/harness/internal/record"
 	"clsuite/harness/internal/suggest"
-
-	"github.com/BurntSushi/toml"
+	"clsuite/harness/internal/tomlfile"
 )
 
 // Names and values become parts of case ids, and so of paths under --save.
@@ -22,128 +20,162 @@ var (
 	identifier = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
 )
 
-// Parse reads a manifest's text.
-func Parse(text string) (*Manifest, error) {
-	var m Manifest
-	meta, err := toml.Decode(text, &m)
-	if err != nil {
-		return nil, errors.New(strings.TrimPrefix(err.Error(), "toml: "))
-	}
-	for _, key := range meta.Undecoded() {
-		if err := checkKey(reflect.TypeFor[Manifest](), key, 0); err != nil {
-			return nil, err
-		}
+// Parse reads a manifest, and finds the mistakes that show without running it.
+func Parse(file tomlfile.File) (*Manifest, error) {
+	m := &Manifest{Origin: file}
+	if err := file.Decode(m); err != nil {
+		return nil, err
 	}
 	if len(m.Datasets) == 0 {
 		m.Datasets = map[string]Dataset{"default": {}}
 	}
-	return &m, m.validate()
+	v := &validator{Manifest: m}
+	v.names()
+	v.parameters()
+	for _, name := range m.VariantNames() {
+		v.variant(name)
+	}
+	if m.HasRecipe() {
+		v.recipe()
+	}
+	if v.err != nil {
+		return nil, v.err
+	}
+	return m, nil
 }
 
-// checkKey follows a key, from its part at depth on, through the type that it is decoded into.
-func checkKey(t reflect.Type, key toml.Key, depth int) error {
-	for t.Kind() == reflect.Pointer || t.Kind() == reflect.Slice {
-		t = t.Elem()
+type key = tomlfile.Key
+
+// A validator keeps the first mistake that it finds in a manifest.
+type validator struct {
+	*Manifest
+	// known has each parameter that some dataset has.
+	known record.Values
+	err   error
+}
+
+func (v *validator) require(ok bool, at key, format string, args ...any) {
+	if !ok && v.err == nil {
+		v.err = v.Origin.Errorf(at, format, args...)
 	}
-	switch {
-	case depth == len(key):
+}
+
+func (v *validator) check(at key, err error) { v.require(err == nil, at, "%w", err) }
+
+func (v *validator) among(at key, kind, name string, valid []string) {
+	if v.err == nil && !slices.Contains(valid, name) {
+		v.check(at, suggest.Unknown(kind, name, valid))
+	}
+}
+
+// expression returns the names that an expression reads.
+func (v *validator) expression(at key, text Expression, scope formula.Scope) []string {
+	if text == "" || v.err != nil {
 		return nil
-	case t.Kind() == reflect.Map:
-		return checkKey(t.Elem(), key, depth+1)
-	case t.Kind() != reflect.Struct:
-		return nil
 	}
-	var valid []string
-	for _, field := range reflect.VisibleFields(t) {
-		name := field.Tag.Get("toml")
-		if strings.EqualFold(name, key[depth]) {
-			return checkKey(field.Type, key, depth+1)
-		}
-		valid = append(valid, name)
-	}
-	return fmt.Errorf("%s: %w", key[:depth+1], suggest.Unknown("key", key[depth], valid))
+	used, err := formula.Uses(string(text), scope)
+	v.check(at, err)
+	return used
 }
 
-func (m *Manifest) validate() error {
-	if len(m.Variants) == 0 {
-		return errors.New("it needs a variant, such as [variants.portable]")
+func (v *validator) names() {
+	plain := func(at key, name string) {
+		v.require(plainName.MatchString(name), at, "the name %q must be made of letters, digits and _ . + -", name)
 	}
-	for _, name := range slices.Concat([]string{m.Name}, m.VariantNames(), m.DatasetNames()) {
-		if !plainName.MatchString(name) {
-			return fmt.Errorf("the name %q must be made of letters, digits and _ . + -", name)
-		}
+	v.require(v.Name != "", nil, `it needs a name, such as name = "saxpy"`)
+	plain(key{"name"}, v.Name)
+	v.require(len(v.Variants) > 0, nil, "it needs a variant, such as [variants.portable]")
+	for _, name := range v.VariantNames() {
+		plain(key{"variants", name}, name)
 	}
-	tables := map[string]record.Values{"params": m.Params}
-	for name, variant := range m.Variants {
-		if len(variant.Sources) == 0 {
-			return fmt.Errorf("variants.%s.sources: it needs a .cl file", name)
-		}
-		tables["variants."+name+".defines"] = variant.Defines
+	for _, name := range v.DatasetNames() {
+		plain(key{"datasets", name}, name)
 	}
-	for name, dataset := range m.Datasets {
-		tables["datasets."+name+".params"] = dataset.Params
-	}
-	if m.Folder != nil {
-		tables["folder.params"] = m.Folder.Params
-	}
-	for name, axis := range m.Axes {
-		if len(axis.Values) == 0 {
-			return fmt.Errorf("axes.%s.values: it needs a value", name)
-		}
-		for i, value := range axis.Values {
-			tables[fmt.Sprintf("axes.%s.values[%d]", name, i)] = record.Values{name: value}
-		}
-	}
-	for i, settings := range m.Cases {
-		tables[fmt.Sprintf("cases[%d]", i)] = settings
-	}
-	for i, settings := range m.Edges {
-		tables[fmt.Sprintf("edges[%d]", i)] = settings
-	}
-	for _, key := range slices.Sorted(maps.Keys(tables)) {
-		if err := CheckValues(tables[key]); err != nil {
-			return fmt.Errorf("%s: %w", key, err)
-		}
-	}
-	return m.validateSettings()
 }
 
-// validateSettings requires cases and edges to set only parameters that exist.
-func (m *Manifest) validateSettings() error {
-	known := record.Values{}
-	for name := range m.Datasets {
-		known = known.With(m.OwnParams(name))
+func (v *validator) values(at key, values record.Values) {
+	for _, name := range values.Names() {
+		v.check(at.At(name), checkValue(name, values[name]))
 	}
-	for _, settings := range slices.Concat(m.Cases, m.Edges) {
-		for name := range settings {
-			if _, ok := known[name]; !ok {
-				return fmt.Errorf("cases or edges: %w", suggest.Unknown("parameter", name, known.Names()))
-			}
+}
+
+func (v *validator) choices(at key, name string, values []any) {
+	v.require(len(values) > 0, at, "it needs a value")
+	for _, value := range values {
+		v.check(at, checkValue(name, value))
+	}
+}
+
+func (v *validator) parameters() {
+	v.known = v.Params.With()
+	v.values(key{"params"}, v.Params)
+	for _, name := range v.DatasetNames() {
+		v.values(key{"datasets", name, "params"}, v.Datasets[name].Params)
+		maps.Copy(v.known, v.Datasets[name].Params)
+	}
+	if v.Folder != nil {
+		v.values(key{"folder", "params"}, v.Folder.Params)
+		maps.Copy(v.known, v.Folder.Params)
+	}
+	for _, name := range v.AxisNames() {
+		v.choices(key{"axes", name, "values"}, name, v.Axes[name].Values)
+		v.known[name] = nil
+	}
+	v.settings("cases", v.Cases)
+	v.settings("edges", v.Edges)
+}
+
+func (v *validator) settings(list string, settings []record.Values) {
+	names := v.known.Names()
+	for i, setting := range settings {
+		v.values(key{list, i}, setting)
+		for _, name := range setting.Names() {
+			v.among(key{list, i, name}, "parameter", name, names)
 		}
 	}
-	return nil
+}
+
+func (v *validator) variant(name string) {
+	variant, at := v.Variants[name], key{"variants", name}
+	v.require(len(variant.Sources) > 0, at.At("sources"), "it needs a .cl file")
+	v.values(at.At("defines"), variant.Defines)
+	scope := Scope(record.Device{}, v.known, variant.Defines)
+	for _, define := range slices.Sorted(maps.Keys(variant.Tune.Values)) {
+		v.choices(at.At("tune", "values", define), define, variant.Tune.Values[define])
+		scope[define] = nil
+	}
+	for i, constraint := range variant.Tune.Constraints {
+		v.expression(at.At("tune", "constraints", i), constraint, scope)
+	}
 }
 
 // CheckValues requires parameters or defines to be named like C identifiers, and to be finite
 // numbers, booleans or single lines of text.
 func CheckValues(values record.Values) error {
 	for _, name := range values.Names() {
-		if !identifier.MatchString(name) {
-			return fmt.Errorf("the name %q must be made of letters, digits and _, and not start with a digit", name)
+		if err := checkValue(name, values[name]); err != nil {
+			return err
 		}
-		switch value := values[name].(type) {
-		case int64, bool:
-		case float64:
-			if math.IsNaN(value) || math.IsInf(value, 0) {
-				return fmt.Errorf("%s must be a finite number", name)
-			}
-		case string:
-			if strings.ContainsAny(value, "\r\n\x00") {
-				return fmt.Errorf("%s must be one line", name)
-			}
-		default:
-			return fmt.Errorf("%s must be a number, a string or a boolean", name)
+	}
+	return nil
+}
+
+func checkValue(name string, value any) error {
+	if !identifier.MatchString(name) {
+		return fmt.Errorf("the name %q must be made of letters, digits and _, and not start with a digit", name)
+	}
+	switch value := value.(type) {
+	case int64, bool:
+	case float64:
+		if math.IsNaN(value) || math.IsInf(value, 0) {
+			return fmt.Errorf("%s must be a finite number", name)
 		}
+	case string:
+		if strings.ContainsAny(value, "\r\n\x00") {
+			return fmt.Errorf("%s must be one line", name)
+		}
+	default:
+		return fmt.Errorf("%s must be a number, a string or a boolean", name)
 	}
 	return nil
 }

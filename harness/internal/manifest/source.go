@@ -31,7 +31,8 @@ var (
 type Source struct {
 	// Text has #line directives, which point the compiler's log at the original files.
 	Text string
-	// SHA256 covers the code alone: not where it lies, its line endings or its blank lines.
+	// SHA256 covers the code and a recipe's launches: not where the code lies, its line endings or
+	// its blank lines.
 	SHA256 string
 }
 
@@ -42,10 +43,15 @@ func (b *Benchmark) Source(variant string) (Source, error) {
 		file, found := b.library.resolve(name, b.manifest)
 		// A listed file that the user's folder lacks is a mistake, not a wish for the built-in one.
 		if !found || b.Dir != "" && file.disk == "" && path.Dir(name) == "." {
-			return Source{}, fmt.Errorf("%s: variants.%s.sources: there is no file %s", b.File(), variant, name)
+			return Source{}, b.Origin.Errorf(key{"variants", variant, "sources"}, "there is no file %s", name)
 		}
 		if err := e.expand(file); err != nil {
 			return Source{}, err
+		}
+	}
+	for _, launch := range b.Launches {
+		if launch.In(variant) {
+			fmt.Fprintln(e.sum, launch.Kernel, launch.Global, launch.Local, launch.Args)
 		}
 	}
 	return Source{Text: e.text.String(), SHA256: hex.EncodeToString(e.sum.Sum(nil))}, nil

@@ -57,6 +57,8 @@ type Case struct {
 	Pinned []string
 	// Lacking is an extension that the case needs and the device does not have, or "".
 	Lacking string
+	// Trial marks a size that was made up, and that the manifest may not allow.
+	Trial bool
 }
 
 // absent marks a choice that one benchmark does not offer. --all leaves that benchmark out.
@@ -143,6 +145,14 @@ func (s Selection) casesOf(b *manifest.Benchmark, sweeps sweeps, device record.D
 		}
 		for _, overrides := range settings {
 			cases = append(cases, s.newCase(b, variant, source, data, overrides, device))
+		}
+		if !s.makesUpSizes(b, data.own, sweeps) {
+			continue
+		}
+		for _, overrides := range s.trials(b, variant, data.own, settings, device) {
+			trial := s.newCase(b, variant, source, data, overrides, device)
+			trial.Trial = true
+			cases = append(cases, trial)
 		}
 	}
 	return cases, nil

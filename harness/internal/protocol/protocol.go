@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"clsuite/harness/internal/record"
+	"clsuite/harness/internal/tomlfile"
 )
 
 // Command is the hidden first argument that makes the program a worker.
@@ -36,6 +37,11 @@ type Round struct {
 	BuildOptions string
 	Cache        string
 	Timeout      time.Duration
+
+	// Recipe is the manifest of a benchmark that has no Go driver, and else nil.
+	Recipe *tomlfile.File
+	// Trial asks for a skip, not a refusal, where the recipe makes no sense with these parameters.
+	Trial bool
 
 	// Untimed asks for the checks alone.
 	Untimed bool

@@ -65,6 +65,9 @@ func (t *Task) request() *protocol.Round {
 		Source: t.Plan.Source.Text, BuildOptions: settings.BuildOpts, Cache: settings.Cache, Timeout: settings.Timeout,
 		Untimed: t.run.Untimed, HashInput: first,
 	}
+	if b := t.Plan.Of; b.HasRecipe() {
+		request.Recipe, request.Trial = &b.Origin, t.Plan.Trial
+	}
 	if first && t.run.SaveTo != "" {
 		request.SaveTo = filepath.Join(t.run.SaveTo, t.Plan.ID)
 	}

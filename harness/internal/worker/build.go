@@ -16,7 +16,11 @@ const longestLog = 16 << 10
 
 func (r *round) build() (err error) {
 	var log string
-	r.program, log, err = r.context.Build(r.macros()+r.Source, r.BuildOptions)
+	options := r.BuildOptions
+	if r.Recipe != nil {
+		options += " " + cl.KeepParameters
+	}
+	r.program, log, err = r.context.Build(r.macros()+r.Source, strings.TrimSpace(options))
 	log = strings.ToValidUTF8(log[:min(len(log), longestLog)], "")
 	if errors.Is(err, cl.BuildFailure) || errors.Is(err, cl.InvalidBuildOptions) {
 		return job.Stop{Status: record.BuildError, Message: strings.TrimSpace(err.Error() + "\n" + log)}

@@ -12,6 +12,7 @@ import (
 	"clsuite/harness/internal/cl"
 	"clsuite/harness/internal/job"
 	"clsuite/harness/internal/protocol"
+	"clsuite/harness/internal/recipe"
 	"clsuite/harness/internal/record"
 )
 
@@ -78,6 +79,7 @@ func (r *round) run(driver harness.Driver) (err error) {
 		{"io", func() error { return r.declare(driver) }},
 		{"init", r.open},
 		{"build", r.build},
+		{"build", r.checkSignatures},
 		{"upload", r.upload},
 	} {
 		if err := r.timed(phase.name, phase.do); err != nil {
@@ -135,7 +137,9 @@ func (r *round) declare(driver harness.Driver) (err error) {
 	if r.Folder != "" {
 		r.job.Folder, err = datasets.OpenFolder(r.Folder)
 	}
-	if err == nil {
+	if r.Recipe != nil {
+		err = recipe.Declare(r.job, *r.Recipe, r.Trial)
+	} else if err == nil {
 		err = driver((*harness.Case)(job.Wrap(r.job)))
 	}
 	if err != nil {
