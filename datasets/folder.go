@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 )
 
@@ -53,6 +54,22 @@ func OpenFolder(path string) (*Folder, error) {
 		}
 	}
 	return folder, folder.findOutput()
+}
+
+// Counts returns the first parameters, one for each name, as whole numbers from 1 up.
+func (f *Folder) Counts(names ...string) ([]int, error) {
+	path := filepath.Join(f.Path, "input", descriptionName)
+	if len(f.Parameters) < len(names) {
+		return nil, fmt.Errorf("%s needs the line \"Parameters: -- %s\"", path, strings.Join(names, " "))
+	}
+	counts := make([]int, len(names))
+	for i, name := range names {
+		var err error
+		if counts[i], err = strconv.Atoi(f.Parameters[i]); err != nil || counts[i] < 1 {
+			return nil, fmt.Errorf("%s: %s is %.40q, not a whole number from 1 up", path, name, f.Parameters[i])
+		}
+	}
+	return counts, nil
 }
 
 // soleInput picks the input of a folder whose DESCRIPTION names none.

@@ -22,6 +22,9 @@ const (
 	Roundoff64 = 0x1p-53
 )
 
+// Underflow32 is the smallest normal float32. A device may flush anything smaller to zero.
+const Underflow32 = 0x1p-126
+
 const mismatchesShown = 3
 
 // A Result is the outcome of comparing one buffer.
