@@ -1,7 +1,6 @@
 package datasets
 
 import (
-	"encoding/binary"
 	"io"
 	"math"
 )
@@ -37,10 +36,7 @@ func ReadCounted(path string, count int, what string) ([]float32, error) {
 
 // WriteCounted writes what ReadCounted reads.
 func WriteCounted(w io.Writer, values []float32) error {
-	if err := binary.Write(w, binary.LittleEndian, uint32(len(values))); err != nil {
-		return err
-	}
-	return binary.Write(w, binary.LittleEndian, values)
+	return Write(w, uint32(len(values)), values)
 }
 
 func readFinite(file *Binary, count int, what string) ([]float32, error) {

@@ -85,3 +85,12 @@ func failsAs(t testing.TB, status string, edit Edit, args []string) Case {
 	}
 	return got
 }
+
+// Contradicted requires a right answer to be wrong by the output that the dataset in folder stores.
+func Contradicted(t testing.TB, folder string, args ...string) {
+	t.Helper()
+	outcome := Run(t, slices.Concat([]string{"--dataset", folder}, args)...)
+	if len(outcome.Cases) != 1 || outcome.Cases[0].Status != "wrong" || !strings.Contains(outcome.Cases[0].Message, "(by ") {
+		t.Errorf("got %+v, want one case that is wrong by the stored output:\n%s", outcome.Cases, outcome.Stderr)
+	}
+}
