@@ -1,0 +1,33 @@
+package spmv
+
+import (
+	"math"
+
+	"clsuite/harness/verify"
+)
+
+func (in input) check(got []float32) verify.Result {
+	result := verify.Within(got, in.reference)
+	if in.stored == nil {
+		return result
+	}
+	// The stored values have rounding errors of their own.
+	return result.And("the dataset's output", verify.Within(got, func(row int) (float64, float64) {
+		_, allowed := in.reference(row)
+		return float64(in.stored[row]), 2 * allowed
+	}))
+}
+
+// reference returns one element of y, and the error that the manifest allows it.
+func (in input) reference(row int) (value, allowed float64) {
+	var magnitude, flushed float64
+	first, end := in.starts[row], in.starts[row+1]
+	for entry := first; entry < end; entry++ {
+		a, x := float64(in.values[entry]), float64(in.x[in.columns[entry]])
+		value += a * x
+		magnitude += math.Abs(a * x)
+		// Either factor, the product or the sum may be flushed.
+		flushed += verify.Underflow32 * (math.Abs(a) + math.Abs(x) + 2)
+	}
+	return value, math.Expm1(float64(end-first+1)*verify.Roundoff32)*magnitude + flushed
+}

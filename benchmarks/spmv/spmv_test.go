@@ -1,0 +1,72 @@
+package spmv
+
+import (
+	"testing"
+
+	"clsuite/benchmarks/internal/suitetest"
+
+	"pgregory.net/rapid"
+)
+
+func TestMain(m *testing.M) { suitetest.Main(m, "spmv", Drive) }
+
+func TestConforms(t *testing.T) { suitetest.Conforms(t) }
+
+func TestGeneratedDataIsPinned(t *testing.T) {
+	suitetest.Pinned(t, "61c82fcbf9871cd41ba342755a9d16b827cecbf83c3c9438babfc8f79924b191")
+	suitetest.Pinned(t, "61c82fcbf9871cd41ba342755a9d16b827cecbf83c3c9438babfc8f79924b191", "--variant", "gpu")
+	suitetest.Pinned(t, "df81b638b69993794b5892675628c84669cc8a93823a915d47034a5b2ba505be", "--param", "rows=skewed")
+}
+
+func TestParboilsSets(t *testing.T) {
+	for _, set := range []string{"spmv/small", "spmv/medium"} {
+		suitetest.Passes(t, "--variant", "all", "--dataset", suitetest.RealDataset(t, set))
+	}
+}
+
+func TestSubtleMistakesAreWrong(t *testing.T) {
+	// A tolerance taken from the largest row would pass this.
+	suitetest.Wrong(t, suitetest.Edit{File: "portable.cl", Old: "y[row] = sum;", New: "y[row] = fabs(sum) < 1 ? 0 : sum;"}, "--variant", "portable")
+	suitetest.Wrong(t, suitetest.Edit{File: "gpu.cl", Old: "tile < end.y;", New: "tile < min(end.y, first.y + TILE);"},
+		"--variant", "gpu", "--param", "rows=skewed", "--param", "n=1500")
+}
+
+func folder(t *testing.T, matrix string, x, y []float32) string {
+	return suitetest.Folder(t, map[string]string{
+		"input/DESCRIPTION": "Inputs: a.mtx vector.bin",
+		"input/a.mtx":       matrix,
+		"input/vector.bin":  suitetest.Binary(t, x),
+		"output/a.mtx.out":  suitetest.Binary(t, uint32(len(y)), y),
+	})
+}
+
+func TestFolder(t *testing.T) {
+	x, y := []float32{1, 10, 100}, []float32{-198.5, 0, 398}
+	if got := suitetest.Saved(t, "spmv.out", "--dataset", folder(t, symmetricText, x, y)); got != suitetest.Binary(t, uint32(3), y) {
+		t.Errorf("saved %q", got)
+	}
+	suitetest.Contradicted(t, folder(t, symmetricText, x, []float32{-198.5, 1e-9, 398}))
+	suitetest.Refused(t, []string{"vector.bin", "too short"}, "--dataset", folder(t, symmetricText, x[1:], y))
+	suitetest.Refused(t, []string{"a.mtx.out", "counts 2"}, "--dataset", folder(t, symmetricText, x, y[1:]))
+}
+
+func TestMatrixWithoutEntries(t *testing.T) {
+	suitetest.Passes(t, "--variant", "all", "--dataset", folder(t, realBanner+"2 2 0", []float32{1, 2}, []float32{0, 0}))
+}
+
+func TestBlocksCoverTheRowsWithinTheLimits(t *testing.T) {
+	const mostRows, mostEntries = 4, 10
+	rapid.Check(t, func(t *rapid.T) {
+		m := newMatrix(rapid.SliceOfN(rapid.Uint32Range(0, 2*mostEntries), 1, 30).Draw(t, "lengths"))
+		blocks := m.blocks(mostRows, mostEntries)
+		for i := 2; i < len(blocks); i += 2 {
+			rows, entries := blocks[i]-blocks[i-2], blocks[i+1]-blocks[i-1]
+			if rows < 1 || rows > mostRows || entries > mostEntries && rows > 1 || blocks[i+1] != m.starts[blocks[i]] {
+				t.Fatalf("block %d of %v is wrong", i/2-1, blocks)
+			}
+		}
+		if blocks[0] != 0 || int(blocks[len(blocks)-2]) != m.size() {
+			t.Fatalf("%v leave out rows", blocks)
+		}
+	})
+}
