@@ -1,0 +1,51 @@
+package stencil
+
+import (
+	"slices"
+
+	"clsuite/harness"
+)
+
+// A pass is one launch, with the arguments that follow the grids and their size.
+type pass struct {
+	over  harness.Range
+	extra []any
+}
+
+func plan(c *harness.Case, p problem) []pass {
+	var over harness.Range
+	switch c.Variant() {
+	case "gpu":
+		return planFused(c, p)
+	case "cpu":
+		over = harness.Groups(c.Fit("GROUPS_PER_UNIT", maxSide)*c.Device().ComputeUnits, 1)
+	default:
+		width := c.GroupSize("WIDTH")
+		height := c.Fit("HEIGHT", c.Device().MaxGroupSize/width)
+		over = harness.Cover(p.nx, width).By(harness.Cover(p.ny, height)).By(harness.Cover(p.nz, 1))
+	}
+	return slices.Repeat([]pass{{over: over}}, p.steps)
+}
+
+// planFused shapes the tiles of gpu.cl.
+func planFused(c *harness.Case, p problem) []pass {
+	const leastHeight = 4
+	device := c.Device()
+	width := c.Fit("WIDTH", device.MaxGroupSize/leastHeight)
+	height := c.Fit("HEIGHT", device.MaxGroupSize/width)
+	tall := height * c.Fit("ROWS", maxSide)
+	// The overlap may take half of a tile's side, and each step keeps one tile in local memory.
+	fused := c.Fit("FUSED", min(width/4, tall/4, (device.LocalMemory/4-2*width)/(width*tall)))
+
+	across, along := harness.CeilDiv(p.nx, width-2*fused), harness.CeilDiv(p.ny, tall-2*fused)
+	// Cutting z repeats work, so it is done only to occupy idle compute units.
+	slabs := max(1, c.Defined("GROUPS_PER_UNIT")*device.ComputeUnits/(across*along))
+	depth := harness.CeilDiv(p.nz, slabs)
+	over := harness.Groups(across, width).By(harness.Groups(along, height)).By(harness.Groups(harness.CeilDiv(p.nz, depth), 1))
+
+	var passes []pass
+	for left := p.steps; left > 0; left -= fused {
+		passes = append(passes, pass{over, []any{int32(min(left, fused)), int32(depth)}})
+	}
+	return passes
+}

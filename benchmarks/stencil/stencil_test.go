@@ -1,0 +1,80 @@
+package stencil
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"clsuite/benchmarks/internal/suitetest"
+)
+
+func TestMain(m *testing.M) { suitetest.Main(m, "stencil", Drive) }
+
+func TestConforms(t *testing.T) { suitetest.Conforms(t) }
+
+func TestGeneratedDataIsPinned(t *testing.T) { suitetest.Pinned(t, "20fe1a18b2d2fe4d63ff342177ab2943c6c1bcff3a74536e3261557dbde047ae") }
+
+func TestParboilsSet(t *testing.T) {
+	suitetest.Passes(t, "--variant", "all", "--dataset", suitetest.RealDataset(t, "stencil/small"))
+}
+
+// Parboil's data has settled long before its hundredth step.
+func TestOneSkippedStepInAHundredIsWrong(t *testing.T) {
+	args := []string{"--variant", "gpu", "--param", "steps=101", "--param", "nx=40", "--param", "ny=40", "--param", "nz=40"}
+	suitetest.Passes(t, args...)
+	suitetest.Wrong(t, suitetest.Edit{File: "gpu.cl", Old: "s < steps", New: "s < steps && steps > 1"}, args...)
+}
+
+func TestSubtleMistakesAreWrong(t *testing.T) {
+	for variant, edit := range map[string]suitetest.Edit{
+		"portable": {File: "update.cl", Old: "(1.0f / 6)", New: "0.16667f"},
+		"cpu":      {File: "cpu.cl", Old: "vload16(0, cells - 1)", New: "vload16(0, cells + 1)"},
+	} {
+		suitetest.Wrong(t, edit, "--variant", variant)
+	}
+}
+
+// cube is a dataset of 3 × 3 × 3 cells, of which only the middle one changes.
+func cube(t *testing.T, parameters string, grid, result []float32) string {
+	return suitetest.Folder(t, map[string]string{
+		"input/DESCRIPTION": "Parameters: -- " + parameters,
+		"input/cube.bin":    suitetest.Binary(t, grid),
+		"output/cube.out":   suitetest.Binary(t, uint32(len(result)), result),
+	})
+}
+
+func sixesAround(middle float32) []float32 {
+	cells := slices.Repeat([]float32{6}, 27)
+	cells[13] = middle
+	return cells
+}
+
+func TestFolder(t *testing.T) {
+	// The middle becomes 6·6/36 − 0/6.
+	folder := cube(t, "3 3 3 1", sixesAround(0), sixesAround(1))
+	if got := suitetest.Saved(t, "stencil.out", "--dataset", folder); got != suitetest.Binary(t, uint32(27), sixesAround(1)) {
+		t.Errorf("saved %q", got)
+	}
+	suitetest.Passes(t, "--dataset", folder, "--param", "steps=2")
+	suitetest.Contradicted(t, cube(t, "3 3 3 1", sixesAround(0), sixesAround(1.0001)))
+}
+
+func TestBadFoldersAreRefused(t *testing.T) {
+	good := sixesAround(0)
+	for _, test := range []struct {
+		parameters   string
+		grid, result []float32
+		message      []string
+	}{
+		{"3 3 3", good, good, []string{"DESCRIPTION", "nx ny nz steps"}},
+		{"3 3 3,5 1", good, good, []string{"DESCRIPTION", `nz is "3,5"`}},
+		{"4294967296 4294967296 1 1", good, good, []string{"past the limit"}},
+		{"1000 1000 1000 1", good, good, []string{"cube.bin", "too short"}},
+		{"3 3 2 1", good, good, []string{"cube.bin", "36 bytes follow"}},
+		{"3 3 3 1", sixesAround(float32(math.NaN())), good, []string{"cube.bin", "NaN"}},
+		{"3 3 3 1", sixesAround(-3e38), good, []string{"cube.bin", "overflow"}},
+		{"3 3 3 1", good, good[1:], []string{"cube.out", "counts 26"}},
+	} {
+		suitetest.Refused(t, test.message, "--dataset", cube(t, test.parameters, test.grid, test.result))
+	}
+}
