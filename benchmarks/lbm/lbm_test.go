@@ -1,0 +1,87 @@
+package lbm
+
+import (
+	"encoding/binary"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"clsuite/benchmarks/internal/suitetest"
+)
+
+func TestMain(m *testing.M) { suitetest.Main(m, "lbm", Drive) }
+
+func TestConforms(t *testing.T) { suitetest.Conforms(t) }
+
+func TestGeneratedDataIsPinned(t *testing.T) { suitetest.Pinned(t, "fc75d2858ed90482afe9499d26ed53bdec4169edac43dbeb0920b5ce5743184c") }
+
+func TestSubtleMistakesAreWrong(t *testing.T) {
+	for _, edit := range []suitetest.Edit{
+		{File: "collide.cl", Old: "RELAXATION 1.95f", New: "RELAXATION 1.94f"},
+		{File: "collide.cl", Old: "4.5f * along", New: "3.0f * along"},
+		{File: "lattice.cl", Old: "to_side > 1", New: "to_side > 0"},
+	} {
+		suitetest.Wrong(t, edit, "--variant", "gpu")
+	}
+}
+
+// The figures are those of Parboil's sequential program.
+func TestParboilsSet(t *testing.T) {
+	saved := suitetest.Saved(t, "reference.dat", "--dataset", suitetest.RealDataset(t, "lbm/short"))
+	velocities := make([][3]float32, 120*120*150)
+	if n, err := binary.Decode([]byte(saved), binary.LittleEndian, velocities); err != nil || n != len(saved) {
+		t.Fatalf("decoded %d of %d bytes: %v", n, len(saved), err)
+	}
+	near := func(what string, got, want, allowed float64) {
+		if !(math.Abs(got-want) <= allowed) {
+			t.Errorf("%s is %v, want %v ± %v", what, got, want, allowed)
+		}
+	}
+	var largest float64
+	for axis := range 3 {
+		var sum float64
+		for _, u := range velocities {
+			sum += math.Abs(float64(u[axis]))
+			largest = max(largest, math.Abs(float64(u[axis])))
+		}
+		near("a sum of magnitudes", sum, []float64{573.129, 233.641, 309.099}[axis], 0.1)
+		near("cell (60, 60, 2)", float64(velocities[60+120*(60+120*2)][axis]), []float64{6.552920e-3, 2.620990e-3, -2.371e-6}[axis], 5e-7)
+	}
+	near("the largest component", largest, 0.02412174, 5e-7)
+}
+
+func TestFolder(t *testing.T) {
+	p := problem{nx: 6, ny: 5, nz: 4, steps: 3}
+	obstacles := make([]uint8, p.cells())
+	obstacles[2+6*(2+5*2)] = 1
+	rows := slices.Repeat([]string{"......\n"}, p.ny*p.nz)
+	rows[2+5*2] = "..#...\n"
+	folder := func(velocities []float32) string {
+		return suitetest.Folder(t, map[string]string{
+			"input/DESCRIPTION":    "Parameters: -- 3",
+			"input/box.of":         strings.Join(rows, ""),
+			"output/reference.dat": suitetest.Binary(t, velocities),
+		})
+	}
+	size := []string{"--param", "nx=6", "--param", "ny=5", "--param", "nz=4"}
+
+	velocities := reference(p, obstacles)
+	saved := suitetest.Saved(t, "reference.dat", append(size, "--dataset", folder(velocities))...)
+	if len(saved) != 4*len(velocities) {
+		t.Errorf("saved %d bytes for %d values", len(saved), len(velocities))
+	}
+	suitetest.Refused(t, []string{"reference.dat", "too short"}, append(size, "--dataset", folder(velocities[1:]))...)
+	velocities[len(velocities)-1] += 1e-5
+	suitetest.Contradicted(t, folder(velocities), size...)
+}
+
+// After one step, a neighbour of the only driven cell has gained ω·w·(3 e·u + 4.5 (e·u)² − 1.5 |u|²).
+func TestReferenceByHand(t *testing.T) {
+	p := problem{nx: 5, ny: 5, nz: 3, steps: 1}
+	gain := 1.95 / 18 * (3*0.005 + 4.5*0.005*0.005 - 1.5*(0.005*0.005+0.002*0.002))
+	got := reference(p, make([]uint8, p.cells()))[3*(3+5*(2+5*1))]
+	if want := gain / (1 + gain); math.Abs(float64(got)-want) > 1e-9 {
+		t.Errorf("ux is %v, want %v", got, want)
+	}
+}
