@@ -1,0 +1,65 @@
+// A frontier of up to NARROW nodes is less work than a launch, so one work-item takes level after
+// level alone, with no atomics. A wider one is cut into a run for each work-item.
+
+#include "search.cl"
+
+// How many nodes a work-item gathers for each atomic on the shared counter.
+#define BATCH 256
+
+// Leaves the first frontier that is empty or too wide where it found the first one.
+kernel void search_narrow(global const uint2 *restrict nodes, global const uint *restrict targets, global int *restrict distances,
+                          global uint *restrict queue, global uint *restrict counters)
+{
+    uint head = 0, tail = counters[0];
+    if (tail > NARROW)
+        return;
+    // A node is queued only once, so the levels fit one after another.
+    while (head < tail && tail - head <= NARROW) {
+        const int distance = distances[queue[head]] + 1;
+        for (const uint level_end = tail; head < level_end; head++) {
+            const uint2 node = nodes[queue[head]];
+            for (uint edge = node.x; edge < node.x + node.y; edge++) {
+                const uint target = targets[edge];
+                if (distances[target] == UNREACHED) {
+                    distances[target] = distance;
+                    queue[tail++] = target;
+                }
+            }
+        }
+    }
+    for (uint i = head; i < tail; i++)
+        queue[i - head] = queue[i];
+    counters[0] = tail - head;
+}
+
+void append(global uint *next, global uint *counters, uint turn, const uint *found, uint count)
+{
+    next += reserve(counters, turn, count);
+    for (uint i = 0; i < count; i++)
+        next[i] = found[i];
+}
+
+kernel void expand(global const uint2 *restrict nodes, global const uint *restrict targets, global int *distances,
+                   global const uint *restrict frontier, global uint *restrict next, global uint *counters, uint turn)
+{
+    const ulong length = begin_level(counters, turn);
+    const uint first = length * get_global_id(0) / get_global_size(0), end = length * (get_global_id(0) + 1) / get_global_size(0);
+    if (first == end)
+        return;
+    const int distance = distances[frontier[first]] + 1;
+    uint found[BATCH], count = 0;
+    for (uint i = first; i < end; i++) {
+        const uint2 node = nodes[frontier[i]];
+        for (uint edge = node.x; edge < node.x + node.y; edge++) {
+            const uint target = targets[edge];
+            // A stale read costs only an atomic that fails.
+            if (distances[target] == UNREACHED && claim(distances, target, distance))
+                found[count++] = target;
+            if (count == BATCH) {
+                append(next, counters, turn, found, count);
+                count = 0;
+            }
+        }
+    }
+    append(next, counters, turn, found, count);
+}
