@@ -3,25 +3,33 @@
 package benchmarks
 
 import (
+	bfs "clsuite/benchmarks/bfs"
 	cutcp "clsuite/benchmarks/cutcp"
 	histo "clsuite/benchmarks/histo"
+	lbm "clsuite/benchmarks/lbm"
 	minmax "clsuite/benchmarks/minmax"
 	mriq "clsuite/benchmarks/mri-q"
 	sad "clsuite/benchmarks/sad"
 	scan "clsuite/benchmarks/scan"
 	sort "clsuite/benchmarks/sort"
+	spmv "clsuite/benchmarks/spmv"
+	stencil "clsuite/benchmarks/stencil"
 	tpacf "clsuite/benchmarks/tpacf"
 	"clsuite/harness"
 )
 
 // Drivers maps each benchmark's name to its driver.
 var Drivers = map[string]harness.Driver{
-	"cutcp":  cutcp.Drive,
-	"histo":  histo.Drive,
-	"minmax": minmax.Drive,
-	"mri-q":  mriq.Drive,
-	"sad":    sad.Drive,
-	"scan":   scan.Drive,
-	"sort":   sort.Drive,
-	"tpacf":  tpacf.Drive,
+	"bfs":     bfs.Drive,
+	"cutcp":   cutcp.Drive,
+	"histo":   histo.Drive,
+	"lbm":     lbm.Drive,
+	"minmax":  minmax.Drive,
+	"mri-q":   mriq.Drive,
+	"sad":     sad.Drive,
+	"scan":    scan.Drive,
+	"sort":    sort.Drive,
+	"spmv":    spmv.Drive,
+	"stencil": stencil.Drive,
+	"tpacf":   tpacf.Drive,
 }
