@@ -33,8 +33,6 @@ type Client struct {
 	Pause time.Duration
 
 	http *http.Client
-	// stalled holds the hosts that have timed out, so that each costs its wait only once.
-	stalled map[string]bool
 }
 
 // NewClient returns a client that honours HTTP_PROXY, HTTPS_PROXY and NO_PROXY.
@@ -46,7 +44,7 @@ func NewClient() *Client {
 	}
 	return &Client{
 		Stall: 15 * time.Second, Pause: 500 * time.Millisecond,
-		http: &http.Client{Transport: transport}, stalled: map[string]bool{},
+		http: &http.Client{Transport: transport},
 	}
 }
 
@@ -56,9 +54,6 @@ func NewClient() *Client {
 func (c *Client) Get(ctx context.Context, from *url.URL, want catalogue.File, path string, progress func(length int64)) error {
 	if want.Check(path) == nil {
 		return nil
-	}
-	if c.stalled[from.Host] {
-		return errors.New("not tried, since this server has stalled before")
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
@@ -74,9 +69,6 @@ func (c *Client) Get(ctx context.Context, from *url.URL, want catalogue.File, pa
 		return struct{}{}, err
 	}, backoff.WithBackOff(pauses), backoff.WithMaxTries(maxTries), backoff.WithMaxElapsedTime(0))
 
-	if errors.Is(err, errStalled) {
-		c.stalled[from.Host] = true
-	}
 	if errors.As(err, new(passing)) {
 		err = fmt.Errorf("%w (tried %d times)", err, maxTries)
 	}
@@ -105,7 +97,7 @@ type transfer struct {
 func (t *transfer) whileAdvancing(ctx context.Context) error {
 	for {
 		err := t.try(ctx)
-		broken := errors.As(err, new(passing)) || errors.Is(err, errStalled)
+		broken := errors.As(err, new(passing)) || errors.Is(err, ErrStalled)
 		length := lengthOf(t.path)
 		if !broken || length <= t.furthest {
 			return err

@@ -197,11 +197,8 @@ func TestAStalledServerIsGivenUp(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			client, server, path := quickClient(), start(t, answer), fileHolding(t, nil)
 			client.Stall = 100 * time.Millisecond
-			if err := client.Get(t.Context(), server.address, described, path, unwatched); !errors.Is(err, errStalled) {
+			if err := client.Get(t.Context(), server.address, described, path, unwatched); !errors.Is(err, ErrStalled) {
 				t.Errorf("got %v, want a stall", err)
-			}
-			if err := client.Get(t.Context(), server.address, described, path, unwatched); !strings.Contains(fmt.Sprint(err), "not tried") {
-				t.Errorf("the second file got %v, want it not to be tried", err)
 			}
 			if _, err := os.Stat(path); err == nil {
 				t.Error("an empty file is left")

@@ -12,7 +12,8 @@ import (
 )
 
 var (
-	errStalled      = errors.New("the connection stalled")
+	// ErrStalled is what the error for a server that stays silent wraps.
+	ErrStalled      = errors.New("the connection stalled")
 	errCannotResume = errors.New("the server sent another range than was asked for")
 )
 
@@ -82,7 +83,7 @@ type watchedBody struct {
 
 func watch(ctx context.Context, limit time.Duration) *watchedBody {
 	ctx, cancel := context.WithCancelCause(ctx)
-	timer := time.AfterFunc(limit, func() { cancel(fmt.Errorf("%w: timed out after %v of silence", errStalled, limit)) })
+	timer := time.AfterFunc(limit, func() { cancel(fmt.Errorf("%w: timed out after %v of silence", ErrStalled, limit)) })
 	return &watchedBody{body: http.NoBody, ctx: ctx, cancel: cancel, timer: timer, limit: limit}
 }
 

@@ -10,21 +10,9 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"clsuite/harness/internal/catalogue"
-	"clsuite/harness/internal/download"
-
-	"github.com/dustin/go-humanize"
 )
-
-// Sources says where sets may come from.
-type Sources struct {
-	// Mirrors, if there are any, replace the catalogue's addresses.
-	Mirrors []string
-	// Offline leaves only file addresses.
-	Offline bool
-}
 
 // Fetch brings those of the sets into the cache that are not intact there. If all are, it neither
 // connects nor writes. A set that cannot be had does not stop the others.
@@ -73,43 +61,6 @@ func (s *Store) Fetch(ctx context.Context, sets []*catalogue.Set, from Sources) 
 	return failure
 }
 
-// addresses returns the folders that serve single files, and the addresses of the archive.
-func (s *Store) addresses(from Sources) (fileBases, archives []*url.URL, err error) {
-	archive := s.catalogue.Archive
-	forFiles, forArchive := s.catalogue.Addresses, archive.Addresses
-	if len(from.Mirrors) > 0 {
-		forFiles, forArchive = from.Mirrors, from.Mirrors
-	}
-	if fileBases, err = from.usable(forFiles); err != nil {
-		return nil, nil, err
-	}
-	if archives, err = from.usable(forArchive); err != nil {
-		return nil, nil, err
-	}
-	// A mirror may also be given as the address of the archive itself.
-	isArchive := func(address *url.URL) bool { return path.Base(address.Path) == archive.Path }
-	for i, address := range archives {
-		if !isArchive(address) {
-			archives[i] = address.JoinPath(archive.Path)
-		}
-	}
-	return slices.DeleteFunc(fileBases, isArchive), archives, nil
-}
-
-func (from Sources) usable(texts []string) ([]*url.URL, error) {
-	var addresses []*url.URL
-	for _, text := range texts {
-		address, err := download.ParseAddress(text)
-		if err != nil {
-			return nil, fmt.Errorf("bad mirror: %w", err)
-		}
-		if !from.Offline || address.Scheme == "file" {
-			addresses = append(addresses, address)
-		}
-	}
-	return addresses, nil
-}
-
 // fetchFiles tries each base in turn. The next one supplies what the last one did not.
 func (s *Store) fetchFiles(ctx context.Context, set *catalogue.Set, bases []*url.URL) (causes []error, ok bool) {
 	if !set.HasChecksums() {
@@ -119,8 +70,11 @@ func (s *Store) fetchFiles(ctx context.Context, set *catalogue.Set, bases []*url
 		if ctx.Err() != nil {
 			break
 		}
-		s.say("fetching %s (%s) from %s", set.ID(), DescribeSize(set.Size()), base.Redacted())
-		err := s.copyFiles(ctx, set, base.JoinPath(set.ID()))
+		folder := base.JoinPath(set.ID())
+		err := s.unlessStalled(folder, set.ID(), func() error {
+			s.say("fetching %s (%s) from %s", set.ID(), DescribeSize(set.Size()), base.Redacted())
+			return s.copyFiles(ctx, set, folder)
+		})
 		if err == nil {
 			return nil, true
 		}
@@ -173,8 +127,10 @@ func (s *Store) fetchArchive(ctx context.Context, sets []*catalogue.Set, address
 		if ctx.Err() != nil {
 			break
 		}
-		s.say("fetching Parboil's whole archive (%s) for %s from %s", size, nameSets(sets), address.Redacted())
-		err := s.copyArchive(ctx, address)
+		err := s.unlessStalled(address, s.catalogue.Archive.Path, func() error {
+			s.say("fetching Parboil's whole archive (%s) for %s from %s", size, nameSets(sets), address.Redacted())
+			return s.copyArchive(ctx, address)
+		})
 		if err == nil {
 			return nil, true
 		}
@@ -191,41 +147,4 @@ func (s *Store) copyArchive(ctx context.Context, address *url.URL) error {
 		return fmt.Errorf("%s: %w", address.Redacted(), err)
 	}
 	return os.Rename(s.partial(archive.Path), s.archivePath())
-}
-
-// DescribeSize words a size that may be only a lower bound.
-func DescribeSize(bytes int64, exact bool) string {
-	switch {
-	case exact:
-		return humanize.Bytes(uint64(bytes))
-	case bytes > 0:
-		return "over " + humanize.Bytes(uint64(bytes))
-	}
-	return "size unknown"
-}
-
-func nameSets(sets []*catalogue.Set) string { return strings.Join(catalogue.IDs(sets), ", ") }
-
-// unavailable is the error for sets that no address could supply.
-type unavailable struct {
-	sets    []*catalogue.Set
-	causes  []error
-	archive string
-	offline bool
-}
-
-func (u *unavailable) Error() string {
-	lines := []string{"cannot fetch " + nameSets(u.sets) + ":"}
-	if u.offline {
-		lines = append(lines, "  not in the cache, and --offline forbids connecting")
-	}
-	for _, cause := range u.causes {
-		lines = append(lines, "  "+cause.Error())
-	}
-	if unlisted := slices.DeleteFunc(slices.Clone(u.sets), (*catalogue.Set).HasChecksums); len(unlisted) > 0 && !u.offline {
-		lines = append(lines, "Only the archive's checksum vouches for "+nameSets(unlisted)+". To run an unpacked set, give its folder to --dataset.")
-	}
-	lines = append(lines, "Name another address with --mirror, or bring Parboil's archive here and run:",
-		"  suite datasets import "+u.archive)
-	return strings.Join(lines, "\n")
 }

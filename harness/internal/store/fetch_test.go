@@ -110,6 +110,22 @@ func TestFailuresNameTheCauseAndLeaveTheCacheClean(t *testing.T) {
 	}
 }
 
+func TestAStalledMirrorIsAskedOnceAndSparesItsNeighbour(t *testing.T) {
+	f := newFixture(t)
+	f.client.Stall = time.Second
+	files := http.FileServer(http.Dir(listed.with(tree{archiveName: f.archive}).write(t, t.TempDir())))
+	server := serving(t, func(w http.ResponseWriter, r *http.Request) {
+		if strings.HasPrefix(r.URL.Path, "/stalls/") {
+			<-r.Context().Done()
+		}
+		files.ServeHTTP(w, r)
+	})
+	must(t, f.fetch(f.catalogue.Sets, server.URL+"/stalls", server.URL))
+	if n := server.requests.Load(); n != 4 {
+		t.Errorf("%d requests for one stall and three files", n)
+	}
+}
+
 func TestAHalfFetchedSetStaysOutAndIsContinued(t *testing.T) {
 	f := newFixture(t)
 	mentions(t, f.fetch(f.listed, mirrorOf(t, tree{"histo/small/input/a": "first input"}).URL), "output/b: HTTP 404")

@@ -41,11 +41,13 @@ type Store struct {
 	catalogue *catalogue.Catalogue
 	say       func(format string, args ...any)
 	client    *download.Client
+	// stalled holds the mirrors that have timed out.
+	stalled map[string]bool
 }
 
 // New returns the store in dir, which need not exist yet. It tells what it is doing through say.
 func New(dir string, c *catalogue.Catalogue, say func(format string, args ...any)) *Store {
-	return &Store{dir: dir, catalogue: c, say: say, client: download.NewClient()}
+	return &Store{dir: dir, catalogue: c, say: say, client: download.NewClient(), stalled: map[string]bool{}}
 }
 
 // Dir returns the cache folder.
