@@ -51,6 +51,17 @@ func (c *Case) Launch(kernel string, over Range, args ...any) {
 // is a stage.
 func (c *Case) Stage(name string) { c.job().Next.Stage = name }
 
+// Chunk is Stage for launches that move this many bytes in one part of the device's memory. The
+// result gives each chunk's rate, and warns of one that is slower than the others in every round.
+func (c *Case) Chunk(name string, bytes int) {
+	j := c.job()
+	if j.Chunks == nil {
+		j.Chunks = map[string]int{}
+	}
+	j.Chunks[name] += bytes
+	c.Stage(name)
+}
+
 // Queue sends the launches that follow to the queue with this number, from 0. Launches on
 // different queues may overlap, and nothing orders them.
 func (c *Case) Queue(number int) { c.job().Next.Queue = number }

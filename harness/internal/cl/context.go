@@ -4,6 +4,7 @@ const (
 	contextPlatform      = 0x1084
 	queueProfilingEnable = 1 << 1
 	memReadWrite         = 1 << 0
+	memAllocHostPtr      = 1 << 4
 	bufferCreateRegion   = 0x1220
 )
 
@@ -51,9 +52,16 @@ func (c *Context) NewQueue() (Queue, error) {
 type Buffer struct{ id handle }
 
 // NewBuffer allocates size bytes. Some runtimes report a lack of memory only at the first use.
-func (c *Context) NewBuffer(size int) (Buffer, error) {
+func (c *Context) NewBuffer(size int) (Buffer, error) { return c.newBuffer(memReadWrite, size) }
+
+// NewHostBuffer allocates size bytes which, once mapped, are page-locked memory of the host.
+func (c *Context) NewHostBuffer(size int) (Buffer, error) {
+	return c.newBuffer(memReadWrite|memAllocHostPtr, size)
+}
+
+func (c *Context) newBuffer(flags uint64, size int) (Buffer, error) {
 	var code int32
-	id := clCreateBuffer(c.id, memReadWrite, uintptr(size), nil, &code)
+	id := clCreateBuffer(c.id, flags, uintptr(size), nil, &code)
 	return Buffer{id}, c.own("clCreateBuffer", code, id, clReleaseMemObject)
 }
 

@@ -41,6 +41,9 @@ var (
 	clEnqueueFillBuffer    func(queue, buffer handle, pattern unsafe.Pointer, patternSize, offset, size uintptr, waits uint32, waitFor, event *handle) int32
 	clFlush, clFinish      func(queue handle) int32
 
+	clEnqueueMapBuffer      func(queue, buffer handle, blocking uint32, flags uint64, offset, size uintptr, waits uint32, waitFor, event *handle, code *int32) unsafe.Pointer
+	clEnqueueUnmapMemObject func(queue, buffer handle, mapped *byte, waits uint32, waitFor, event *handle) int32
+
 	clGetEventInfo, clGetEventProfilingInfo infoFunc
 
 	clReleaseContext, clReleaseCommandQueue, clReleaseMemObject func(handle) int32
@@ -71,6 +74,7 @@ var load = sync.OnceValue(func() error {
 		"clEnqueueNDRangeKernel": &clEnqueueNDRangeKernel,
 		"clEnqueueReadBuffer":    &clEnqueueReadBuffer, "clEnqueueWriteBuffer": &clEnqueueWriteBuffer,
 		"clEnqueueCopyBuffer": &clEnqueueCopyBuffer, "clEnqueueFillBuffer": &clEnqueueFillBuffer,
+		"clEnqueueMapBuffer": &clEnqueueMapBuffer, "clEnqueueUnmapMemObject": &clEnqueueUnmapMemObject,
 		"clFlush": &clFlush, "clFinish": &clFinish,
 		"clGetEventInfo": &clGetEventInfo, "clGetEventProfilingInfo": &clGetEventProfilingInfo,
 		"clReleaseContext": &clReleaseContext, "clReleaseCommandQueue": &clReleaseCommandQueue,

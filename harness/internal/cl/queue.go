@@ -72,6 +72,27 @@ func (q Queue) Fill(buffer Buffer, size int, value byte) error {
 	return nil
 }
 
+// Map waits for the queued commands, and returns the first size bytes of a buffer as memory of the
+// host. No command may use the buffer until Unmap.
+func (q Queue) Map(buffer Buffer, size int, writable bool) ([]byte, error) {
+	const mapRead, mapWrite = 1 << 0, 1 << 1
+	flags := uint64(mapRead)
+	if writable {
+		flags |= mapWrite
+	}
+	var code int32
+	mapped := clEnqueueMapBuffer(q.id, buffer.id, 1, flags, 0, uintptr(size), 0, nil, nil, &code)
+	if err := check("clEnqueueMapBuffer", code); err != nil {
+		return nil, err
+	}
+	return unsafe.Slice((*byte)(mapped), size), nil
+}
+
+// Unmap enqueues handing back what Map returned.
+func (q Queue) Unmap(buffer Buffer, mapped []byte) error {
+	return check("clEnqueueUnmapMemObject", clEnqueueUnmapMemObject(q.id, buffer.id, &mapped[0], 0, nil, nil))
+}
+
 // Flush hands the queued commands to the device.
 func (q Queue) Flush() error { return check("clFlush", clFlush(q.id)) }
 

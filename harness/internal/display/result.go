@@ -5,12 +5,14 @@ import (
 	"io"
 	"strings"
 
+	"clsuite/harness/internal/limits"
 	"clsuite/harness/internal/record"
 )
 
 // Result writes a run's table, with each case's stages if asked, and then the cases' messages.
 func Result(w io.Writer, result *record.Result, stages bool) {
 	fmt.Fprintf(w, "Device: %s\n\n", Device(result.Device))
+	device, fewChunks := limits.Of(result), countChunks(result) <= mostChunksListed
 	var rows [][]any
 	for _, c := range result.Cases {
 		time, spread := "", ""
@@ -20,14 +22,16 @@ func Result(w io.Writer, result *record.Result, stages bool) {
 		if share, known := c.Spread(); known {
 			spread = fmt.Sprintf("±%.1f%%", 100*share)
 		}
-		rows = append(rows, []any{Text(c.ID), status(w, c.Status), time, spread, Rate(c)})
-		if stages {
-			for _, stage := range c.Stages {
-				rows = append(rows, []any{"  " + Text(stage.Name), "", Duration(stage.NS), "", ""})
-			}
+		limit := ""
+		if share, known := device.Share(c); known {
+			limit = share.String()
+		}
+		rows = append(rows, []any{Text(c.ID), status(w, c.Status), time, spread, Rate(c), limit})
+		for _, stage := range stagesShown(c, stages, fewChunks) {
+			rows = append(rows, []any{"  " + Text(stage.Name), "", Duration(stage.NS), "", stageRate(stage), ""})
 		}
 	}
-	Table(w, []any{"case", "status", "time", "spread", "rate"}, rows, "time", "spread", "rate")
+	Table(w, []any{"case", "status", "time", "spread", "rate", "limit"}, rows, "time", "spread", "rate")
 	Messages(w, result.Cases)
 }
 

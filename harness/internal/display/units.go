@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"clsuite/harness/internal/limits"
 	"clsuite/harness/internal/record"
 )
 
@@ -16,6 +17,9 @@ func Duration(ns float64) string { return scaled(ns, "ns", "µs", "ms", "s") }
 func Rate(c *record.Case) string {
 	if c.KernelNS == 0 {
 		return ""
+	}
+	if kind, rate := limits.Measured(c); kind == limits.Launch {
+		return kind.Format(rate)
 	}
 	perSecond := func(count int) float64 { return float64(count) * 1e9 / c.KernelNS }
 	var rates []string

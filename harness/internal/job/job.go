@@ -30,6 +30,8 @@ type Job struct {
 	Work    record.Work
 	Files   []File
 	Notes   []string
+	// Chunks holds the bytes of each stage that is a chunk of memory.
+	Chunks map[string]int
 
 	// Next holds the stage and the queue of the steps that are declared from now on.
 	Next Placement
@@ -51,6 +53,8 @@ type Buffer struct {
 	Written bool
 	// AlwaysPoisoned asks for poison before every execution, not just the checked ones.
 	AlwaysPoisoned bool
+	// OnHost marks the host's end of a transfer.
+	OnHost bool
 
 	// Check compares an output: whole, or block after block if Blockwise is set.
 	Check     func(first int, got []byte) verify.Result
@@ -69,7 +73,7 @@ type Placement struct {
 	Queue int
 }
 
-// A Step is a launch, or a loop of launches.
+// A Step is a launch, a loop of launches, or a transfer.
 type Step struct {
 	Placement
 	Kernel string
@@ -77,8 +81,12 @@ type Step struct {
 	Global, Local []int
 	Args          []Arg
 
-	Loop *Loop
+	Loop     *Loop
+	Transfer *Transfer
 }
+
+// A Transfer copies between two buffers of one size, of which one is OnHost.
+type Transfer struct{ To, From *Buffer }
 
 // An Arg is a buffer, an amount of local memory, or a value.
 type Arg struct {

@@ -59,15 +59,15 @@ type Limits map[Kind]float64
 func Of(result *record.Result) Limits {
 	limits := Limits{}
 	for _, c := range result.Cases {
-		if kind, rate := measured(c); rate > limits[kind] {
+		if kind, rate := Measured(c); rate > limits[kind] {
 			limits[kind] = rate
 		}
 	}
 	return limits
 }
 
-// measured returns what a case of peak found, and a rate of 0 for any other case.
-func measured(c *record.Case) (Kind, float64) {
+// Measured returns what a case of peak found, and a rate of 0 for any other case.
+func Measured(c *record.Case) (Kind, float64) {
 	name, _ := c.Params[axis].(string)
 	if c.Benchmark != benchmark || !timed(c) {
 		return "", 0
@@ -132,7 +132,7 @@ func (l Limits) Share(c *record.Case) (Share, bool) {
 // Describe returns a table's cell for a case: the limit that a case of peak measured, another
 // case's share, or "".
 func (l Limits) Describe(c *record.Case) string {
-	if kind, rate := measured(c); rate > 0 {
+	if kind, rate := Measured(c); rate > 0 {
 		return kind.Format(rate)
 	}
 	if share, ok := l.Share(c); ok {

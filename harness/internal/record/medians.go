@@ -33,7 +33,7 @@ func (c *Case) Spread() (float64, bool) {
 	return (slices.Max(medians) - slices.Min(medians)) / 2 / c.KernelNS, true
 }
 
-// Summarise derives the case's time, and its stages' times, from its rounds.
+// Summarise derives the case's time, its stages' times and its chunks' rates from its rounds.
 func (c *Case) Summarise() {
 	c.KernelNS = Median(c.RoundMedians())
 	for i, stage := range c.Stages {
@@ -45,4 +45,5 @@ func (c *Case) Summarise() {
 		}
 		c.Stages[i].NS = Median(times)
 	}
+	c.judgeChunks()
 }

@@ -150,9 +150,12 @@ type Work struct {
 // A Stage is a named part of a sample. One with Bytes is a chunk of memory, whose rate should
 // match the other chunks'.
 type Stage struct {
-	Name  string  `json:"name"`
-	NS    float64 `json:"ns"`
-	Bytes int     `json:"bytes,omitempty"`
+	Name   string  `json:"name"`
+	NS     float64 `json:"ns"`
+	Bytes  int     `json:"bytes,omitempty"`
+	GBPerS float64 `json:"gb_per_s,omitempty"`
+	// Overlaps marks a chunk that shared the device with others.
+	Overlaps bool `json:"overlaps,omitempty"`
 }
 
 // A Round is what one worker process measured.

@@ -102,7 +102,8 @@ func (t *Task) end(status record.Status, message string) {
 		message += fmt.Sprintf("\n(in round %d, after the earlier ones had passed)", passed+1)
 	}
 	c.Status, c.Message = status, message
-	c.KernelNS, c.TimingMethod, c.Stages, c.Rounds = 0, "", nil, []record.Round{}
+	c.TimingMethod, c.Stages, c.Rounds = "", nil, []record.Round{}
+	c.Summarise()
 }
 
 func union(list, more []string) []string {

@@ -24,6 +24,8 @@ type execution struct {
 
 	started []bool
 	marks   []*mark
+	// mapped holds the memory of the buffers that are on the host, guard zones included.
+	mapped map[*job.Buffer][]byte
 }
 
 // A mark is a command with an event.
@@ -51,12 +53,16 @@ func (r *round) executeChecked(p poison) error {
 
 // run enqueues the steps and waits for them. It returns the marked commands' spans, and the time
 // that it all took by the host's clock.
-func (e *execution) run() ([]span, time.Duration, error) {
+func (e *execution) run() (_ []span, _ time.Duration, err error) {
 	defer func() {
 		for _, m := range e.marks {
 			m.event.Release()
 		}
 	}()
+	defer func() { err = cmp.Or(err, e.unmapHostBuffers()) }()
+	if err := e.mapHostBuffers(); err != nil {
+		return nil, 0, err
+	}
 	if e.gate == nil {
 		// The preparations went to queue 0, and must not overlap the other queues or the clock.
 		if err := e.queues[0].Finish(); err != nil {
@@ -98,6 +104,9 @@ func (e *execution) run() ([]span, time.Duration, error) {
 func (e *execution) enqueue(step job.Step, last bool) error {
 	if step.Loop != nil {
 		return e.loop(step)
+	}
+	if step.Transfer != nil {
+		return e.transfer(step)
 	}
 	if err := e.launch(step, last); err != nil {
 		return fmt.Errorf("kernel %s: %w", step.Kernel, err)

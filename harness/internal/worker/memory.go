@@ -50,7 +50,11 @@ func (r *round) upload() error {
 	guard := r.job.GuardBytes
 	roomForOriginals := !r.Device.SharesHostRAM && !r.Untimed && r.job.DeviceBytes() < r.Device.GlobalMemory/3
 	for _, b := range r.job.Buffers {
-		whole, err := r.context.NewBuffer(b.Size() + 2*guard)
+		allocate := r.context.NewBuffer
+		if b.OnHost {
+			allocate = r.context.NewHostBuffer
+		}
+		whole, err := allocate(b.Size() + 2*guard)
 		if err != nil {
 			return err
 		}

@@ -107,7 +107,7 @@ func believe(spans []span, wall time.Duration) (ns int64, ok bool) {
 
 // timeStages finds each stage's time, in executions of its own.
 func (r *round) timeStages(gated bool) error {
-	if len(r.job.Steps) == 1 && r.job.Steps[0].Loop == nil {
+	if len(r.job.Steps) == 1 && r.job.Steps[0].Loop == nil && len(r.job.Chunks) == 0 {
 		return nil
 	}
 	times := map[string][]int64{}
@@ -119,7 +119,8 @@ func (r *round) timeStages(gated bool) error {
 		sums := map[string]int64{}
 		for _, s := range spans {
 			if _, seen := sums[s.stage]; !seen && len(times) == 0 {
-				r.found.Stages = append(r.found.Stages, record.Stage{Name: s.stage})
+				bytes, isChunk := r.job.Chunks[s.stage]
+				r.found.Stages = append(r.found.Stages, record.Stage{Name: s.stage, Bytes: bytes, Overlaps: isChunk && len(r.queues) > 1})
 			}
 			sums[s.stage] += s.end - s.start
 		}

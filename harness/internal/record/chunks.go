@@ -1,0 +1,108 @@
+package record
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+)
+
+// A chunk is slow if, in every round, it lags that round's typical chunk by more than all of these.
+const (
+	// Healthy memory is not perfectly even.
+	leastLag = 1.05
+	// The lag, compounded over the rounds, must reach this: 41% with two rounds, 10% with seven.
+	compoundedLag = 2.0
+	// This many times the noise.
+	noiseMultiple = 3
+	// A shorter delay can come from starting a launch or from the state of a cache.
+	leastDelayNS = 20e3
+)
+
+const (
+	slowChunksWarning = "slower than the other chunks"
+	slowChunksNamed   = 8
+)
+
+// judgeChunks sets the chunks' rates, and replaces the warning that fewer rounds may have given.
+func (c *Case) judgeChunks() {
+	for i, stage := range c.Stages {
+		if stage.NS > 0 {
+			c.Stages[i].GBPerS = float64(stage.Bytes) / stage.NS
+		}
+	}
+	c.Warnings = slices.DeleteFunc(c.Warnings, func(w string) bool { return strings.HasPrefix(w, slowChunksWarning) })
+	if warning := c.chunkWarning(); warning != "" {
+		c.Warnings = append(c.Warnings, warning)
+	}
+}
+
+// chunkWarning names the chunks that are consistently slower than the others, or returns "".
+//
+// A chunk is compared within its own round, since whole processes differ in speed. Chunks that
+// overlap are not judged: their rates tell how the device was shared among them.
+func (c *Case) chunkWarning() string {
+	chunks := slices.DeleteFunc(slices.Clone(c.Stages), func(s Stage) bool { return s.Bytes <= 0 || s.Overlaps })
+	lags := chunkLags(chunks, c.Rounds)
+	if len(lags) < 2 {
+		return ""
+	}
+	threshold := max(math.Log(leastLag), math.Log(compoundedLag)/float64(len(lags)), noiseMultiple*noise(lags))
+
+	var slow []string
+	for i, chunk := range chunks {
+		least := math.Inf(1)
+		for _, round := range lags {
+			least = min(least, round[i])
+		}
+		if lost := 1 - math.Exp(-least); least > threshold && lost*chunk.NS > leastDelayNS {
+			slow = append(slow, fmt.Sprintf("%s (%.4g GB/s, at least %.0f%% lower)", chunk.Name, chunk.GBPerS, math.Floor(100*lost)))
+		}
+	}
+	if len(slow) == 0 {
+		return ""
+	}
+	if more := len(slow) - slowChunksNamed; more > 0 {
+		slow = append(slow[:slowChunksNamed], fmt.Sprintf("and %d more", more))
+	}
+	return fmt.Sprintf("%s in all %d rounds: %s", slowChunksWarning, len(lags), strings.Join(slow, ", "))
+}
+
+// chunkLags returns, for each round that timed every chunk, the logarithm of each chunk's time per
+// byte over the typical chunk's. That is the lower median, so that one of two chunks can be slow.
+func chunkLags(chunks []Stage, rounds []Round) [][]float64 {
+	var lags [][]float64
+	for _, round := range rounds {
+		var logs []float64
+		for _, chunk := range chunks {
+			if ns := round.StagesNS[chunk.Name]; ns > 0 {
+				logs = append(logs, math.Log(ns/float64(chunk.Bytes)))
+			}
+		}
+		if len(logs) < max(2, len(chunks)) {
+			continue
+		}
+		typical := lowerMedian(logs)
+		for i := range logs {
+			logs[i] -= typical
+		}
+		lags = append(lags, logs)
+	}
+	return lags
+}
+
+// noise returns how far a chunk's lag typically moves from one round to the next. A chunk that is
+// steadily slow adds nothing to it.
+func noise(lags [][]float64) float64 {
+	var moves []float64
+	for r := 1; r < len(lags); r++ {
+		for i := range lags[r] {
+			moves = append(moves, math.Abs(lags[r][i]-lags[r-1][i]))
+		}
+	}
+	return lowerMedian(moves)
+}
+
+func lowerMedian(values []float64) float64 {
+	return slices.Sorted(slices.Values(values))[(len(values)-1)/2]
+}
