@@ -3,12 +3,15 @@
 package benchmarks
 
 import (
+	axpy "clsuite/benchmarks/axpy"
 	bfs "clsuite/benchmarks/bfs"
 	cutcp "clsuite/benchmarks/cutcp"
 	histo "clsuite/benchmarks/histo"
 	lbm "clsuite/benchmarks/lbm"
+	membw "clsuite/benchmarks/membw"
 	minmax "clsuite/benchmarks/minmax"
 	mriq "clsuite/benchmarks/mri-q"
+	peak "clsuite/benchmarks/peak"
 	sad "clsuite/benchmarks/sad"
 	scan "clsuite/benchmarks/scan"
 	sort "clsuite/benchmarks/sort"
@@ -20,12 +23,15 @@ import (
 
 // Drivers maps each benchmark's name to its driver.
 var Drivers = map[string]harness.Driver{
+	"axpy":    axpy.Drive,
 	"bfs":     bfs.Drive,
 	"cutcp":   cutcp.Drive,
 	"histo":   histo.Drive,
 	"lbm":     lbm.Drive,
+	"membw":   membw.Drive,
 	"minmax":  minmax.Drive,
 	"mri-q":   mriq.Drive,
+	"peak":    peak.Drive,
 	"sad":     sad.Drive,
 	"scan":    scan.Drive,
 	"sort":    sort.Drive,

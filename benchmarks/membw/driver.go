@@ -1,0 +1,59 @@
+// Package membw cuts a device's memory into chunks, and measures how fast each is read, written
+// or copied.
+package membw
+
+import (
+	"fmt"
+	"sync"
+
+	"clsuite/harness"
+	"clsuite/harness/verify"
+)
+
+var elementBytes = map[string]int{"uchar": 1, "ushort": 2, "uint": 4, "uint2": 8, "uint4": 16}
+
+// Drive declares one case.
+func Drive(c *harness.Case) error {
+	p, err := planFor(c)
+	if err != nil {
+		return err
+	}
+	element := elementBytes[c.Text("type")]
+	c.Define("ELEMENT", c.Text("type"))
+	c.Define("ELEMENT_BYTES", element)
+
+	words, groups := p.chunk/wordBytes, harness.CeilDiv(p.chunk, p.span)
+	over, count, span := harness.Groups(groups, p.groupSize), uint64(p.chunk/element), uint64(p.span/element)
+	moved := p.chunk
+	if c.Text("test") == "copy" {
+		moved *= 2
+	}
+
+	for i := range p.chunks {
+		contents := patternOf(i)
+		source := func() *harness.Buffer[uint32] {
+			return harness.Streamed(c, fmt.Sprint("source", i), words, contents.fill)
+		}
+		target := func() *harness.Buffer[uint32] {
+			buffer := harness.Output[uint32](c, fmt.Sprint("target", i), words)
+			buffer.ExpectBlocks(contents.check)
+			return buffer
+		}
+
+		c.Queue(i % p.queues)
+		c.Chunk(fmt.Sprint("chunk ", i), moved)
+		switch c.Text("test") {
+		case "copy":
+			c.Launch("chunk_copy", over, count, span, source(), target())
+		case "write":
+			c.Launch("chunk_write", over, count, span, uint32(contents), target())
+		case "read":
+			want := sync.OnceValue(func() []uint32 { return contents.checksums(words, p.span/wordBytes, element) })
+			checksums := harness.Output[uint32](c, fmt.Sprint("checksums", i), groups)
+			checksums.Expect(func(got []uint32) verify.Result { return verify.Exact(got, want()) })
+			c.Launch("chunk_read", over, count, span, source(), checksums)
+		}
+	}
+	c.Work(harness.Work{Bytes: p.chunks * moved, Items: p.chunks * p.chunk / element})
+	return nil
+}

@@ -1,0 +1,61 @@
+// Package peak measures a device's limits. Every output is checked, so no work can be dropped.
+package peak
+
+import (
+	"fmt"
+	"math/bits"
+
+	"clsuite/harness"
+)
+
+// Drive declares one case.
+func Drive(c *harness.Case) error {
+	limit := c.Text("limit")
+	c.Define("LIMIT_"+limit, true)
+	switch limit {
+	case "fp32":
+		return multiplyAdd(c, "float", floatChains[float32]())
+	case "fp64":
+		return multiplyAdd(c, "double", floatChains[float64]())
+	case "int32":
+		return multiplyAdd(c, "uint", integerChains)
+	case "local":
+		return readLocal(c)
+	case "global":
+		return copyGlobal(c)
+	case "launch":
+		return launchChain(c)
+	}
+	return transfer(c, limit)
+}
+
+// widestVector is the most lanes that OpenCL has.
+const widestVector = 16
+
+// vectorOf gives the kernels their type: as many numbers as the named define has bytes, or one.
+// It returns how many.
+func vectorOf(c *harness.Case, number string, numberBytes int, define string) (int, error) {
+	width := max(1, c.Defined(define)/numberBytes)
+	if width > widestVector || bits.OnesCount(uint(width)) != 1 {
+		return 0, fmt.Errorf("define %s is %d, which makes no vector of %s", define, c.Defined(define), number)
+	}
+	c.Define("NUMBER", number)
+	c.Define("WIDTH", width)
+	return width, nil
+}
+
+// atMost returns a size parameter that has a limit.
+func atMost(c *harness.Case, name string, limit int) (int, error) {
+	value := c.Size(name)
+	if value > limit {
+		return 0, fmt.Errorf("parameter %s is %d, and the limit is %d", name, value, limit)
+	}
+	return value, nil
+}
+
+// spread returns a range with at least n lanes for each compute unit, and its lanes.
+func spread(c *harness.Case, width int) (harness.Range, int) {
+	size := c.GroupSize("WGS")
+	groups := harness.CeilDiv(c.Size("n"), size*width) * c.Device().ComputeUnits
+	return harness.Groups(groups, size), groups * size * width
+}
