@@ -14,7 +14,12 @@ func SanitizerEnv() ([]string, error) {
 		for _, folder := range []string{"lib/oclgrind", "lib", "lib64/oclgrind", "lib64"} {
 			icd := filepath.Join(filepath.Dir(program), "..", folder, "liboclgrind-rt-icd.so")
 			if _, err := os.Stat(icd); err == nil {
-				return []string{"OCL_ICD_VENDORS=" + icd, "OCLGRIND_DATA_RACES=1", "OCLGRIND_UNINITIALIZED=1", "OCLGRIND_MAX_ERRORS=3"}, nil
+				return []string{
+					"OCL_ICD_VENDORS=" + icd, "OCLGRIND_DATA_RACES=1", "OCLGRIND_UNINITIALIZED=1", "OCLGRIND_MAX_ERRORS=3",
+					// Oclgrind 21.10 fails on what its optimiser makes of right kernels, such as a
+					// quotient beside its remainder, or a vector of three.
+					"OCLGRIND_BUILD_OPTIONS=-cl-opt-disable",
+				}, nil
 			}
 		}
 	}
