@@ -10,6 +10,7 @@ import (
 	lbm "clsuite/benchmarks/lbm"
 	membw "clsuite/benchmarks/membw"
 	minmax "clsuite/benchmarks/minmax"
+	mrigridding "clsuite/benchmarks/mri-gridding"
 	mriq "clsuite/benchmarks/mri-q"
 	peak "clsuite/benchmarks/peak"
 	sad "clsuite/benchmarks/sad"
@@ -38,4 +39,13 @@ var Drivers = map[string]harness.Driver{
 	"spmv":    spmv.Drive,
 	"stencil": stencil.Drive,
 	"tpacf":   tpacf.Drive,
+	"cutcp":        cutcp.Drive,
+	"histo":        histo.Drive,
+	"minmax":       minmax.Drive,
+	"mri-gridding": mrigridding.Drive,
+	"mri-q":        mriq.Drive,
+	"sad":          sad.Drive,
+	"scan":         scan.Drive,
+	"sort":         sort.Drive,
+	"tpacf":        tpacf.Drive,
 }
