@@ -10,8 +10,7 @@
 #define EXCLUSION_SQUARED 1.0f
 #define TILE 8        // points along a tile's side
 #define REACH 3       // the cutoff, in tiles
-#define ROWS_ACROSS (2 * REACH + 1)
-#define ROWS_IN_REACH (ROWS_ACROSS * ROWS_ACROSS)
+#define MAX_ROWS ((2 * REACH + 1) * (2 * REACH + 1))
 
 int3 count_tiles(int4 points) { return (points.xyz + TILE - 1) / TILE; }
 
@@ -74,14 +73,22 @@ int3 group_tile(int3 tiles)
     return (int3)(group % tiles.x, group / tiles.x % tiles.y, group / tiles.x / tiles.y);
 }
 
-// Returns the first atom and the end of one of the ROWS_IN_REACH runs around a tile.
-uint2 atoms_in_row(global const uint *starts, int3 tiles, int3 tile, int row)
+// The bins in reach of a tile, as a box.
+typedef struct { int3 first, count; } neighbourhood;
+
+neighbourhood around(int3 tile, int3 tiles)
 {
-    const int y = tile.y + row % ROWS_ACROSS - REACH, z = tile.z + row / ROWS_ACROSS - REACH;
-    if (y < 0 || y >= tiles.y || z < 0 || z >= tiles.z)
-        return 0;
-    return (uint2)(starts[slot_of((int3)(max(tile.x - REACH, 0), y, z), tiles)],
-                   starts[slot_of((int3)(min(tile.x + REACH + 1, tiles.x), y, z), tiles)]);
+    const int3 first = max(tile - REACH, 0);
+    return (neighbourhood){first, min(tile + REACH + 1, tiles) - first};
+}
+
+int count_rows(neighbourhood near) { return near.count.y * near.count.z; }
+
+// Returns the first atom and the end of one of a neighbourhood's rows.
+uint2 atoms_in_row(global const uint *starts, int3 tiles, neighbourhood near, int row)
+{
+    const uint slot = slot_of(near.first + (int3)(0, row % near.count.y, row / near.count.y), tiles);
+    return (uint2)(starts[slot], starts[slot + near.count.x]);
 }
 
 // Tells whether an atom is within the cutoff of the box of count points that starts at corner.

@@ -15,28 +15,29 @@ func TestMain(m *testing.M) { suitetest.Main(m, "cutcp", Drive) }
 
 func TestConforms(t *testing.T) { suitetest.Conforms(t) }
 
-func TestGeneratedDataIsPinned(t *testing.T) { suitetest.Pinned(t, "a717632410fe28f9cfe100f944b6f57115a0a3b0168441e204324bdf1bc61d09") }
+func TestGeneratedDataIsPinned(t *testing.T) { suitetest.Pinned(t, "401ef3d6c3a93a77593427f889e82417476b24d61e698ab08af4368a3d7c7853") }
 
 func TestParboilsSet(t *testing.T) {
 	set := suitetest.RealDataset(t, "cutcp/small")
-	suitetest.Passes(t, "--variant", "all", "--dataset", set)
+	suitetest.Command(t, nil, "check", "--dataset", set).AllPass(t)
 	parboil, err := os.ReadFile(filepath.Join(set, "output", "lattice.dat"))
 	if saved := suitetest.Saved(t, "lattice.dat", "--dataset", set); err != nil || len(saved) != len(parboil) {
 		t.Errorf("the saved output has %d bytes, and Parboil's %d (%v)", len(saved), len(parboil), err)
 	}
 }
 
-func TestManyBatches(t *testing.T) {
-	suitetest.Passes(t, "--variant", "gpu", "--param", "n=700", "--param", "depth=18", "--param", "height=18")
+// Here a tile has more atoms in reach than the gpu variant sifts at once.
+func TestBoxOfWater(t *testing.T) {
+	suitetest.Passes(t, "--variant", "all", "--param", "n=700", "--param", "depth=18", "--param", "height=18")
 }
 
 func TestSubtleMistakesAreWrong(t *testing.T) {
 	for name, edit := range map[string]suitetest.Edit{
-		"the farthest bin is missed": {File: "bins.cl", Old: "tile.x + REACH + 1", New: "tile.x + REACH"},
+		"the farthest bin is missed": {File: "bins.cl", Old: "tile + REACH + 1", New: "tile + REACH"},
 		"the exclusion is too small": {File: "bins.cl", Old: "EXCLUSION_SQUARED 1.0f", New: "EXCLUSION_SQUARED 0.99f"},
 		"the root is too coarse":     {File: "cpu.cl", Old: "step < 3", New: "step < 1"},
 	} {
-		t.Run(name, func(t *testing.T) { suitetest.Wrong(t, edit, "--variant", "cpu") })
+		t.Run(name, func(t *testing.T) { suitetest.Wrong(t, edit, "--variant", "cpu", "--param", "n=60") })
 	}
 }
 

@@ -39,23 +39,25 @@ kernel __attribute__((reqd_work_group_size(WGS, 1, 1)))
 void sum_tile(global const float4 *restrict binned, global const uint *restrict starts, int4 points,
               global float *restrict potential)
 {
-    local uint run_starts[ROWS_IN_REACH], run_lengths[ROWS_IN_REACH], listed;
+    local uint run_starts[MAX_ROWS], run_lengths[MAX_ROWS], listed;
     local float4 list[BATCH];
     local float2 team_results[WGS];
     const uint id = get_local_id(0);
     const int3 tiles = count_tiles(points), tile = group_tile(tiles);
+    const neighbourhood near = around(tile, tiles);
+    const int rows = count_rows(near);
     const int3 foot = TILE * tile + (int3)(id % TILE, id / TILE % TILE, 0);
     const float3 at = position_of(foot), corner = position_of(TILE * tile);
     const float3 extent = convert_float3(min(points.xyz - TILE * tile, TILE));
 
-    if (id < ROWS_IN_REACH) {
-        const uint2 run = atoms_in_row(starts, tiles, tile, id);
+    if (id < rows) {
+        const uint2 run = atoms_in_row(starts, tiles, near, id);
         run_starts[id] = run.x;
         run_lengths[id] = run.y - run.x;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     uint candidates = 0;
-    for (int row = 0; row < ROWS_IN_REACH; row++)
+    for (int row = 0; row < rows; row++)
         candidates += run_lengths[row];
 
     float sums[TILE], nearest[TILE];

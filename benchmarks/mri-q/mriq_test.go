@@ -12,10 +12,10 @@ func TestMain(m *testing.M) { suitetest.Main(m, "mri-q", Drive) }
 
 func TestConforms(t *testing.T) { suitetest.Conforms(t) }
 
-func TestGeneratedDataIsPinned(t *testing.T) { suitetest.Pinned(t, "d725dad516a75ce2567581169134886b62d01e5e5a148d8152850e58c53c5b7c") }
+func TestGeneratedDataIsPinned(t *testing.T) { suitetest.Pinned(t, "9759fe7a40b29a5c096161206b36a1c2c0d06d2eee4b8351b2c16a70d4f04cad") }
 
 func TestParboilsSet(t *testing.T) {
-	suitetest.Passes(t, "--variant", "all", "--dataset", suitetest.RealDataset(t, "mri-q/small"))
+	suitetest.Command(t, nil, "check", "--dataset", suitetest.RealDataset(t, "mri-q/small")).AllPass(t)
 }
 
 func TestSubtleMistakesAreWrong(t *testing.T) {

@@ -13,7 +13,12 @@ func TestMain(m *testing.M) { suitetest.Main(m, "sad", Drive) }
 
 func TestConforms(t *testing.T) { suitetest.Conforms(t) }
 
-func TestGeneratedDataIsPinned(t *testing.T) { suitetest.Pinned(t, "1000a900a8327f2eff916243a681fbbb4ea04f5d71cbe63b24902a6bc51db449") }
+func TestGeneratedDataIsPinned(t *testing.T) { suitetest.Pinned(t, "6c98043675070aed9c62da851cb676c1e94455fa587ac5e68e73bf218e2fe5f3") }
+
+// The nine macroblocks' sums start at every alignment, and the middle one touches no edge.
+func TestThreeByThree(t *testing.T) {
+	suitetest.Passes(t, "--variant", "all", "--param", "width=48", "--param", "height=48")
+}
 
 func TestGPUVariantWithLittleLocalMemory(t *testing.T) {
 	suitetest.Passes(t, "--variant", "gpu", "--define", "STAGED=0")
@@ -32,7 +37,7 @@ func TestParboilsSet(t *testing.T) {
 // The mistake touches only a macroblock's last row, and only at the longest shift down.
 func TestShortWindowIsWrong(t *testing.T) {
 	edit := suitetest.Edit{File: "macroblock.cl", Old: "corner.y - REACH + y,", New: "corner.y - REACH + min(y, WINDOW - 2),"}
-	suitetest.Wrong(t, edit, "--variant", "cpu")
+	suitetest.Wrong(t, edit, "--variant", "cpu", "--param", "height=32")
 }
 
 func frameFile(t testing.TB, width, height uint16, first uint16) string {

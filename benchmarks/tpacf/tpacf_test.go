@@ -17,7 +17,7 @@ func TestMain(m *testing.M) { suitetest.Main(m, "tpacf", Drive) }
 
 func TestConforms(t *testing.T) { suitetest.Conforms(t) }
 
-func TestGeneratedDataIsPinned(t *testing.T) { suitetest.Pinned(t, "d48bd98e33761562295800de6c48f2ed41b4d9ad4c2e1c96af162ebece8fb3e9") }
+func TestGeneratedDataIsPinned(t *testing.T) { suitetest.Pinned(t, "419dc7911f7fcc19c6ff9937a44d987e859ba6d066a0c9be41472f34a75e4c7d") }
 
 func TestParboilsSet(t *testing.T) {
 	set := suitetest.RealDataset(t, "tpacf/small")
@@ -30,11 +30,11 @@ func TestParboilsSet(t *testing.T) {
 }
 
 func TestSeveralTiles(t *testing.T) {
-	suitetest.Passes(t, "--variant", "all", "--param", "n=1100", "--param", "sets=1")
+	suitetest.Passes(t, "--variant", "all", "--param", "n=512,513,1100", "--param", "sets=1")
 }
 
 func TestSmallSetFillsEveryBin(t *testing.T) {
-	counts := generate(sizes{97, 3}).reference()
+	counts := generate(sizes{61, 2}).reference()
 	for bin := range bins {
 		if counts[bin*kinds+dd] == 0 {
 			t.Errorf("bin %d has no pair", bin+1)
