@@ -68,6 +68,7 @@ func Main(builtin fs.FS, drivers map[string]harness.Driver, args []string, stdou
 		a.runCommand(),
 		a.compareCommand(),
 		a.abCommand(),
+		a.reportCommand(),
 		a.checkCommand(),
 		a.datasetsCommand(),
 	)

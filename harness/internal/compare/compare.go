@@ -15,26 +15,6 @@ import (
 // DefaultThreshold is the least change that matters, unless the user names another.
 const DefaultThreshold = 0.05
 
-// A Verdict is what a comparison says of one case.
-type Verdict string
-
-// The verdicts.
-const (
-	Failed       Verdict = "failed"
-	Missing      Verdict = "missing"
-	Slower       Verdict = "slower"
-	Unsure       Verdict = "unsure"
-	Incomparable Verdict = "incomparable"
-	Faster       Verdict = "faster"
-	Fixed        Verdict = "fixed"
-	Added        Verdict = "added"
-	KnownFailure Verdict = "known-failure"
-	Same         Verdict = "same"
-)
-
-// Verdicts lists the verdicts, with those that need attention first.
-var Verdicts = []Verdict{Failed, Missing, Slower, Unsure, Incomparable, Faster, Fixed, Added, KnownFailure, Same}
-
 // A Comparison holds a row for each case of either run.
 type Comparison struct {
 	Base *record.Result `json:"-"`

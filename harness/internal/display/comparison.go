@@ -71,13 +71,9 @@ func origin(name string, result *record.Result) string {
 }
 
 func verdict(w io.Writer, v compare.Verdict) string {
-	switch v {
-	case compare.Failed, compare.Missing, compare.Slower:
-		return Tint(w, Bad, string(v))
-	case compare.Unsure, compare.Incomparable, compare.KnownFailure:
-		return Tint(w, Doubtful, string(v))
-	case compare.Faster, compare.Fixed:
-		return Tint(w, Good, string(v))
+	tones := map[compare.News]Tone{compare.Bad: Bad, compare.Doubtful: Doubtful, compare.Good: Good}
+	if tone, tinted := tones[v.News()]; tinted {
+		return Tint(w, tone, string(v))
 	}
 	return string(v)
 }

@@ -81,7 +81,7 @@ func decode(text io.Reader) (*Result, error) {
 func (c *Case) reconcile() {
 	if c.Status != Pass {
 		c.KernelNS, c.Stages, c.Rounds = 0, nil, nil
-	} else if c.KernelNS <= 0 {
+	} else if c.KernelNS < 1 {
 		c.KernelNS = Median(c.RoundMedians())
 	}
 }

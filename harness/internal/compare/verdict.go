@@ -1,0 +1,45 @@
+package compare
+
+// A Verdict is what a comparison says of one case.
+type Verdict string
+
+// The verdicts.
+const (
+	Failed       Verdict = "failed"
+	Missing      Verdict = "missing"
+	Slower       Verdict = "slower"
+	Unsure       Verdict = "unsure"
+	Incomparable Verdict = "incomparable"
+	Faster       Verdict = "faster"
+	Fixed        Verdict = "fixed"
+	Added        Verdict = "added"
+	KnownFailure Verdict = "known-failure"
+	Same         Verdict = "same"
+)
+
+// Verdicts lists the verdicts, with those that need attention first.
+var Verdicts = []Verdict{Failed, Missing, Slower, Unsure, Incomparable, Faster, Fixed, Added, KnownFailure, Same}
+
+// News is how welcome a verdict is.
+type News string
+
+// The kinds of news. Bad news gives an exit code other than 0.
+const (
+	Bad      News = "bad"
+	Doubtful News = "doubtful"
+	Good     News = "good"
+	Neutral  News = "neutral"
+)
+
+// News tells how welcome the verdict is.
+func (v Verdict) News() News {
+	switch v {
+	case Failed, Missing, Slower:
+		return Bad
+	case Unsure, Incomparable, KnownFailure:
+		return Doubtful
+	case Faster, Fixed:
+		return Good
+	}
+	return Neutral
+}

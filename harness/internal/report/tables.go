@@ -1,0 +1,126 @@
+package report
+
+import (
+	"math"
+	"strings"
+
+	"clsuite/harness/internal/compare"
+	"clsuite/harness/internal/display"
+	"clsuite/harness/internal/limits"
+	"clsuite/harness/internal/record"
+)
+
+const peak = "peak"
+
+// A tile shows one of the device's limits.
+type tile struct{ Name, Figure, Unit string }
+
+// Tiles lists the limits that peak measured.
+func (r *run) Tiles() (tiles []tile) {
+	for _, kind := range limits.Kinds {
+		if rate := r.Limits[kind]; rate > 0 {
+			figure, unit, _ := strings.Cut(kind.Format(rate), " ")
+			tiles = append(tiles, tile{string(kind), figure, unit})
+		}
+	}
+	return tiles
+}
+
+// A caseTable has a row for each case.
+type caseTable struct {
+	Rows      []caseRow
+	HasShares bool
+	// Reach is how far from the median, in percent, the strips of rounds extend. It is 0 without strips.
+	Reach float64
+}
+
+type caseRow struct {
+	*record.Case
+	Rate, SpreadText string
+	// RateKey and SpreadKey sort their columns.
+	RateKey, SpreadKey float64
+	Share              limits.Share
+	ShareWidth         percent
+	Strip              []percent
+}
+
+// CaseTable draws all the strips to one scale, so that a noisy case stands out. The cases of peak
+// come last, since the tiles have their figures.
+func (r *run) CaseTable() (table caseTable) {
+	const leastReach, mostReach = 1, 50
+	for _, c := range r.Cases {
+		for _, offset := range roundOffsets(c) {
+			table.Reach = max(table.Reach, roundUp(min(max(math.Abs(offset), leastReach), mostReach)))
+		}
+	}
+	var peaks []caseRow
+	strip := axis{low: -table.Reach, high: table.Reach}
+	for _, c := range r.Cases {
+		row := caseRow{Case: c, Rate: display.Rate(c), SpreadText: spreadText(c)}
+		row.RateKey, _ = mainRate(c)
+		row.SpreadKey, _ = c.Spread()
+		if share, known := r.Limits.Share(c); known {
+			row.Share, row.ShareWidth, table.HasShares = share, axis{high: 1}.at(share.Fraction), true
+		}
+		for _, offset := range roundOffsets(c) {
+			row.Strip = append(row.Strip, strip.at(offset))
+		}
+		if c.Benchmark == peak {
+			peaks = append(peaks, row)
+		} else {
+			table.Rows = append(table.Rows, row)
+		}
+	}
+	table.Rows = append(table.Rows, peaks...)
+	return table
+}
+
+// roundOffsets returns each round's distance from the case's time, in percent, if there are several.
+func roundOffsets(c *record.Case) []float64 {
+	offsets := c.RoundMedians()
+	if len(offsets) < 2 {
+		return nil
+	}
+	for i := range offsets {
+		offsets[i] = 100 * (offsets[i]/c.KernelNS - 1)
+	}
+	return offsets
+}
+
+// A forest draws a comparison's ratios and intervals on one logarithmic axis, with 1 in the middle.
+type forest struct {
+	Rows []forestRow
+	// Reach is the ratio at the right end.
+	Reach float64
+	// BandAt and BandWidth mark the ratios within the threshold.
+	BandAt, BandWidth percent
+}
+
+type forestRow struct {
+	*compare.Row
+	At, From, To percent
+}
+
+// Forest draws the run's comparison with the baseline.
+func (r *run) Forest() (f forest) {
+	const mostReach = 1000
+	c := r.Comparison
+	widest := 1.01 + 2*c.Threshold
+	for _, row := range c.Rows {
+		for _, ratio := range []float64{row.Ratio, row.Low, row.High} {
+			if ratio > 0 {
+				widest = max(widest, ratio, 1/ratio)
+			}
+		}
+	}
+	if f.Reach = roundUp(min(widest, mostReach)); widest < 2 {
+		f.Reach = 1 + roundUp(widest-1)
+	}
+	ratios := axis{low: 1 / f.Reach, high: f.Reach, logarithmic: true}
+	f.BandAt = ratios.at(1 / (1 + c.Threshold))
+	f.BandWidth = ratios.at(1+c.Threshold) - f.BandAt
+	for _, row := range c.Rows {
+		f.Rows = append(f.Rows, forestRow{row, ratios.at(row.Ratio), ratios.at(row.Low), ratios.at(row.High)})
+	}
+	return f
+}
