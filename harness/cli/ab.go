@@ -65,9 +65,9 @@ func (a *app) abCommand() *cobra.Command {
 
 // An abSide holds the flags that apply to one side only.
 type abSide struct {
-	name                       string
-	device, variant, buildOpts string
-	env, benchmarks, defines   []string
+	name                              string
+	device, variant, buildOpts, tuned string
+	env, benchmarks, defines          []string
 }
 
 func abSideFlags(flags *pflag.FlagSet, name string) *abSide {
@@ -79,6 +79,7 @@ func abSideFlags(flags *pflag.FlagSet, name string) *abSide {
 	flags.StringArrayVar(&s.benchmarks, name+"-benchmarks", nil, "--benchmarks `DIR`"+only)
 	flags.StringArrayVar(&s.defines, name+"-define", nil, "--define `K=V`"+only)
 	flags.StringVar(&s.buildOpts, name+"-build-options", "", "--build-options `OPTIONS`"+only)
+	flags.StringVar(&s.tuned, name+"-tuned", "", "--tuned `FILE`"+only)
 	return s
 }
 
@@ -92,6 +93,7 @@ func (s *abSide) apply(o options) (*options, error) {
 	o.settings.Env = s.env
 	o.settings.Device = cmp.Or(s.device, o.settings.Device)
 	o.settings.BuildOpts = cmp.Or(s.buildOpts, o.settings.BuildOpts)
+	o.settings.Tuned = cmp.Or(s.tuned, o.settings.Tuned)
 	o.selection.Variant = cmp.Or(s.variant, o.selection.Variant)
 	o.defines = slices.Concat(o.defines, s.defines)
 	if len(s.benchmarks) > 0 {

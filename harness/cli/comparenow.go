@@ -36,6 +36,9 @@ func (o *options) inherit(was record.Settings, flags *pflag.FlagSet) {
 	if flags.Changed("build-options") {
 		s.BuildOpts = given.BuildOpts
 	}
+	if flags.Changed("tuned") {
+		s.Tuned = given.Tuned
+	}
 	if flags.Changed("benchmarks") {
 		s.Benchmarks = given.Benchmarks
 	}

@@ -70,6 +70,8 @@ func Main(builtin fs.FS, drivers map[string]harness.Driver, args []string, stdou
 		a.abCommand(),
 		a.reportCommand(),
 		a.checkCommand(),
+		a.tuneCommand(),
+		a.newCommand(),
 		a.datasetsCommand(),
 	)
 	root.SetArgs(append([]string{}, args...))

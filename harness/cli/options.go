@@ -60,6 +60,7 @@ func (o *options) workerFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&s.Device, "device", "", "an index, gpu, cpu or part of a `NAME` (default: the strongest GPU, else the CPU)")
 	flags.StringArrayVar(&o.defines, "define", nil, "pass `K=V` to the kernel compiler (repeatable)")
 	flags.StringVar(&s.BuildOpts, "build-options", "", "pass `OPTIONS` to the kernel compiler")
+	flags.StringVar(&s.Tuned, "tuned", "", "take defines from `FILE`, which \"suite tune\" wrote")
 	flags.StringArrayVar(&s.Benchmarks, "benchmarks", nil, "also use the benchmark folders in `DIR`, which replace built-in ones of the same name")
 	flags.DurationVar(&s.Timeout, "timeout", s.Timeout, "the time limit of one round")
 	o.sources.register(flags)
@@ -136,6 +137,9 @@ func (a *app) newRun(ctx context.Context, o *options, device record.Device, case
 		return nil, err
 	}
 	if err := a.supplyData(ctx, o.sources, cases); err != nil {
+		return nil, err
+	}
+	if err := a.applyTuned(&o.settings, device, cases); err != nil {
 		return nil, err
 	}
 	run := runner.New(version(), device, o.settings, cases)

@@ -49,9 +49,12 @@ func (a *app) runAndShow(ctx context.Context, o *options, stages bool) error {
 	err = a.measure(ctx, run.Tasks, o.settings.Rounds, file)
 	result := run.Result()
 	if len(result.Cases) > 0 {
-		if o.asJSON {
+		switch {
+		case o.asJSON:
 			err = errors.Join(err, a.printJSON(result))
-		} else {
+		case o.untimed:
+			display.Check(a.stdout, result)
+		default:
 			display.Result(a.stdout, result, stages)
 		}
 	}

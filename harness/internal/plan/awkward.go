@@ -13,6 +13,8 @@ const (
 	sizeName    = "n"
 	largestTile = 8192
 	mostTiles   = 5
+	// Oclgrind runs as few as 12,000 work-items a second. A power of two suits the most kernels.
+	largestSimulated = 1 << 14
 )
 
 // makesUpSizes reports whether this is a check of a benchmark that has no Go driver, lists no edges
@@ -81,4 +83,14 @@ func (s Selection) trials(b *manifest.Benchmark, variant string, own record.Valu
 		}
 	}
 	return trials
+}
+
+// shrunk cuts the size of each setting down to what Oclgrind can run.
+func shrunk(settings []record.Values, own record.Values) []record.Values {
+	for i, setting := range settings {
+		if size, _ := own.With(setting)[sizeName].(int64); size > largestSimulated {
+			settings[i] = setting.With(record.Values{sizeName: int64(largestSimulated)})
+		}
+	}
+	return distinct(settings, own, nil)
 }

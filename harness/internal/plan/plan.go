@@ -57,6 +57,8 @@ type Case struct {
 	Pinned []string
 	// Lacking is an extension that the case needs and the device does not have, or "".
 	Lacking string
+	// Worker is the program that has the case's driver, or "" for this one.
+	Worker string
 	// Trial marks a size that was made up, and that the manifest may not allow.
 	Trial bool
 }
@@ -137,6 +139,10 @@ func (s Selection) casesOf(b *manifest.Benchmark, sweeps sweeps, device record.D
 	if err != nil {
 		return nil, err
 	}
+	freeSize := s.makesUpSizes(b, data.own, sweeps)
+	if freeSize && device.Simulated() && s.Dataset == "" {
+		settings = shrunk(settings, data.own)
+	}
 	var cases []Case
 	for _, variant := range variants {
 		source, err := b.Source(variant)
@@ -146,7 +152,7 @@ func (s Selection) casesOf(b *manifest.Benchmark, sweeps sweeps, device record.D
 		for _, overrides := range settings {
 			cases = append(cases, s.newCase(b, variant, source, data, overrides, device))
 		}
-		if !s.makesUpSizes(b, data.own, sweeps) {
+		if !freeSize {
 			continue
 		}
 		for _, overrides := range s.trials(b, variant, data.own, settings, device) {

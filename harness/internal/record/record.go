@@ -43,6 +43,8 @@ type Settings struct {
 	Cache     string        `json:"cache"`
 	Defines   Values        `json:"defines,omitempty"`
 	BuildOpts string        `json:"build_options,omitempty"`
+	// Tuned is the file given with --tuned, as an absolute path.
+	Tuned string `json:"tuned,omitempty"`
 	// Device is the selector as the user gave it.
 	Device string `json:"device,omitempty"`
 	// Benchmarks are the folders given with --benchmarks, as absolute paths.

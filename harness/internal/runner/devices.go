@@ -18,7 +18,7 @@ const listingTimeout = 30 * time.Second
 
 // Devices lists the devices that a worker sees, with env added to its environment.
 func Devices(ctx context.Context, env []string) ([]record.Device, error) {
-	got, err := ask(ctx, protocol.Request{}, env, listingTimeout)
+	got, err := ask(ctx, "", protocol.Request{}, env, listingTimeout)
 	switch {
 	case errors.Is(err, errTimeout):
 		return nil, fmt.Errorf("an OpenCL driver hangs while listing its devices: there was no answer in %v", listingTimeout)

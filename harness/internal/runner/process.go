@@ -2,6 +2,7 @@ package runner
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
@@ -37,9 +38,9 @@ func (c crash) Error() string {
 	return strings.TrimSpace(fmt.Sprintf("the worker ended with %s\n%s", c.how, c.stderr))
 }
 
-// ask starts a worker for one request. Its error is errTimeout, a crash, ctx's error, or a
-// failure to start.
-func ask(ctx context.Context, request protocol.Request, env []string, timeout time.Duration) (answer, error) {
+// ask starts a worker for one request: the program at that path, or this one if it is "". Its error
+// is errTimeout, a crash, ctx's error, or a failure to start.
+func ask(ctx context.Context, program string, request protocol.Request, env []string, timeout time.Duration) (answer, error) {
 	executable, err := os.Executable()
 	if err != nil {
 		return answer{}, err
@@ -48,7 +49,7 @@ func ask(ctx context.Context, request protocol.Request, env []string, timeout ti
 	defer cancel()
 	request.Marker = rand.Text()
 	stdout, stderr := &afterMarker{marker: []byte(request.Marker)}, &head{}
-	cmd := exec.CommandContext(limited, executable, protocol.Command)
+	cmd := exec.CommandContext(limited, cmp.Or(program, executable), protocol.Command)
 	cmd.Env = append(os.Environ(), env...)
 	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = stdout, stderr, pipeGrace
 	isolate(cmd)

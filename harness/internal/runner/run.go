@@ -16,6 +16,8 @@ import (
 type Run struct {
 	// Untimed makes each round a check alone.
 	Untimed bool
+	// Unhashed saves the time of hashing the inputs, for cases that no result will keep.
+	Unhashed bool
 	// SaveTo is the folder for --save, or "".
 	SaveTo string
 	Tasks  []*Task
@@ -32,7 +34,7 @@ func New(version string, device record.Device, settings record.Settings, cases [
 	}}
 	for _, c := range cases {
 		found := c.Case
-		found.Warnings, found.Rounds = []string{}, []record.Round{}
+		found.Warnings, found.Rounds = append([]string{}, c.Warnings...), []record.Round{}
 		run.Tasks = append(run.Tasks, &Task{Plan: c, Record: &found, run: run})
 	}
 	return run

@@ -36,7 +36,7 @@ func (t *Task) Round(ctx context.Context) error {
 		return nil
 	}
 	settings := t.run.header.Settings
-	got, err := ask(ctx, protocol.Request{Round: t.request()}, settings.Env, settings.Timeout)
+	got, err := ask(ctx, t.Plan.Worker, protocol.Request{Round: t.request()}, settings.Env, settings.Timeout)
 	switch {
 	case errors.Is(err, errTimeout):
 		t.end(record.Timeout, fmt.Sprintf("a round did not end within %v (see --timeout)", settings.Timeout))
@@ -46,12 +46,10 @@ func (t *Task) Round(ctx context.Context) error {
 		return err
 	case got.Refusal != "":
 		return fmt.Errorf("%s: %s", t.Plan.ID, got.Refusal)
+	case t.run.header.Device.Simulated():
+		t.absorb(withFindings(got.Case, got.stderr, t.Plan.Source.Text))
 	default:
 		t.absorb(got.Case)
-		// Oclgrind reports what it finds on stderr, and nowhere else.
-		if t.run.header.Device.Simulated() && got.stderr != "" && (got.Case.Status == record.Pass || got.Case.Status == record.Wrong) {
-			t.end(record.Wrong, "Oclgrind reports:\n"+got.stderr)
-		}
 	}
 	return nil
 }
@@ -63,7 +61,7 @@ func (t *Task) request() *protocol.Round {
 		Device: t.run.header.Device, Benchmark: t.Plan.Benchmark, Variant: t.Plan.Variant, Folder: t.Plan.Folder,
 		Params: t.Plan.Params, Defines: t.Plan.Defines, Pinned: t.Plan.Pinned,
 		Source: t.Plan.Source.Text, BuildOptions: settings.BuildOpts, Cache: settings.Cache, Timeout: settings.Timeout,
-		Untimed: t.run.Untimed, HashInput: first,
+		Untimed: t.run.Untimed, HashInput: first && !t.run.Unhashed,
 	}
 	if b := t.Plan.Of; b.HasRecipe() {
 		request.Recipe, request.Trial = &b.Origin, t.Plan.Trial

@@ -5,22 +5,36 @@ package tomlfile
 import (
 	"errors"
 	"fmt"
+	"io"
+	"os"
 	"reflect"
 	"regexp"
 	"strconv"
 	"strings"
 
+	"clsuite/datasets"
+
 	"github.com/BurntSushi/toml"
 )
 
 const (
-	// MaxBytes is the limit on a file's size.
-	MaxBytes = 256 << 10
+	maxBytes = 256 << 10
 	maxDepth = 16
 )
 
 // A File is a TOML document, and the name that messages give it.
 type File struct{ Name, Text string }
+
+// Read opens the file at path.
+func Read(path string) (File, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return File{}, err
+	}
+	defer file.Close()
+	text, err := io.ReadAll(io.LimitReader(datasets.Decode(file), maxBytes+1))
+	return File{path, string(text)}, err
+}
 
 // A Key is the way to a value: a string for each table's key, and an int for each array's index.
 type Key []any
@@ -52,7 +66,7 @@ func (f File) Errorf(key Key, format string, args ...any) error {
 	return fmt.Errorf("%s: %w", place, fmt.Errorf(format, args...))
 }
 
-// Decode fills the struct that into points to. A key that the struct lacks is an error.
+// Decode fills what into points to. A key that a struct lacks is an error.
 func (f File) Decode(into any) error {
 	if err := f.checkLimits(); err != nil {
 		return err
@@ -81,8 +95,8 @@ var (
 
 // checkLimits comes before the library's parser, whose memory grows with the square of the depth.
 func (f File) checkLimits() error {
-	if len(f.Text) > MaxBytes {
-		return fmt.Errorf("%s: past the limit of %d KiB", f.Name, MaxBytes>>10)
+	if len(f.Text) > maxBytes {
+		return fmt.Errorf("%s: past the limit of %d KiB", f.Name, maxBytes>>10)
 	}
 	bare := stringOrComment.ReplaceAllLiteralString(f.Text, "s")
 	depth, deepest := 0, 0

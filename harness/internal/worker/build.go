@@ -8,6 +8,7 @@ import (
 
 	"clsuite/harness/internal/cl"
 	"clsuite/harness/internal/job"
+	"clsuite/harness/internal/origin"
 	"clsuite/harness/internal/record"
 	"clsuite/harness/internal/suggest"
 )
@@ -20,7 +21,9 @@ func (r *round) build() (err error) {
 	if r.Recipe != nil {
 		options += " " + cl.KeepParameters
 	}
-	r.program, log, err = r.context.Build(r.macros()+r.Source, strings.TrimSpace(options))
+	text := r.macros() + r.Source
+	r.program, log, err = r.context.Build(text, strings.TrimSpace(options))
+	log = origin.Trace(text).Relocate(log)
 	log = strings.ToValidUTF8(log[:min(len(log), longestLog)], "")
 	if errors.Is(err, cl.BuildFailure) || errors.Is(err, cl.InvalidBuildOptions) {
 		return job.Stop{Status: record.BuildError, Message: strings.TrimSpace(err.Error() + "\n" + log)}

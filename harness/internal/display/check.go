@@ -1,0 +1,80 @@
+package display
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"clsuite/harness/internal/record"
+)
+
+// Check writes a table for each benchmark, with a row for each setting and a column for each
+// variant. Then come the cases' messages, and a count.
+func Check(w io.Writer, result *record.Result) {
+	fmt.Fprintf(w, "Device: %s\n", Device(result.Device))
+	for rest := result.Cases; len(rest) > 0; {
+		end := slices.IndexFunc(rest, func(c *record.Case) bool { return c.Benchmark != rest[0].Benchmark })
+		if end < 0 {
+			end = len(rest)
+		}
+		fmt.Fprintln(w)
+		checkTable(w, rest[:end])
+		rest = rest[end:]
+	}
+	sharedMessages(w, result.Cases)
+
+	passed, failed := 0, 0
+	for _, c := range result.Cases {
+		if c.Status == record.Pass {
+			passed++
+		} else if c.Status.Failed() {
+			failed++
+		}
+	}
+	fmt.Fprintf(w, "\n%d passed, %d failed, %d skipped\n", passed, failed, len(result.Cases)-passed-failed)
+}
+
+func checkTable(w io.Writer, cases []*record.Case) {
+	header := []any{Text(cases[0].Benchmark + ", " + cases[0].Dataset)}
+	for _, c := range cases {
+		if !slices.Contains(header, any(c.Variant)) {
+			header = append(header, c.Variant)
+		}
+	}
+	var rows [][]any
+	rowOf := map[string][]any{}
+	for _, c := range cases {
+		setting := cmp.Or(c.Overrides.String(), "as it stands")
+		if rowOf[setting] == nil {
+			rowOf[setting] = slices.Repeat([]any{""}, len(header))
+			rowOf[setting][0] = Text(setting)
+			rows = append(rows, rowOf[setting])
+		}
+		rowOf[setting][slices.Index(header, any(c.Variant))] = status(w, c.Status)
+	}
+	Table(w, header, rows)
+}
+
+// sharedMessages is Messages for many cases with one cause, such as a syntax error: it writes each
+// text once, under the first case that has it.
+func sharedMessages(w io.Writer, cases []*record.Case) {
+	var firsts []*record.Case
+	repeats := map[string]int{}
+	text := func(c *record.Case) string {
+		return strings.Join(slices.Concat([]string{string(c.Status), c.Message}, c.Warnings, c.Notes), "\x00")
+	}
+	for _, c := range cases {
+		if repeats[text(c)]++; repeats[text(c)] == 1 {
+			first := *c
+			firsts = append(firsts, &first)
+		}
+	}
+	for _, c := range firsts {
+		if others := repeats[text(c)] - 1; others > 0 {
+			c.ID += fmt.Sprintf(" and %d more", others)
+		}
+	}
+	Messages(w, firsts)
+}
