@@ -14,7 +14,7 @@ import (
 // tells them. OpenCL itself would take any value of the right size, and any buffer.
 func (r *round) checkSignatures() error {
 	for _, step := range r.job.Steps {
-		if step.Loop != nil {
+		if step.Kernel == "" {
 			continue
 		}
 		kernel, err := r.kernel(step.Kernel)
