@@ -1,0 +1,95 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"codeberg.org/sbinet/npyio"
+	"golang.org/x/perf/benchfmt"
+)
+
+var plainLoop = peer{name: "a plain Go loop", readsInputs: true, time: func(ours measured) (float64, error) {
+	var image []uint32
+	var histogram []uint8
+	if err := errors.Join(ours.load("input/image", &image), ours.load("output/histogram", &histogram)); err != nil {
+		return 0, err
+	}
+	return medianTime(51, func() {}, func() {
+		clear(histogram)
+		for _, bin := range image {
+			if histogram[bin] < math.MaxUint8 {
+				histogram[bin]++
+			}
+		}
+	}), nil
+}}
+
+var sortFunc = peer{name: "slices.SortFunc", readsInputs: true, time: func(ours measured) (float64, error) {
+	var keys, values []uint32
+	if err := errors.Join(ours.load("input/keys", &keys), ours.load("input/values", &values)); err != nil {
+		return 0, err
+	}
+	type pair struct{ key, value uint32 }
+	pairs := make([]pair, len(keys))
+	restore := func() {
+		for i := range pairs {
+			pairs[i] = pair{keys[i], values[i]}
+		}
+	}
+	return medianTime(5, restore, func() {
+		slices.SortFunc(pairs, func(a, b pair) int { return cmp.Compare(a.key, b.key) })
+	}), nil
+}}
+
+// goReference needs the Go toolchain and the repository, since references are not exported.
+var goReference = peer{name: "the Go reference", time: func(measured) (float64, error) {
+	stdout, err := output(exec.Command("go", "test", "./benchmarks/mri-gridding", "-run", "^$", "-bench", "Reference"))
+	if err != nil {
+		return 0, err
+	}
+	for reader := benchfmt.NewReader(bytes.NewReader(stdout), "go test"); reader.Scan(); {
+		if result, ok := reader.Result().(*benchfmt.Result); ok {
+			seconds, _ := result.Value("sec/op")
+			return 1e9 * seconds, nil
+		}
+	}
+	return 0, errors.New("go test printed no time")
+}}
+
+// deviceCopy is the time that our case's bytes take at the rate of membw's copy.
+var deviceCopy = peer{name: "the device's copy rate", time: func(ours measured) (float64, error) {
+	folder, err := os.MkdirTemp("", "peers")
+	if err != nil {
+		return 0, err
+	}
+	defer os.RemoveAll(folder)
+	copying, err := runSuite(folder, "membw", "--case", "membw/*/default")
+	return copying.KernelNS * ours.Bytes / copying.Bytes, err
+}}
+
+func (m measured) load(buffer string, into any) error {
+	data, err := os.ReadFile(filepath.Join(m.saved, buffer+".npy"))
+	if err != nil {
+		return err
+	}
+	return npyio.Read(bytes.NewReader(data), into)
+}
+
+func medianTime(repeats int, restore, work func()) float64 {
+	times := make([]time.Duration, repeats)
+	for i := range times {
+		restore()
+		start := time.Now()
+		work()
+		times[i] = time.Since(start)
+	}
+	slices.Sort(times)
+	return float64(times[repeats/2])
+}

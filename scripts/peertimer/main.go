@@ -1,0 +1,115 @@
+// Peertimer runs each benchmark and then its peers on the saved inputs, and prints a Markdown table
+// of the ratios. scripts/peers builds and starts it.
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+)
+
+var (
+	suite   = flag.String("suite", "bin/suite", "the suite binary")
+	device  = flag.String("device", "gpu", "gpu or cpu")
+	rounds  = flag.Int("rounds", 3, "rounds for each of our cases")
+	parboil = flag.String("parboil", "", "a `folder` with Parboil's datasets (default: fetch them on demand)")
+	builds  = flag.String("builds", "bin", "the `folder` for the compiled peers")
+)
+
+// A measured case is ours, with the folder that holds its saved inputs and outputs.
+type measured struct {
+	ID       string
+	Status   string
+	Message  string
+	KernelNS float64 `json:"kernel_ns"`
+	Bytes    float64
+	Params   map[string]json.RawMessage
+
+	device, saved string
+}
+
+func main() {
+	log.SetFlags(0)
+	flag.Parse()
+	selected := slices.DeleteFunc(contests(*device), func(c contest) bool {
+		return flag.NArg() > 0 && !slices.Contains(flag.Args(), c.benchmark)
+	})
+	if len(selected) == 0 {
+		log.Fatalf("there is no peer for %v on a %s", flag.Args(), *device)
+	}
+	fmt.Println("| Case | Ours (µs) | Peer | Peer (µs) | Ratio |\n|---|--:|---|--:|--:|")
+	failed := false
+	for _, c := range selected {
+		if err := c.run(); err != nil {
+			log.Printf("%s: %v", c.benchmark, err)
+			failed = true
+		}
+	}
+	if failed {
+		os.Exit(1)
+	}
+}
+
+func (c contest) run() error {
+	folder, err := os.MkdirTemp("", "peers")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(folder)
+	flags := c.flags
+	if slices.ContainsFunc(c.peers, func(p peer) bool { return p.readsInputs }) {
+		flags = slices.Concat(flags, []string{"--save", folder})
+	}
+	ours, err := runSuite(folder, c.benchmark, flags...)
+	if err != nil {
+		return err
+	}
+	var faults []error
+	for _, p := range c.peers {
+		ns, err := p.time(ours)
+		if err != nil {
+			faults = append(faults, fmt.Errorf("%s: %w", p.name, err))
+			continue
+		}
+		fmt.Printf("| `%s` | %.1f | %s | %.1f | %.3f |\n", ours.ID, ours.KernelNS/1e3, p.name, ns/1e3, ours.KernelNS/ns)
+	}
+	return errors.Join(faults...)
+}
+
+// runSuite measures the first case that the flags select. Peers are timed with a warm cache, so it is too.
+func runSuite(folder, benchmark string, flags ...string) (measured, error) {
+	stdout, err := output(exec.Command(*suite, slices.Concat([]string{
+		"run", benchmark, "--device", *device, "--cache", "warm", "--rounds", strconv.Itoa(*rounds),
+		"--json", "-o", filepath.Join(folder, "result.json"),
+	}, flags)...))
+	var result struct {
+		Device struct{ Name string }
+		Cases  []measured
+	}
+	if json.Unmarshal(stdout, &result) != nil || len(result.Cases) == 0 {
+		return measured{}, fmt.Errorf("suite gave no result: %w", err)
+	}
+	ours := result.Cases[0]
+	if ours.Status != "pass" {
+		return ours, fmt.Errorf("%s: %s: %s", ours.ID, ours.Status, ours.Message)
+	}
+	ours.device, ours.saved = result.Device.Name, filepath.Join(folder, ours.ID)
+	return ours, nil
+}
+
+// output runs a command, and puts its stderr in its error.
+func output(cmd *exec.Cmd) ([]byte, error) {
+	stdout, err := cmd.Output()
+	var exit *exec.ExitError
+	if errors.As(err, &exit) {
+		err = fmt.Errorf("%w\n%s", err, exit.Stderr)
+	}
+	return stdout, err
+}
