@@ -14,7 +14,7 @@ void atomic_add_float(global float *target, float value)
 // Adds to the first three components of a vector, each on its own.
 void atomic_add_three(global float4 *target, float3 value)
 {
-#if NVIDIA_SM >= 90 && VECTOR_RED
+#if NVIDIA_SM >= 90
     asm volatile("red.global.add.v4.f32 [%0], {%1, %2, %3, %4};"
                  : : "l"(target), "f"(value.x), "f"(value.y), "f"(value.z), "f"(0.0f) : "memory");
 #else
