@@ -4,6 +4,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strings"
 
 	"clsuite/harness/internal/suggest"
 
@@ -46,7 +47,7 @@ func (f File) checkTable(key Key, table map[string]any, t reflect.Type) error {
 	fields := map[string]reflect.Type{}
 	if t.Kind() == reflect.Struct {
 		for _, field := range reflect.VisibleFields(t) {
-			if name := field.Tag.Get("toml"); name != "" && name != "-" {
+			if name, _, _ := strings.Cut(field.Tag.Get("toml"), ","); name != "" && name != "-" {
 				fields[name] = field.Type
 			}
 		}
