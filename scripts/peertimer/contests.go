@@ -39,8 +39,6 @@ func quoted(microseconds float64) peer {
 	return peer{name: "Parboil (quoted)", time: func(measured) (float64, error) { return 1e3 * microseconds, nil }}
 }
 
-const copyFlags = "--case membw/*/large"
-
 func contests(device string) []contest {
 	if device == "cpu" {
 		return []contest{
@@ -63,7 +61,7 @@ func contests(device string) []contest {
 		against("axpy --dataset large", clblast("axpy", "alpha"), cublas("axpy", "alpha")),
 		against("trsm --dataset large", cublas("trsm", "n", "rhs", "alpha"), clblast("trsm", "n", "rhs", "alpha")),
 		against("trinv --dataset large", cublas("trinv", "n", "block")),
-		against("membw --dataset large "+copyFlags, cudaMemcpy),
+		against("membw --dataset peer --param test=copy", cudaMemcpy),
 		against("sgemm --dataset large", cublas("sgemm", "m", "n", "k"), clblast("sgemm", "m", "n", "k")),
 		against("sgemm --dataset peer", cublas("sgemm", "m", "n", "k"), quoted(232)),
 		onParboils("spmv", "medium", quoted(12.0)),

@@ -63,14 +63,14 @@ var goReference = peer{name: "the Go reference", time: func(measured) (float64, 
 	return 0, errors.New("go test printed no time")
 }}
 
-// deviceCopy is the time that our case's bytes take at the rate of membw's copy.
+// deviceCopy is the time that our case's bytes take at the rate of peak's copy.
 var deviceCopy = peer{name: "the device's copy rate", time: func(ours measured) (float64, error) {
 	folder, err := os.MkdirTemp("", "peers")
 	if err != nil {
 		return 0, err
 	}
 	defer os.RemoveAll(folder)
-	copying, err := runSuite(folder, "membw", "--case", "membw/*/default")
+	copying, err := runSuite(folder, "peak", "--param", "limit=global")
 	return copying.KernelNS * ours.Bytes / copying.Bytes, err
 }}
 

@@ -47,7 +47,7 @@ template <typename Restore, typename Work> void report_device_time(Restore resto
     CHECK(cudaEventCreate(&end));
     report(repeats, [&] {
         restore();
-        spin<<<1, 1>>>();
+        CHECK(cudaLaunchKernel(spin, 1, 1, nullptr, 0, nullptr));
         CHECK(cudaEventRecord(start));
         work();
         CHECK(cudaEventRecord(end));

@@ -1,0 +1,63 @@
+package record
+
+import (
+	"encoding/json"
+	"reflect"
+	"strings"
+	"testing"
+)
+
+func TestValuesKeepTheirTypesThroughJSON(t *testing.T) {
+	want := Values{"whole": int64(1<<53 + 1), "round": 2.0, "tiny": 1e-300, "third": 1.0 / 3, "flag": true, "text": "7"}
+	data, err := json.Marshal(want)
+	var got Values
+	if err != nil || json.Unmarshal(data, &got) != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("%s reads back as %#v (%v)", data, got, err)
+	}
+}
+
+func TestTimeIsTheMedianOfTheRoundsMedians(t *testing.T) {
+	c := Case{Rounds: []Round{{SamplesNS: Samples{9, 1, 10, 1000, 1000}}, {SamplesNS: Samples{19, 21}}, {SamplesNS: Samples{50}}}}
+	c.Summarise()
+	if spread, _ := c.Spread(); c.KernelNS != 20 || spread != 1 || c.Rounds[0].SamplesNS[0] != 9 {
+		t.Errorf("the time is %v and the spread %v, from %v", c.KernelNS, spread, c.Rounds)
+	}
+}
+
+var notResults = map[string]string{
+	``:                               "empty",
+	`{"format": 1, "cases": [`:       "cut short",
+	`{"format": 99, "cases": "x"}`:   "newer",
+	`{"name": "package"}`:            "not a result",
+	`[1]`:                            "not a result",
+	`{"format": 1, "cases": []} {}`:  "more text",
+	`{"format": 1, "cases": [null]}`: "no id",
+	`{"format": 1, "cases": [{"id": "a", "status": "fine"}]}`:                                   "unknown status",
+	`{"format": 1, "cases": [{"id": "a", "status": "pass", "rounds": [{"samples_ns": [-1]}]}]}`: "not positive",
+}
+
+func TestWhatIsNotAResultIsRefused(t *testing.T) {
+	for text, cause := range notResults {
+		if _, err := decode(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), cause) {
+			t.Errorf("%s: the error is %v, want %q", text, err, cause)
+		}
+	}
+}
+
+func FuzzDecode(f *testing.F) {
+	f.Add(`{"format": 1, "cases": [{"id": "a", "status": "pass", "params": {"n": 1}, "rounds": [{"samples_ns": [5]}]}]}`)
+	for text := range notResults {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		result, err := decode(strings.NewReader(text))
+		if err != nil {
+			return
+		}
+		for _, c := range result.Cases {
+			if c.Status != Pass && c.KernelNS != 0 {
+				t.Errorf("%s is %s, and has a time", c.ID, c.Status)
+			}
+		}
+	})
+}
