@@ -10,13 +10,14 @@
 
 #include "states.cl"
 
-// Each lane becomes the sum of the lanes up to it.
-uint16 running_sums(uint16 v)
+#if LINES % STREAMS
+#error "LINES must be a multiple of STREAMS"
+#endif
+
+uint sum_of_lanes(uint16 v)
 {
-    v += (uint16)(0, v.s01234567, v.s89ab, v.scde);
-    v += (uint16)((uint2)0, v.s01234567, v.s89ab, v.scd);
-    v += (uint16)((uint4)0, v.s01234567, v.s89ab);
-    return v + (uint16)((uint8)0, v.s01234567);
+    const uint4 quarters = v.lo.lo + v.lo.hi + v.hi.lo + v.hi.hi;
+    return quarters.x + quarters.y + quarters.z + quarters.w;
 }
 
 uint look_back(volatile global State *states, long tile, global const uint *values)
@@ -30,17 +31,28 @@ uint look_back(volatile global State *states, long tile, global const uint *valu
     return sum;
 }
 
-// Scans the tile at from, and returns the sum of the tile at next.
-uint scan_and_sum(global const uint16 *from, uint16 carry, global uint16 *to, global const uint16 *next)
+// Scans the tile at from, and returns the sum of the tile at next. It reads that in STREAMS parts at
+// once, for which a core's prefetcher fetches more than for one.
+//
+// Four doublings give each lane the sum of the 16 values that end at it. That is what the running
+// sum has gained since the same lane of the line before.
+uint scan_and_sum(global const uint16 *from, uint carry, global uint16 *to, global const uint16 *next)
 {
-    uint16 next_sums = 0;
+    uint16 running = carry, next_sums = 0, last_1 = 0, last_2 = 0, last_4 = 0, last_8 = 0;
     for (uint i = 0; i < LINES; i++) {
-        next_sums += next[i];
-        const uint16 line = from[i], running = running_sums(line);
-        STREAM_STORE(carry + running - line, to + i);
-        carry += running.sf;
+        next_sums += next[i % STREAMS * (LINES / STREAMS) + i / STREAMS];
+        const uint16 of_1 = from[i];
+        const uint16 of_2 = of_1 + (uint16)(last_1.sf, of_1.lo, of_1.s89ab, of_1.scde);
+        const uint16 of_4 = of_2 + (uint16)(last_2.sef, of_2.lo, of_2.s89ab, of_2.scd);
+        const uint16 of_8 = of_4 + (uint16)(last_4.scdef, of_4.lo, of_4.s89ab);
+        running += of_8 + (uint16)(last_8.hi, of_8.lo);
+        STREAM_STORE(running - of_1, to + i);
+        last_1 = of_1;
+        last_2 = of_2;
+        last_4 = of_4;
+        last_8 = of_8;
     }
-    return running_sums(next_sums).sf;
+    return sum_of_lanes(next_sums);
 }
 
 // The word after the last tile's state counts the tiles that have been drawn.
@@ -55,7 +67,7 @@ void scan_tiles(global const uint *restrict values, ulong n, volatile global Sta
     uint16 first_sums = 0;
     for (uint i = 0; i < LINES && tile < whole_tiles; i++)
         first_sums += lines[tile * LINES + i];
-    uint total = running_sums(first_sums).sf;
+    uint total = sum_of_lanes(first_sums);
 
     while (tile < whole_tiles) {
         states[tile] = make_state(OWN_SUM, total);

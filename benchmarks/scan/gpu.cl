@@ -2,10 +2,15 @@
 // states, and writes the tile out. Tiles are large, so that few of them start during one trip to
 // memory, and a look at the last 32 states nearly always finds a prefix.
 //
+// A tile cannot go on before the slowest load of any earlier tile has come. So each tile asks the
+// cache for the one that lies AHEAD_KIB further on, which makes loads short and even.
+//
 // Each sub-group owns ROWS consecutive rows, and a row is one vector of four for each lane.
 
+#include "blocks/prefetch.cl"
 #include "blocks/subgroup.cl"
 
+#define AHEAD (AHEAD_KIB * 1024 / sizeof(uint))
 #define ROW (4 * SUBGROUP_SIZE)
 #define SUBGROUPS (WGS / SUBGROUP_SIZE)
 #define TILE (SUBGROUPS * ROWS * ROW)
@@ -70,10 +75,8 @@ void scan_tiles(global const uint *restrict values, ulong n, volatile global Sta
         for (int r = 0; r < ROWS; r++)
             rows[r] = load_clipped(from + r * ROW, count - mine - r * ROW);
     }
-#if AHEAD
-    if (get_local_id(0) == 0 && (tile + AHEAD + 1) * TILE <= n)
-        asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(values + (tile + AHEAD) * TILE), "r"(TILE * 4));
-#endif
+    if (get_local_id(0) == 0 && (tile + 1) * TILE + AHEAD <= n)
+        prefetch_block(values + tile * TILE + AHEAD, TILE);
 
     uint subgroup_total = 0;
     SUBGROUP_UNROLL

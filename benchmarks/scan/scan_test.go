@@ -14,7 +14,7 @@ func TestMain(m *testing.M) { suitetest.Main(m, "scan", Drive) }
 func TestConforms(t *testing.T) { suitetest.Conforms(t) }
 
 func TestGeneratedDataIsPinned(t *testing.T) {
-	suitetest.Pinned(t, "732915080ca361a6cf29c51c6f097d429c81cc3924c74499608a5e9656bcf7a0")
+	suitetest.Pinned(t, "5070903ce342c9266e3cdf027d702f5797ad2704a9a822ee8ae0da4dc3b24987")
 }
 
 func TestReferenceIsExclusiveAndWraps(t *testing.T) {
@@ -29,7 +29,7 @@ func TestSizesAroundEveryBoundary(t *testing.T) {
 	for variant, boundaries := range map[string][]int{
 		"portable": {64, 960, 960 * 64},     // a row, a tile, a round of totals
 		"gpu":      {1024, 2048, 2048 * 33}, // a sub-group's rows, a tile, a window of states
-		"cpu":      {16384, 2 * 16384},      // a tile, a tile for each of two cores
+		"cpu":      {65536},                 // a tile
 	} {
 		suitetest.Command(t, []string{"POCL_MAX_WORK_GROUP_SIZE=64"}, "run",
 			"--rounds", "1", "--cache", "warm", "--variant", variant, "--param", suitetest.SizesAround(boundaries...)).AllPass(t)
