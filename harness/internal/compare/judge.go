@@ -71,12 +71,12 @@ func (c *Comparison) weigh(row *Row) {
 		// The interval is centred on the median of the pairs' ratios, which is not quite the ratio of the medians.
 		row.Low, row.High = min(math.Exp(low), row.Ratio), max(math.Exp(high), row.Ratio)
 	}
-	up, down := c.margins(row, rounds)
+	row.Machine, row.evidence.machineMoved = c.machine(row)
 	row.evidence.leastP = 2 * rounds.chance(0)
-	if change := math.Log(row.Ratio); change > up {
-		row.evidence.p = 2 * rounds.exceeds(up)
-	} else if -change > down {
-		row.evidence.p = 2 * rounds.swapped().exceeds(down)
+	if change, margin := math.Log(row.Ratio), c.margin(row, rounds); change > margin {
+		row.evidence.p = 2 * rounds.exceeds(margin)
+	} else if -change > margin {
+		row.evidence.p = 2 * rounds.swapped().exceeds(margin)
 	}
 }
 
@@ -97,9 +97,9 @@ func (c *Comparison) decide(row *Row, significant bool, level float64) (verdict 
 	case significant:
 		return Faster, ""
 	case e.machineMoved && row.Machine > 1:
-		return Unsure, fmt.Sprintf("the machine itself was %.2f× slower: try when it is quiet, or use suite ab", row.Machine)
+		return Unsure, fmt.Sprintf("the machine itself was %.2f× slower: try again, or use suite ab", row.Machine)
 	case e.machineMoved:
-		return Unsure, fmt.Sprintf("the machine itself was %.2f× faster: take a new baseline, or use suite ab", 1/row.Machine)
+		return Unsure, fmt.Sprintf("the machine itself was %.2f× faster: use a new baseline, or suite ab", 1/row.Machine)
 	case row.Low >= 1/limit && row.High <= limit:
 		return Same, ""
 	case row.Low == 0 || e.leastP > level && e.p == e.leastP:
@@ -122,8 +122,8 @@ func roundsToReach(level float64) int {
 func (c *Comparison) advice(row *Row) string {
 	const hopeless = 200
 	room := math.Log1p(c.Threshold) - math.Abs(math.Log(row.Ratio))
-	if room < 0 && !c.Interleaved && row.Machine != 0 {
-		return "the machine may have drifted between the runs: use suite ab"
+	if room < 0 && row.Machine > 0 {
+		return "within what noise and drift explain: use suite ab"
 	}
 	rounds := float64(min(row.BaseRounds, row.NewRounds))
 	// A change needs about twice the evidence that "same" does, because it is corrected for the rows.
@@ -134,5 +134,5 @@ func (c *Comparison) advice(row *Row) string {
 	if needed := math.Ceil(rounds * max(1.5, reach*reach/(room*room))); needed <= hopeless {
 		return fmt.Sprintf("about %.0f rounds a side would settle it", needed)
 	}
-	return fmt.Sprintf("it would be the same with --threshold %.0f%%", math.Ceil(100*(max(row.High, 1/row.Low)-1)))
+	return fmt.Sprintf("too near the threshold: it is the same within %.0f%%", math.Ceil(100*(max(row.High, 1/row.Low)-1)))
 }

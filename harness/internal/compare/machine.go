@@ -9,26 +9,36 @@ import (
 	"gonum.org/v1/gonum/stat"
 )
 
-// margins returns how far the logarithm of a row's ratio must rise or fall to be a change.
+// sensitivity is how much more than the control a kernel may feel a change in the machine. The control
+// only computes, while a kernel also waits for memory and for threads to wake.
+const sensitivity = 2
+
+// margin returns how far the logarithm of a row's ratio must be from 0 to be a change.
 //
 // Interleaved runs share the machine's moods, so the threshold is enough. Other runs can differ in
-// every round while nothing changed, which no number of rounds cures. There a change must also
-// exceed what the control shows, and a drift as large as the rounds' own scatter.
-func (c *Comparison) margins(row *Row, rounds ranks) (up, down float64) {
-	threshold := math.Log1p(c.Threshold)
-	if c.Interleaved {
-		return threshold, threshold
+// every round while nothing changed, which no number of rounds cures. So the margin grows by a drift
+// as large as the rounds' own scatter, and by what the control shows. That holds in both directions:
+// a short kernel is faster on a busy machine, whose cores are already awake.
+func (c *Comparison) margin(row *Row, rounds ranks) float64 {
+	margin := math.Log1p(c.Threshold)
+	if !c.Interleaved {
+		margin += (scatter(rounds.base) + scatter(rounds.next)) / 2
 	}
-	margin := threshold + (scatter(rounds.base)+scatter(rounds.next))/2
+	if row.Machine > 0 {
+		margin += sensitivity * math.Abs(math.Log(row.Machine))
+	}
+	return margin
+}
+
+// machine returns the control's ratio, and whether that is clearly past the threshold. The ratio is
+// 0 where the control has no bearing.
+func (c *Comparison) machine(row *Row) (ratio float64, moved bool) {
 	base, next := controls(row.Base), controls(row.New)
-	if len(base) == 0 || len(next) == 0 {
-		return margin, margin
+	if c.Interleaved || len(base) == 0 || len(next) == 0 {
+		return 0, false
 	}
-	row.Machine = record.Median(next) / record.Median(base)
 	low, high, ok := newRanks(base, next).interval(Confidence)
-	row.evidence.machineMoved = ok && (low > threshold || high < -threshold)
-	machine := math.Log(row.Machine)
-	return margin + max(0, machine), margin + max(0, -machine)
+	return record.Median(next) / record.Median(base), ok && max(low, -high) > math.Log1p(c.Threshold)
 }
 
 // scatter estimates a standard deviation from the quartiles, so that one bad round does not count.

@@ -10,7 +10,7 @@ import (
 )
 
 // exactPairs bounds the exact distribution of U, whose cost grows with the square of the pairs.
-const exactPairs = 28 * 28
+const exactPairs = 20 * 20
 
 // ranks holds the sorted logarithms of two sides' rounds, for the Mann–Whitney test and its interval.
 //
@@ -63,7 +63,7 @@ func (r ranks) exceeds(shift float64) float64 { return r.chance(r.within(shift))
 // interval returns the least and the greatest difference that the test does not reject. It reports
 // false if there are too few rounds to reject any.
 func (r ranks) interval(confidence float64) (low, high float64, ok bool) {
-	outside := sort.Search(r.pairs()/2, func(u int) bool { return r.chance(u) > (1-confidence)/2 })
+	outside := sort.Search(r.pairs()/2, func(u int) bool { return r.chance(u) >= (1-confidence)/2 })
 	if outside == 0 {
 		return 0, 0, false
 	}

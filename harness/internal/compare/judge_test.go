@@ -1,0 +1,76 @@
+package compare
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"clsuite/harness/internal/record"
+)
+
+func TestVerdictsOnTimes(t *testing.T) {
+	const id = "a/cpu/default"
+	tight := func(factor float64) *record.Case { return passing(id, around(factor, 0.01)...) }
+	gated := func(c *record.Case) *record.Case { c.TimingMethod = "gated-events"; return c }
+	manySamples := func(ns int64) *record.Case {
+		c := passing(id, float64(ns))
+		c.Rounds[0].SamplesNS = slices.Repeat([]int64{ns}, 1000)
+		return c
+	}
+	for name, test := range map[string]struct {
+		base, next *record.Case
+		want       Verdict
+		reason     string
+	}{
+		"unchanged":                       {tight(1), tight(1), Same, ""},
+		"all rounds tied":                 {passing(id, 5, 5, 5, 5), passing(id, 5, 5, 5, 5, 5), Same, ""},
+		"tied, and slower":                {passing(id, 5, 5, 5, 5), passing(id, 9, 9, 9, 9, 9), Slower, ""},
+		"significant, but small":          {tight(1), tight(1.03), Same, ""},
+		"slower":                          {tight(1), tight(1.1), Slower, ""},
+		"faster":                          {tight(1), tight(0.9), Faster, ""},
+		"slower, with one lucky round":    {tight(1), passing(id, append(around(2, 0.01), 9e5)...), Slower, ""},
+		"one bad round":                   {tight(1), passing(id, append(around(1, 0.01), 9e7)...), Same, ""},
+		"on the threshold":                {tight(1), tight(1.05), Unsure, "it is the same within 6%"},
+		"noisy":                           {passing(id, around(1, 0.2)...), passing(id, around(1, 0.2)...), Unsure, "rounds a side would settle it"},
+		"samples are no evidence":         {manySamples(1000), manySamples(2000), Unsure, "it takes 4 a side"},
+		"a time without rounds":           {&record.Case{ID: id, Status: record.Pass, KernelNS: 5}, tight(1), Unsure, "too few rounds"},
+		"a slower machine":                {withControl(tight(1), 1), withControl(tight(1.6), 1.5), Unsure, "machine itself was 1.50× slower"},
+		"a faster machine hides a change": {withControl(tight(1), 2), withControl(tight(1), 1), Unsure, "machine itself was 2.00× faster"},
+		"slower than the machine":         {withControl(tight(1), 1), withControl(tight(2), 1.2), Slower, ""},
+		"a GPU on a slower host":          {gated(withControl(tight(1), 1)), gated(withControl(tight(1.1), 3)), Slower, ""},
+	} {
+		row := Results(result(test.base), result(test.next), DefaultThreshold).Rows[0]
+		if row.Verdict != test.want || !strings.Contains(row.Reason, test.reason) {
+			t.Errorf("%s: %s (%s), want %s (%s)", name, row.Verdict, row.Reason, test.want, test.reason)
+		}
+		if row.Low > 0 && (row.Ratio < row.Low || row.Ratio > row.High) {
+			t.Errorf("%s: the ratio %g is outside %s", name, row.Ratio, row.IntervalText())
+		}
+	}
+}
+
+func TestOnlyAStoredBaselineAllowsForDrift(t *testing.T) {
+	side := func(factor float64) *record.Result { return result(passing("a/cpu/default", around(factor, 0.06)...)) }
+	if got := Results(side(1), side(1.15), DefaultThreshold).Rows[0].Verdict; got != Unsure {
+		t.Errorf("stored: %s", got)
+	}
+	if got := Results(interleaved(side(1)), interleaved(side(1.15)), DefaultThreshold).Rows[0].Verdict; got != Slower {
+		t.Errorf("interleaved: %s", got)
+	}
+}
+
+func TestMoreRowsNeedMoreEvidence(t *testing.T) {
+	for rows, want := range map[int]Verdict{30: Slower, 85: Slower, 86: Unsure} {
+		base, next := result(), result()
+		for i := range rows {
+			id := fmt.Sprintf("kernel%d/cpu/default", i)
+			base.Cases, next.Cases = append(base.Cases, passing(id, around(1, 0.01)...)), append(next.Cases, passing(id, around(1, 0.01)...))
+		}
+		next.Cases[0] = passing(next.Cases[0].ID, around(2, 0.01)...)
+		row := Results(base, next, DefaultThreshold).Rows[0]
+		if row.Verdict != want || want == Unsure && !strings.Contains(row.Reason, "8 a side") {
+			t.Errorf("%d rows: %s (%s), want %s", rows, row.Verdict, row.Reason, want)
+		}
+	}
+}

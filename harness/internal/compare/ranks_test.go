@@ -1,0 +1,75 @@
+package compare
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"golang.org/x/perf/benchmath"
+)
+
+func draw(random *rand.Rand, count int, factor float64) []float64 {
+	values := make([]float64, count)
+	for i := range values {
+		values[i] = factor * logNormal(0.1)(random)
+	}
+	return values
+}
+
+func TestPValueIsBenchstats(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	for _, sizes := range [][2]int{{4, 4}, {7, 7}, {7, 28}, {20, 20}, {28, 28}, {60, 70}} {
+		base, next := draw(random, sizes[0], 1), draw(random, sizes[1], 1.05)
+		r := newRanks(base, next)
+		got := min(1, 2*r.exceeds(0), 2*r.swapped().exceeds(0))
+		sample := func(values []float64) *benchmath.Sample {
+			return benchmath.NewSample(values, &benchmath.DefaultThresholds)
+		}
+		if want := benchmath.AssumeNothing.Compare(sample(base), sample(next)).P; math.Abs(got-want) > 0.003 {
+			t.Errorf("%v rounds: p is %g, want %g", sizes, got, want)
+		}
+	}
+}
+
+func TestDifferenceIsTheKthOfAllPairs(t *testing.T) {
+	r := newRanks([]float64{3, 1, 1, 8, 5}, []float64{2, 9, 5, 5})
+	var all []float64
+	for _, base := range r.base {
+		for _, next := range r.next {
+			all = append(all, next-base)
+		}
+	}
+	slices.Sort(all)
+	for i, want := range all {
+		if got := r.difference(i + 1); math.Abs(got-want) > 1e-8 {
+			t.Errorf("difference %d is %g, want %g", i+1, got, want)
+		}
+	}
+}
+
+func TestIntervalCoversTheTruth(t *testing.T) {
+	const trials, factor = 2000, 1.2
+	random := rand.New(rand.NewPCG(5, 6))
+	for _, sizes := range [][2]int{{7, 7}, {7, 28}, {28, 28}} {
+		covered := 0
+		for range trials {
+			low, high, _ := newRanks(draw(random, sizes[0], 1), draw(random, sizes[1], factor)).interval(Confidence)
+			if low <= math.Log(factor) && math.Log(factor) <= high {
+				covered++
+			}
+		}
+		if share := float64(covered) / trials; math.Abs(share-Confidence) > 0.025 {
+			t.Errorf("%v rounds: the interval covers %.3f", sizes, share)
+		}
+	}
+}
+
+func TestIntervalTakesFourRoundsASide(t *testing.T) {
+	for count, want := range map[int]bool{1: false, 3: false, 4: true} {
+		side := around(1, 0.01)[:count]
+		if _, _, got := newRanks(side, side).interval(Confidence); got != want {
+			t.Errorf("%d rounds: there is an interval: %v", count, got)
+		}
+	}
+}

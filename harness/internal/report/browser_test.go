@@ -1,0 +1,94 @@
+package report
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/chromedp"
+)
+
+type browser struct {
+	*testing.T
+	tab context.Context
+}
+
+func newBrowser(t *testing.T) browser {
+	names := []string{"chromium", "chromium-browser", "google-chrome"}
+	found := slices.IndexFunc(names, func(name string) bool { _, err := exec.LookPath(name); return err == nil })
+	if found < 0 {
+		t.Skip("Chromium is not installed")
+	}
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(names[found]), chromedp.DisableGPU,
+		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("no-sandbox", os.Getuid() == 0), chromedp.WSURLReadTimeout(time.Minute))
+	limited, cancel := context.WithTimeout(context.Background(), 3*time.Minute)
+	t.Cleanup(cancel)
+	allocator, cancel := chromedp.NewExecAllocator(limited, options...)
+	t.Cleanup(cancel)
+	tab, cancel := chromedp.NewContext(allocator)
+	t.Cleanup(cancel)
+	return browser{t, tab}
+}
+
+func (b browser) must(err error) {
+	b.Helper()
+	if err != nil {
+		b.Fatal(err)
+	}
+}
+
+func (b browser) open(page string) {
+	b.Helper()
+	path := filepath.Join(b.TempDir(), "report.html")
+	b.must(os.WriteFile(path, []byte(page), 0o600))
+	b.must(chromedp.Do(b.tab, chromedp.Navigate("file://"+path)))
+}
+
+func (b browser) text(expression string) string {
+	b.Helper()
+	text, err := chromedp.Run(b.tab, chromedp.Evaluate[string]("String("+expression+")"))
+	b.must(err)
+	return text
+}
+
+func (b browser) expect(expression, want string) {
+	b.Helper()
+	if got := b.text(expression); got != want {
+		b.Errorf("%s is %q, want %q", expression, got, want)
+	}
+}
+
+func TestPageInABrowser(t *testing.T) {
+	b := newBrowser(t)
+	b.open(write(t, "html", sample(1)))
+	b.expect(`[...document.querySelectorAll("h1, h2")].map(h => h.textContent)`,
+		"Test card,The device's limits,Cases,Roofline,Rate against size,Stages,Memory, chunk by chunk")
+	b.expect(`document.querySelector("header pre").checkVisibility()`, "true")
+
+	// 6.02 µs comes before 1.00 ms, and cases without a time come last in either order.
+	for _, first := range []string{"scan/gpu/default/n=1024", "sort/gpu/default"} {
+		b.must(chromedp.Do(b.tab, chromedp.Click(chromedp.CSS("th:nth-child(3) button"))))
+		b.expect(`document.querySelector("tbody .id").textContent`, first)
+		b.expect(`document.querySelector("tbody tr:last-child .figure").textContent`, "")
+	}
+
+	for scheme, want := range map[string]string{"light": "rgb(245, 246, 248)", "dark": "rgb(16, 19, 24)"} {
+		features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}
+		_, err := chromedp.Call(b.tab, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: features})
+		b.must(err)
+		b.expect(`getComputedStyle(document.body).backgroundColor`, want)
+	}
+
+	b.must(chromedp.Do(b.tab, chromedp.EmulateViewport(360, 700)))
+	b.open(write(t, "html", sample(1), sample(2), saying(hostile[0])))
+	b.expect(`document.documentElement.scrollWidth <= innerWidth`, "true")
+	b.expect(`[...document.querySelectorAll(".table")].every(table => table.scrollWidth <= table.clientWidth)`, "true")
+	b.expect(`window.broken`, "undefined")
+	b.expect(`performance.getEntriesByType("resource").length`, "0")
+}
