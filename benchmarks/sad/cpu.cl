@@ -20,7 +20,8 @@ ushort16 sum_cell(const ushort16 *pixels, const ushort *shifted, int cell)
     for (int i = 0; i < CELL * CELL; i++) {
         const int x = left + i % CELL, y = top + i / CELL;
         const ushort16 others = ((const unaligned *)(shifted + y * WINDOW + x))->lanes;
-        sum += abs(as_short16(pixels[y * SIDE + x] - others));
+        const short16 difference = as_short16(pixels[y * SIDE + x] - others);
+        sum += as_ushort16(difference < (short)0 ? -difference : difference); // PoCL's abs goes lane by lane
     }
     return sum;
 }
