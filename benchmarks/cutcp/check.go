@@ -12,19 +12,21 @@ type judge struct {
 	slack float64
 }
 
+func (j judge) field(i, field int) float64 { return float64(j.want[fields*i+field]) }
+
 // undecided reports whether rounding may put the nearest atom on either side of the exclusion radius.
-func (j judge) undecided(i int) bool { return math.Abs(float64(j.want[3*i+2])) <= j.slack }
+func (j judge) undecided(i int) bool { return math.Abs(j.field(i, clearanceField)) <= j.slack }
 
 // expect returns the value of point i, and the error allowed. Of two right values it picks got's.
 func (j judge) expect(i int, got float32) (value, allowed float64) {
-	excluded := j.want[3*i+2] < 0
+	excluded := j.field(i, clearanceField) < 0
 	if j.undecided(i) {
 		excluded = got == 0
 	}
 	if excluded {
 		return 0, 0
 	}
-	return float64(j.want[3*i]), float64(j.want[3*i+1])
+	return j.field(i, sumField), j.field(i, allowedField)
 }
 
 // apart returns how far two right values of point i can be from each other.

@@ -15,7 +15,9 @@ func TestMain(m *testing.M) { suitetest.Main(m, "cutcp", Drive) }
 
 func TestConforms(t *testing.T) { suitetest.Conforms(t) }
 
-func TestGeneratedDataIsPinned(t *testing.T) { suitetest.Pinned(t, "401ef3d6c3a93a77593427f889e82417476b24d61e698ab08af4368a3d7c7853") }
+func TestGeneratedDataIsPinned(t *testing.T) {
+	suitetest.Pinned(t, "401ef3d6c3a93a77593427f889e82417476b24d61e698ab08af4368a3d7c7853")
+}
 
 func TestParboilsSet(t *testing.T) {
 	set := suitetest.RealDataset(t, "cutcp/small")
@@ -60,7 +62,7 @@ func workedSummary(t *testing.T) summary {
 	for i := range potential {
 		x, y, z := float64(i%29-1)/2, float64(i/29%3-1)/2, float64(i/87-1)/2
 		if s2 := x*x + y*y + z*z; s2 >= 1 && s2 < 144 {
-			potential[i] = float32(2 / math.Sqrt(s2) * math.Pow(1-s2/144, 2))
+			potential[i] = float32(2 / math.Sqrt(s2) * (1 - s2/144) * (1 - s2/144))
 		}
 	}
 	return summarize(s, potential)

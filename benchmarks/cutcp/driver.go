@@ -38,7 +38,8 @@ func Drive(c *harness.Case) error {
 func load(c *harness.Case) (s system, parboil *summary, err error) {
 	folder := c.Folder()
 	if folder == nil {
-		s, err = newSystem(generate(c.SizeUpTo("n", maxAtoms), [3]int{c.Size("width"), c.Size("depth"), c.Size("height")}))
+		box := [3]int{c.Size("width"), c.Size("depth"), c.Size("height")}
+		s, err = newSystem(generate(c.SizeUpTo("n", maxGeneratedAtoms), box))
 		return s, nil, err
 	}
 	if s, err = readPQR(folder.Inputs[0]); err == nil && folder.Output != "" {

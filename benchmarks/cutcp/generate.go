@@ -7,6 +7,8 @@ const (
 	bondSeed
 )
 
+const maxGeneratedAtoms = 1 << 24
+
 // generate returns the first n atoms of water molecules that are strewn over a box.
 func generate(n int, box [3]int) []float32 {
 	const (

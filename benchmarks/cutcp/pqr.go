@@ -22,14 +22,11 @@ func readPQR(path string) (system, error) {
 	defer text.Close()
 	var atoms []float32
 	for text.Scan() {
-		fields, isAtom := atomFields(text.Line())
+		words, isAtom := atomWords(text.Line())
 		if !isAtom {
 			continue
 		}
-		if len(atoms) == 4*maxAtoms {
-			return system{}, text.Errorf("the file is past the limit of %d atoms", maxAtoms)
-		}
-		if atoms, err = appendAtom(atoms, text, fields); err != nil {
+		if atoms, err = appendAtom(atoms, text, words); err != nil {
 			return system{}, err
 		}
 	}
@@ -46,8 +43,8 @@ func readPQR(path string) (system, error) {
 	return s, nil
 }
 
-// atomFields returns the fields after an atom's keyword, which a long serial number may touch.
-func atomFields(line string) (fields []string, isAtom bool) {
+// atomWords returns the words after an atom's keyword, which a long serial number may touch.
+func atomWords(line string) (words []string, isAtom bool) {
 	for _, keyword := range []string{"ATOM", "HETATM"} {
 		if len(line) >= len(keyword) && strings.EqualFold(line[:len(keyword)], keyword) {
 			rest := line[len(keyword):]
@@ -58,17 +55,17 @@ func atomFields(line string) (fields []string, isAtom bool) {
 }
 
 // appendAtom parses: serial, name, residue, [chain,] residue number, x, y, z, charge, radius.
-func appendAtom(atoms []float32, text *datasets.Text, fields []string) ([]float32, error) {
+func appendAtom(atoms []float32, text *datasets.Text, words []string) ([]float32, error) {
 	const labels, withChain = 4, 10
-	if len(fields) < labels+len(atomValues) {
-		return nil, text.Errorf("the atom has %d fields, and x, y, z and the charge must be the 6th to the 9th", 1+len(fields))
+	if len(words) < labels+len(atomValues) {
+		return nil, text.Errorf("the atom has %d fields, and x, y, z and the charge must be the 6th to the 9th", 1+len(words))
 	}
-	values := fields[labels:]
-	if !strings.ContainsAny(fields[labels-1], "0123456789") || len(fields) >= withChain && isNumber(fields[withChain-1]) {
+	values := words[labels:]
+	if !strings.ContainsAny(words[labels-1], "0123456789") || len(words) >= withChain && isNumber(words[withChain-1]) {
 		values = values[1:]
 	}
 	if len(values) < len(atomValues) {
-		return nil, text.Errorf("the atom has a chain, %q, and ends before its charge", fields[labels-1])
+		return nil, text.Errorf("the atom has a chain, %q, and ends before its charge", words[labels-1])
 	}
 	for i, what := range atomValues {
 		value, err := text.Float(values[i], what)

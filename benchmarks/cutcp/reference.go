@@ -7,9 +7,15 @@ import (
 	"clsuite/harness/verify"
 )
 
-// An expectation holds three numbers for each point: the sum over its atoms, the error allowed in
-// that, and how far the nearest atom is beyond the exclusion radius.
+// An expectation holds these numbers for each point.
 type expectation = []float32
+
+const (
+	sumField       = iota // over the point's atoms
+	allowedField          // the error allowed in that sum
+	clearanceField        // how far the nearest atom is beyond the exclusion radius
+	fields
+)
 
 // A tally gathers what the atoms in reach of one point add to it.
 type tally struct {
@@ -30,7 +36,7 @@ func (s system) distanceError() float64 {
 // the tolerance.
 func (s system) reference() expectation {
 	const termRoundings = 16
-	want := make(expectation, 3*s.points())
+	want := make(expectation, fields*s.points())
 	slack := s.distanceError()
 	datasets.Parallel(s.size[2], func(start, end int) {
 		plane := make([]tally, s.planePoints())
@@ -39,7 +45,9 @@ func (s system) reference() expectation {
 			s.spreadAtoms(plane, z, slack)
 			for i, t := range plane {
 				allowed := t.magnitude * (slack + (termRoundings+2*math.Sqrt(float64(t.atoms)))*verify.Roundoff32)
-				copy(want[3*(z*len(plane)+i):], []float32{float32(t.sum), float32(allowed), float32(1/t.closeness - exclusion)})
+				point := want[fields*(z*len(plane)+i):]
+				point[sumField], point[allowedField] = float32(t.sum), float32(allowed)
+				point[clearanceField] = float32(1/t.closeness - exclusion)
 			}
 		}
 	})

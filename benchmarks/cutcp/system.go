@@ -12,7 +12,6 @@ const (
 	// exclusion is how near an atom a point has no potential.
 	exclusion = 1
 
-	maxAtoms      = 1 << 24
 	maxCoordinate = 1e5
 	maxPoints     = 1 << 30
 )

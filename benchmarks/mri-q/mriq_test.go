@@ -12,7 +12,9 @@ func TestMain(m *testing.M) { suitetest.Main(m, "mri-q", Drive) }
 
 func TestConforms(t *testing.T) { suitetest.Conforms(t) }
 
-func TestGeneratedDataIsPinned(t *testing.T) { suitetest.Pinned(t, "9759fe7a40b29a5c096161206b36a1c2c0d06d2eee4b8351b2c16a70d4f04cad") }
+func TestGeneratedDataIsPinned(t *testing.T) {
+	suitetest.Pinned(t, "9759fe7a40b29a5c096161206b36a1c2c0d06d2eee4b8351b2c16a70d4f04cad")
+}
 
 func TestParboilsSet(t *testing.T) {
 	suitetest.Command(t, nil, "check", "--dataset", suitetest.RealDataset(t, "mri-q/small")).AllPass(t)

@@ -13,7 +13,9 @@ func TestMain(m *testing.M) { suitetest.Main(m, "sad", Drive) }
 
 func TestConforms(t *testing.T) { suitetest.Conforms(t) }
 
-func TestGeneratedDataIsPinned(t *testing.T) { suitetest.Pinned(t, "6c98043675070aed9c62da851cb676c1e94455fa587ac5e68e73bf218e2fe5f3") }
+func TestGeneratedDataIsPinned(t *testing.T) {
+	suitetest.Pinned(t, "6c98043675070aed9c62da851cb676c1e94455fa587ac5e68e73bf218e2fe5f3")
+}
 
 // The nine macroblocks' sums start at every alignment, and the middle one touches no edge.
 func TestThreeByThree(t *testing.T) {
@@ -40,10 +42,11 @@ func TestShortWindowIsWrong(t *testing.T) {
 	suitetest.Wrong(t, edit, "--variant", "cpu", "--param", "height=32")
 }
 
-func frameFile(t testing.TB, width, height uint16, first uint16) string {
-	pixels := make([]uint16, int(width)*int(height))
+// frameFile returns one row of macroblocks, black but for its first pixel.
+func frameFile(t testing.TB, width, first uint16) string {
+	pixels := make([]uint16, int(width)*side)
 	pixels[0] = first
-	return suitetest.Binary(t, width, height, pixels)
+	return suitetest.Binary(t, width, uint16(side), pixels)
 }
 
 func folder(t *testing.T, reference, current string, output ...string) string {
@@ -61,7 +64,7 @@ func TestWorkedExample(t *testing.T) {
 		copy(row[block*shifts:], slices.Repeat([]uint16{200}, shifts))
 	}
 	output := func() string { return suitetest.Binary(t, []uint32{6, 0}, slices.Repeat(row, 6)) }
-	black, bright := frameFile(t, 16, 16, 0), frameFile(t, 16, 16, 200)
+	black, bright := frameFile(t, 16, 0), frameFile(t, 16, 200)
 	if suitetest.Saved(t, "out.bin", "--dataset", folder(t, black, bright, output())) != output() {
 		t.Error("the saved output differs from the dataset's")
 	}
@@ -73,14 +76,14 @@ func TestWorkedExample(t *testing.T) {
 }
 
 func TestBadFramesAreRefused(t *testing.T) {
-	good := frameFile(t, 16, 16, 255)
+	good := frameFile(t, 16, 255)
 	for cause, contents := range map[string]string{
 		"too short for the header": good[:3],
 		"too short for the pixels": suitetest.Binary(t, []uint16{maxSide, maxSide, 0}),
 		"2 bytes follow":           good + "..",
-		"multiples of 16":          frameFile(t, 24, 16, 0),
+		"multiples of 16":          frameFile(t, 24, 0),
 		"up to 8192":               suitetest.Binary(t, []uint16{maxSide + side, side}),
-		"pixel (0, 0) is 256":      frameFile(t, 16, 16, 256),
+		"pixel (0, 0) is 256":      frameFile(t, 16, 256),
 	} {
 		_, err := readFrame(suitetest.File(t, "frame.bin", contents))
 		suitetest.Mentions(t, err, "frame.bin", cause)
@@ -88,8 +91,8 @@ func TestBadFramesAreRefused(t *testing.T) {
 }
 
 func TestInconsistentSetsAreRefused(t *testing.T) {
-	good := frameFile(t, 16, 16, 0)
-	suitetest.Refused(t, []string{"b.bin", "32×16"}, "--dataset", folder(t, good, frameFile(t, 32, 16, 0)))
+	good := frameFile(t, 16, 0)
+	suitetest.Refused(t, []string{"b.bin", "32×16"}, "--dataset", folder(t, good, frameFile(t, 32, 0)))
 	suitetest.Refused(t, []string{"out.bin", "header"}, "--dataset", folder(t, good, good, suitetest.Binary(t, []uint32{12, 0})))
 	suitetest.Refused(t, []string{"out.bin", "too short"}, "--dataset", folder(t, good, good, suitetest.Binary(t, []uint32{6, 0})))
 	suitetest.Refused(t, []string{"two inputs"}, "--dataset", suitetest.Folder(t, map[string]string{"input/a.bin": good}))
@@ -97,7 +100,7 @@ func TestInconsistentSetsAreRefused(t *testing.T) {
 }
 
 func FuzzFiles(f *testing.F) {
-	f.Add(frameFile(f, 16, 16, 7))
+	f.Add(frameFile(f, 16, 7))
 	f.Add(suitetest.Binary(f, []uint32{6, 0, 0}))
 	f.Fuzz(func(t *testing.T, contents string) {
 		path := suitetest.File(t, "file", contents)

@@ -17,7 +17,9 @@ func TestMain(m *testing.M) { suitetest.Main(m, "tpacf", Drive) }
 
 func TestConforms(t *testing.T) { suitetest.Conforms(t) }
 
-func TestGeneratedDataIsPinned(t *testing.T) { suitetest.Pinned(t, "419dc7911f7fcc19c6ff9937a44d987e859ba6d066a0c9be41472f34a75e4c7d") }
+func TestGeneratedDataIsPinned(t *testing.T) {
+	suitetest.Pinned(t, "419dc7911f7fcc19c6ff9937a44d987e859ba6d066a0c9be41472f34a75e4c7d")
+}
 
 func TestParboilsSet(t *testing.T) {
 	set := suitetest.RealDataset(t, "tpacf/small")
