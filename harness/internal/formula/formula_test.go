@@ -1,0 +1,98 @@
+package formula
+
+import (
+	"strings"
+	"testing"
+)
+
+var sample = Scope{}.With(map[string]any{
+	"n": int64(10), "a": 2.5, "i": 1, "form": "wide",
+	"x": []float64{3, 1, 4}, "in": []int{5, 7, 9}, "sum": []int{2, 4}, "exp": 3,
+})
+
+var values = map[string]string{
+	"a * x[i] + in[i]":             "9.5",
+	"n / 4":                        "2.5",
+	"int(n / 4) + n % 4":           "4",
+	"roundup(n, 4)":                "12",
+	"roundup(n / 4, 2)":            "4",
+	"ceildiv(n, 5)":                "2",
+	"sqrt(x[2]) + pow(2, exp)":     "10",
+	"float32(0.1) == 0.1":          "0",
+	"form == 'wide' ? 1 : 2":       "1",
+	"bitxor(in[0], 1)":             "4",
+	"9007199254740993 + i":         "9007199254740994",
+	"sum(0..2, x[#] * in[#])":      "58",
+	"sum(sum) + sum[i]":            "10",
+	"sum(0..i, sum(0..#, x[#]))":   "7",
+	"sum(x, abs(# - 2))":           "4",
+	"count(in, # > 5 + i)":         "2",
+	"sort(x)[i]":                   "3",
+	"x[i] / max(x)":                "0.25",
+	"let k = 2; sum(x[:k]) + x[k]": "8",
+	"i > 5 ? abs(x[99]) : -1":      "-1",
+}
+
+func TestValues(t *testing.T) {
+	for text, want := range values {
+		f, err := Compile(text, sample.With(Scope{"i": 0}), "i")
+		if err != nil {
+			t.Errorf("%s: %v", text, err)
+			continue
+		}
+		f.Set("i", 1)
+		if got, err := f.Number(); err != nil || got.String() != want {
+			t.Errorf("%s: got %v, %v; want %s", text, got, err, want)
+		}
+	}
+}
+
+var mistakes = map[string]string{
+	"a * xx[i]":           `unknown name "xx": did you mean "x"?`,
+	"round_up(n, 4)":      `did you mean "roundup"?`,
+	"now()":               `unknown function "now"`,
+	"n +":                 "unexpected token",
+	"x":                   "whole array",
+	"form":                "not a number",
+	"x[3]":                "out of range",
+	"n % (i - 1)":         "divide by zero",
+	"roundup(n, 0)":       "multiple of 0",
+	"sqrt(1, 2)":          "takes 1 arguments",
+	"sum(1..99999999999)": "memory budget",
+	strings.Repeat("(", 5000) + "1" + strings.Repeat(")", 5000): "past the limit",
+}
+
+func TestMistakes(t *testing.T) {
+	for text, want := range mistakes {
+		if _, err := Evaluate(text, sample); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "\n") {
+			t.Errorf("%.40s: got %v, want one line with %q", text, err, want)
+		}
+	}
+}
+
+// A call that does not vary is made at compile time, so a later change to its array cannot show.
+func TestWhatDoesNotVaryIsComputedOnce(t *testing.T) {
+	x := []float64{1, 3}
+	f, err := Compile("x[i] / sum(x)", Scope{"x": x, "i": 0}, "i")
+	if err != nil {
+		t.Fatal(err)
+	}
+	x[1] = 100
+	if got, err := f.Number(); err != nil || got.Float() != 0.25 {
+		t.Errorf("got %v, %v; want 0.25", got, err)
+	}
+}
+
+func FuzzEvaluate(f *testing.F) {
+	for _, seeds := range []map[string]string{values, mistakes} {
+		for text := range seeds {
+			f.Add(text)
+		}
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		_, unparsed := Uses(text, sample)
+		if _, err := Evaluate(text, sample); err == nil && unparsed != nil {
+			t.Errorf("it has a value, and yet Uses says %v", unparsed)
+		}
+	})
+}
