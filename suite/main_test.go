@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -33,6 +35,9 @@ func TestScripts(t *testing.T) {
 			// With a mirror set, no script can reach the public addresses.
 			env.Setenv("SUITE_MIRROR", "file:///no-mirror")
 			env.Setenv("SUITE_TEST_DATASETS", os.Getenv("SUITE_TEST_DATASETS"))
+			if err := shareGo(env); err != nil {
+				return err
+			}
 			// The scripts share the runtime's compiled kernels, and so save most of their time.
 			cache, err := os.UserCacheDir()
 			env.Setenv("POCL_CACHE_DIR", cmp.Or(os.Getenv("POCL_CACHE_DIR"), cache+"/pocl/kcache"))
@@ -53,4 +58,15 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 	if strconv.Itoa(code) != args[0] {
 		ts.Fatalf("exit code %d, want %s", code, args[0])
 	}
+}
+
+// shareGo lets a script build a driver against this module, from Go's caches alone.
+func shareGo(env *testscript.Env) error {
+	values, err := exec.Command("go", "env", "GOCACHE", "GOMODCACHE", "GOMOD").Output()
+	if err != nil {
+		return err
+	}
+	lines := strings.Split(string(values), "\n")
+	env.Vars = append(env.Vars, "GOCACHE="+lines[0], "GOMODCACHE="+lines[1], "MODULE="+filepath.Dir(lines[2]), "GOPROXY=off")
+	return nil
 }

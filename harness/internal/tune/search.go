@@ -4,6 +4,7 @@ import (
 	"context"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -13,8 +14,8 @@ import (
 )
 
 const (
-	// shortestLimit leaves a slow compiler time to build a candidate.
-	shortestLimit = 5 * time.Second
+	// A candidate has this long to be built, besides the time that it needs to run.
+	shortestLimit, longestLimit = 8 * time.Second, time.Minute
 	mostJobs      = 4
 	// mostRunnersUp are measured a second time, where the space is exhausted with time to spare.
 	mostRunnersUp = 6
@@ -43,7 +44,7 @@ func (t *tuner) measureDefault(ctx context.Context) error {
 	}
 	if ownLimit {
 		// One candidate that hangs should cost a small part of the budget.
-		t.Settings.Timeout = min(max(t.Budget/10, shortestLimit), 6*shortestLimit) + 3*took.Round(time.Second/10)
+		t.Settings.Timeout = min(max(t.Budget/6, shortestLimit), longestLimit) + 3*took.Round(time.Second/10)
 	}
 	if t.Jobs == 0 {
 		t.Jobs = jobsFor(t.Options.Device, task.Record.Work)
@@ -156,7 +157,8 @@ func together(ctx context.Context, tasks []*runner.Task) {
 	for _, task := range tasks {
 		group.Go(func() {
 			if err := task.Round(ctx); err != nil && ctx.Err() == nil {
-				*task.Record = record.Case{ID: task.Record.ID, Status: record.Error, Message: err.Error()}
+				id := task.Plan.ID
+				*task.Record = record.Case{ID: id, Status: record.Error, Message: strings.TrimPrefix(err.Error(), id+": ")}
 			}
 		})
 	}

@@ -1,0 +1,49 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// A block is commands for the shell, or a file that the line before it names.
+var block = regexp.MustCompile("(?s)(?:`([\\w./]+)`:\n\n)?```(sh|c|toml)\n(.*?)```")
+
+// TestTutorial follows the tutorial in an empty folder, with no Go on the PATH.
+func TestTutorial(t *testing.T) {
+	t.Parallel()
+	page, err := os.ReadFile("../docs/tutorial.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	path := slices.DeleteFunc(filepath.SplitList(os.Getenv("PATH")), func(dir string) bool {
+		_, err := exec.LookPath(filepath.Join(dir, "go"))
+		return err == nil && dir != "/usr/bin" && dir != "/bin"
+	})
+	work := t.TempDir()
+	env := append(os.Environ(), "PATH="+strings.Join(path, string(filepath.ListSeparator)), "SUITE_CACHE="+t.TempDir())
+
+	for _, match := range block.FindAllStringSubmatch(string(page), -1) {
+		name, language, text := match[1], match[2], match[3]
+		if language != "sh" {
+			if err := os.WriteFile(filepath.Join(work, name), []byte(text), 0o600); err != nil {
+				t.Fatal(err)
+			}
+			continue
+		}
+		shell := exec.Command("sh", "-exc", text)
+		shell.Dir, shell.Env = work, env
+		if output, err := shell.CombinedOutput(); err != nil {
+			t.Fatalf("%v:\n%s", err, output)
+		}
+	}
+	for _, name := range []string{"tuned.toml", "sums/kernel.cl"} {
+		if _, err := os.Stat(filepath.Join(work, name)); err != nil {
+			t.Errorf("the tutorial should have left this file: %v", err)
+		}
+	}
+}
