@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 
 	"clsuite/harness"
 	"clsuite/harness/internal/display"
@@ -37,6 +38,8 @@ type app struct {
 	builtin        fs.FS
 	drivers        map[string]harness.Driver
 	stdout, stderr io.Writer
+	// warned holds the warnings that are said only once.
+	warned []string
 }
 
 // Main runs the command that args give, and returns its exit code. builtin holds a folder for each
@@ -50,6 +53,8 @@ func Main(builtin fs.FS, drivers map[string]harness.Driver, args []string, stdou
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
+	// Ctrl-C then ends the process at once, should it still be busy.
+	context.AfterFunc(ctx, func() { time.AfterFunc(time.Second, stop) })
 
 	root := &cobra.Command{
 		Use:   "suite",

@@ -9,11 +9,11 @@ import (
 	"slices"
 	"strings"
 
+	"clsuite/harness/internal/atomicfile"
 	"clsuite/harness/internal/record"
 	"clsuite/harness/internal/report"
 	"clsuite/harness/internal/suggest"
 
-	"github.com/google/renameio/v2/maybe"
 	"github.com/spf13/cobra"
 )
 
@@ -53,7 +53,7 @@ func (a *app) reportCommand() *cobra.Command {
 			return err
 		}
 		if err = checkWritable(*output); err == nil {
-			err = maybe.WriteFile(*output, text.Bytes(), 0o644)
+			err = atomicfile.Write(*output, text.Bytes())
 		}
 		if err != nil {
 			return fmt.Errorf("cannot write the report to %s: %w", *output, err)

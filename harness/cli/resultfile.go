@@ -6,7 +6,10 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
+	"clsuite/harness/internal/atomicfile"
+	"clsuite/harness/internal/claim"
 	"clsuite/harness/internal/runner"
 )
 
@@ -16,14 +19,34 @@ const resultsFolder = "results"
 type resultFile struct {
 	run *runner.Run
 	// path is "" for a run that is not kept.
-	path    string
-	written bool
+	path string
+	// unsaved is set while the file lacks a round.
+	unsaved bool
+	last    lastWrite
 	// err is from the latest write. The run goes on after it, so that the table is still printed.
 	err error
 }
 
-// newResultFile makes sure, before anything is measured, that path can be written. Without a path
-// it takes a new name in ./results/ if keep is set.
+// A lastWrite decides when the next one is due. Each writes the whole result, so saving a large one
+// after every round would take time in the square of the run's length.
+type lastWrite struct {
+	ended time.Time
+	took  time.Duration
+	bytes int64
+}
+
+func (w lastWrite) due(now time.Time, caseEnded bool) bool {
+	const (
+		cheapAfterRound = 256 << 10
+		cheapAfterCase  = 8 << 20
+		// Past those sizes, a run measures this many times as long as it writes.
+		workPerWrite = 30
+	)
+	return w.bytes <= cheapAfterRound || caseEnded && w.bytes <= cheapAfterCase || now.Sub(w.ended) >= workPerWrite*w.took
+}
+
+// newResultFile makes sure, before anything is measured, that path can be written and is no other
+// run's. Without a path it takes a new name in ./results/ if keep is set.
 func newResultFile(run *runner.Run, path string, keep bool) (*resultFile, error) {
 	if path == "" && !keep {
 		return &resultFile{}, nil
@@ -34,6 +57,9 @@ func newResultFile(run *runner.Run, path string, keep bool) (*resultFile, error)
 	if err := checkWritable(path); err != nil {
 		return nil, fmt.Errorf("cannot write the result to %s: %w", path, err)
 	}
+	if target := atomicfile.Target(path); claim.Contested(filepath.Dir(target), filepath.Base(target)) {
+		return nil, fmt.Errorf("cannot write the result to %s: another run is writing to it", path)
+	}
 	return &resultFile{run: run, path: path}, nil
 }
 
@@ -43,35 +69,40 @@ func newResultPath(run *runner.Run) string {
 	return filepath.Join(resultsFolder, name)
 }
 
-// checkWritable tries a file beside path, and leaves an earlier result there untouched.
-func checkWritable(path string) error {
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return fmt.Errorf("it is not a regular file")
+// checkWritable asks for room for a usual result.
+func checkWritable(path string) error { return atomicfile.Check(path, 64<<10) }
+
+// update takes note of a round, and saves the result if that is due.
+func (f *resultFile) update(caseEnded bool) {
+	f.unsaved = f.path != ""
+	if f.last.due(time.Now(), caseEnded) {
+		f.save()
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	trial, err := os.CreateTemp(filepath.Dir(path), ".suite-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(trial.Name())
-	defer trial.Close()
-	_, err = trial.Write(make([]byte, 64<<10))
-	return err
 }
 
 func (f *resultFile) save() {
-	if f.path != "" {
-		f.err = f.run.Result().Write(f.path)
-		f.written = f.written || f.err == nil
+	if !f.unsaved {
+		return
+	}
+	start := time.Now()
+	f.err = f.run.Result().Write(f.path)
+	f.unsaved, f.last.ended, f.last.took = f.err != nil, time.Now(), time.Since(start)
+	if info, err := os.Stat(f.path); err == nil {
+		f.last.bytes = info.Size()
 	}
 }
 
-// closeResultFile tells the user where the result is, or returns why it is not there.
+// closeResultFile tells the user where the result is, or why it is not there.
 func (a *app) closeResultFile(f *resultFile) error {
-	if f.written && f.err == nil {
+	f.save()
+	switch {
+	case f.err != nil:
+		return f.err
+	case f.last.ended.IsZero():
+	case len(f.run.Result().Plan) > 0 && f.run.Result().Settings.Pairing == "":
+		a.say("the result so far is in %s: give that to \"suite run --resume\" to finish it", f.path)
+	default:
 		a.say("the result is in %s", f.path)
 	}
-	return f.err
+	return nil
 }

@@ -1,26 +1,29 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
 
 	"clsuite/harness/internal/display"
 	"clsuite/harness/internal/record"
+	"clsuite/harness/internal/runner"
 
 	"github.com/spf13/cobra"
 )
 
 func (a *app) runCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "run NAME|DIR... | --all",
+		Use:   "run NAME|DIR... | --all | --resume FILE",
 		Short: "Check and time benchmarks",
 		Long: "Check and time benchmarks. Every element of every output is checked, and only a right answer gets a time.\n" +
 			"The result goes to a new file in ./results/, unless -o names one.",
 		Example: `  suite run histo
   suite run histo --dataset parboil-default
   suite run minmax --variant all --param n=1e6,1e7 --cache warm
-  suite run --all -o baseline.json`,
+  suite run --all -o baseline.json
+  suite run --resume baseline.json`,
 	}
 	o := newOptions()
 	o.selectionFlags(cmd.Flags())
@@ -29,19 +32,32 @@ func (a *app) runCommand() *cobra.Command {
 	o.outputFlags(cmd.Flags())
 	cmd.Flags().StringVar(&o.saveTo, "save", "", "write each case's inputs and outputs under `DIR`")
 	stages := cmd.Flags().Bool("stages", false, "show the time of each stage")
+	resume := cmd.Flags().String("resume", "", "finish the interrupted run whose result is `FILE`")
 	cmd.RunE = func(cmd *cobra.Command, names []string) error {
 		o.selection.Names = names
-		return a.runAndShow(cmd.Context(), o, *stages)
+		if !cmd.Flags().Changed("resume") {
+			return a.runAndShow(cmd.Context(), o, *stages)
+		}
+		run, err := a.prepareResuming(cmd.Context(), *resume, o, cmd.Flags())
+		if err != nil {
+			return err
+		}
+		o.output = cmp.Or(o.output, *resume)
+		return a.finishAndShow(cmd.Context(), run, o, *stages)
 	}
 	return cmd
 }
 
-// runAndShow measures the cases and prints what it has, also when the run is cut short.
 func (a *app) runAndShow(ctx context.Context, o *options, stages bool) error {
 	run, err := a.prepare(ctx, o)
 	if err != nil {
 		return err
 	}
+	return a.finishAndShow(ctx, run, o, stages)
+}
+
+// finishAndShow measures what the run lacks and prints what it has, also when it is cut short.
+func (a *app) finishAndShow(ctx context.Context, run *runner.Run, o *options, stages bool) error {
 	file, err := newResultFile(run, o.output, !o.untimed)
 	if err != nil {
 		return err

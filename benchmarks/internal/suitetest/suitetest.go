@@ -68,7 +68,9 @@ func Command(t testing.TB, env []string, command string, args ...string) Outcome
 	must(t, err)
 	fixed := []string{command, benchmark, "--json", "--dataset", "small", "-o", filepath.Join(t.TempDir(), "result.json")}
 	cmd := exec.Command(self, slices.Concat(fixed, args)...)
-	cmd.Env = slices.Concat(os.Environ(), []string{actAsSuite + "=" + root, "SUITE_CACHE=" + t.TempDir(), noPublicAddresses}, env)
+	// Runs meet in TMPDIR. With its own, this one does not warn of the tests that run beside it.
+	own := []string{actAsSuite + "=" + root, "SUITE_CACHE=" + t.TempDir(), "TMPDIR=" + t.TempDir(), noPublicAddresses}
+	cmd.Env = slices.Concat(os.Environ(), own, env)
 	var stdout, stderr bytes.Buffer
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	if err := cmd.Run(); cmd.ProcessState == nil {

@@ -47,6 +47,8 @@ type Round struct {
 	Untimed bool
 	// HashInput asks for the input's hash, which one round of a case is enough for.
 	HashInput bool
+	// HashOnly asks for nothing but that hash.
+	HashOnly bool
 	// SaveTo is the folder for the buffers, or "".
 	SaveTo string
 }

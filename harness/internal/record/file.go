@@ -9,8 +9,7 @@ import (
 	"slices"
 
 	"clsuite/datasets"
-
-	"github.com/google/renameio/v2/maybe"
+	"clsuite/harness/internal/atomicfile"
 )
 
 const maxFileBytes = 1 << 30
@@ -25,7 +24,7 @@ func (r *Result) Encode() ([]byte, error) {
 func (r *Result) Write(path string) error {
 	data, err := r.Encode()
 	if err == nil {
-		err = maybe.WriteFile(path, data, 0o644)
+		err = atomicfile.Write(path, data)
 	}
 	if err != nil {
 		return fmt.Errorf("cannot write the result to %s: %w", path, err)

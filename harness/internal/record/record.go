@@ -14,12 +14,16 @@ type Result struct {
 	Format       int       `json:"format"`
 	SuiteVersion string    `json:"suite_version"`
 	Started      time.Time `json:"started"`
+	// Resumed holds the times at which the run went on after an interruption.
+	Resumed []time.Time `json:"resumed,omitempty"`
 	// Unfinished marks a run that is in progress or was cut short.
 	Unfinished bool     `json:"unfinished,omitempty"`
 	Host       Host     `json:"host"`
 	Settings   Settings `json:"settings"`
 	Device     Device   `json:"device"`
 	Cases      []*Case  `json:"cases"`
+	// Plan lists all the cases of an unfinished run, also those that have had no round yet.
+	Plan []Planned `json:"plan,omitempty"`
 }
 
 // Host is the machine that ran the workers.

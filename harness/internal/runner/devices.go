@@ -18,12 +18,17 @@ const listingTimeout = 30 * time.Second
 
 // Devices lists the devices that a worker sees, with env added to its environment.
 func Devices(ctx context.Context, env []string) ([]record.Device, error) {
-	got, err := ask(ctx, "", protocol.Request{}, env, listingTimeout)
+	return devicesWithin(ctx, env, listingTimeout)
+}
+
+func devicesWithin(ctx context.Context, env []string, timeout time.Duration) ([]record.Device, error) {
+	const wayOut = "To use another driver alone, set OCL_ICD_VENDORS to its .icd file in /etc/OpenCL/vendors."
+	got, err := ask(ctx, "", protocol.Request{}, env, timeout)
 	switch {
 	case errors.Is(err, errTimeout):
-		return nil, fmt.Errorf("an OpenCL driver hangs while listing its devices: there was no answer in %v", listingTimeout)
+		return nil, fmt.Errorf("an OpenCL driver hangs while listing its devices: there was no answer in %v\n%s", timeout, wayOut)
 	case errors.As(err, new(crash)):
-		return nil, fmt.Errorf("an OpenCL driver crashed while listing its devices: %w", err)
+		return nil, fmt.Errorf("an OpenCL driver crashed while listing its devices: %w\n%s", err, wayOut)
 	case err != nil:
 		return nil, err
 	case got.Refusal != "":

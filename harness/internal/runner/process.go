@@ -21,6 +21,10 @@ const (
 	longestReply = 16 << 20
 	// pipeGrace bounds the wait for a worker's own children to let go of its pipes.
 	pipeGrace = time.Second
+	// killGrace bounds the wait for a killed worker, which a hung driver can keep from ending.
+	killGrace = 5 * time.Second
+	// signalGrace is how long this process waits for a signal that has already reached its worker.
+	signalGrace = 500 * time.Millisecond
 )
 
 var errTimeout = errors.New("the worker ran out of time")
@@ -60,9 +64,24 @@ func ask(ctx context.Context, program string, request protocol.Request, env []st
 	if err != nil {
 		return answer{}, fmt.Errorf("starting a worker: %w", err)
 	}
-	// If either call fails, there is no reply, and that is reported below.
-	_ = json.NewEncoder(stdin).Encode(request)
-	_ = cmd.Wait()
+	ended := make(chan struct{})
+	go func() {
+		defer close(ended)
+		// If either call fails, there is no reply, and that is reported below.
+		_ = json.NewEncoder(stdin).Encode(request)
+		_ = cmd.Wait()
+	}()
+	select {
+	case <-ended:
+	case <-limited.Done():
+		if !closesWithin(ended, killGrace) {
+			return answer{}, cmp.Or(ctx.Err(), errTimeout)
+		}
+	}
+	// A job scheduler signals every process at once. That is an interruption, and no crash.
+	if wasAskedToEnd(cmd.ProcessState) {
+		closesWithin(ctx.Done(), signalGrace)
+	}
 
 	got := answer{stderr: strings.ToValidUTF8(strings.TrimSpace(stderr.String()), "")}
 	switch {
@@ -74,6 +93,15 @@ func ask(ctx context.Context, program string, request protocol.Request, env []st
 		return got, errTimeout
 	}
 	return got, crash{howItEnded(cmd.ProcessState), withoutStacks(got.stderr)}
+}
+
+func closesWithin(channel <-chan struct{}, limit time.Duration) bool {
+	select {
+	case <-channel:
+		return true
+	case <-time.After(limit):
+		return false
+	}
 }
 
 // withoutStacks drops the goroutine dump that Go prints for a fault in foreign code.

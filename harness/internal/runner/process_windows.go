@@ -11,4 +11,6 @@ func isolate(cmd *exec.Cmd) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP}
 }
 
+func wasAskedToEnd(*os.ProcessState) bool { return false }
+
 func howItEnded(state *os.ProcessState) string { return state.String() }

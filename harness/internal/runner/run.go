@@ -40,7 +40,7 @@ func New(version string, device record.Device, settings record.Settings, cases [
 	return run
 }
 
-// Result returns what has been measured so far. Cases that have had no round yet are not in it.
+// Result returns what has been measured so far. Cases that have had no round yet are only in its plan.
 func (r *Run) Result() *record.Result {
 	result := r.header
 	result.Cases = []*record.Case{}
@@ -50,6 +50,11 @@ func (r *Run) Result() *record.Result {
 		}
 		if task.Wants(result.Settings.Rounds) {
 			result.Unfinished = true
+		}
+	}
+	if result.Unfinished && !r.Untimed {
+		for _, task := range r.Tasks {
+			result.Plan = append(result.Plan, task.Plan.Planned())
 		}
 	}
 	return &result

@@ -16,8 +16,12 @@ import (
 type Task struct {
 	Plan   plan.Case
 	Record *record.Case
+	// Shared is set once another process has used the device during a timed round.
+	Shared bool
 
 	run *Run
+	// inherited is set while all the rounds are an earlier process's, whose input may have differed.
+	inherited bool
 }
 
 // Wants reports whether the case is still passing and has fewer rounds than these.
@@ -36,7 +40,9 @@ func (t *Task) Round(ctx context.Context) error {
 		return nil
 	}
 	settings := t.run.header.Settings
+	t.noteSharing()
 	got, err := ask(ctx, t.Plan.Worker, protocol.Request{Round: t.request()}, settings.Env, settings.Timeout)
+	t.noteSharing()
 	switch {
 	case errors.Is(err, errTimeout):
 		t.end(record.Timeout, fmt.Sprintf("a round did not end within %v (see --timeout)", settings.Timeout))
@@ -46,6 +52,8 @@ func (t *Task) Round(ctx context.Context) error {
 		return err
 	case got.Refusal != "":
 		return fmt.Errorf("%s: %s", t.Plan.ID, got.Refusal)
+	case t.inherited && t.inputDiffers(got.Case):
+		return t.errInputChanged()
 	case t.run.header.Device.Simulated():
 		t.absorb(withFindings(got.Case, got.stderr, t.Plan.Source.Text))
 	default:
@@ -61,7 +69,7 @@ func (t *Task) request() *protocol.Round {
 		Device: t.run.header.Device, Benchmark: t.Plan.Benchmark, Variant: t.Plan.Variant, Folder: t.Plan.Folder,
 		Params: t.Plan.Params, Defines: t.Plan.Defines, Pinned: t.Plan.Pinned,
 		Source: t.Plan.Source.Text, BuildOptions: settings.BuildOpts, Cache: settings.Cache, Timeout: settings.Timeout,
-		Untimed: t.run.Untimed, HashInput: first && !t.run.Unhashed,
+		Untimed: t.run.Untimed, HashInput: first && !t.run.Unhashed || t.inherited,
 	}
 	if b := t.Plan.Of; b.HasRecipe() {
 		request.Recipe, request.Trial = &b.Origin, t.Plan.Trial
@@ -75,6 +83,7 @@ func (t *Task) request() *protocol.Round {
 // absorb adds a round's findings to the record.
 func (t *Task) absorb(found record.Case) {
 	c := t.Record
+	t.inherited = false
 	if len(c.Rounds) == 0 {
 		c.InputSHA256, c.Params, c.Defines, c.Work = found.InputSHA256, found.Params, found.Defines, found.Work
 	}

@@ -8,13 +8,13 @@ import (
 	"slices"
 	"strings"
 
+	"clsuite/harness/internal/atomicfile"
 	"clsuite/harness/internal/manifest"
 	"clsuite/harness/internal/plan"
 	"clsuite/harness/internal/record"
 	"clsuite/harness/internal/tomlfile"
 
 	"github.com/BurntSushi/toml"
-	"github.com/google/renameio/v2/maybe"
 )
 
 // format is the version of the file that this program writes, and the newest it reads.
@@ -109,7 +109,7 @@ func Save(path string, entry Entry) error {
 	if err := encoder.Encode(f); err != nil {
 		return err
 	}
-	return maybe.WriteFile(path, text.Bytes(), 0o644)
+	return atomicfile.Write(path, text.Bytes())
 }
 
 // Apply gives a case the defines that the file has for its variant, except those that the user set.

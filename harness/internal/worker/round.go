@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"runtime/debug"
@@ -72,6 +73,9 @@ func (r *round) run(driver harness.Driver) (err error) {
 			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
 		}
 	}()
+	if r.HashOnly {
+		return cmp.Or[error](r.declare(driver), skipped("only the input's hash was wanted"))
+	}
 	for _, phase := range []struct {
 		name string
 		do   func() error

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"os"
 	"runtime"
 
 	"clsuite/harness"
@@ -18,6 +17,7 @@ import (
 func Serve(drivers map[string]harness.Driver, stdin io.Reader, stdout io.Writer) error {
 	// Oclgrind keeps a context's state in the thread that created it.
 	runtime.LockOSThread()
+	yieldToParent()
 
 	var request protocol.Request
 	if err := json.NewDecoder(stdin).Decode(&request); err != nil {
@@ -25,7 +25,7 @@ func Serve(drivers map[string]harness.Driver, stdin io.Reader, stdout io.Writer)
 	}
 	go func() {
 		_, _ = io.Copy(io.Discard, stdin)
-		os.Exit(1)
+		abandon()
 	}()
 
 	var reply protocol.Reply

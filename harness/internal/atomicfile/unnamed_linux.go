@@ -1,0 +1,48 @@
+package atomicfile
+
+import (
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"os"
+	"path/filepath"
+
+	"golang.org/x/sys/unix"
+)
+
+// openUnnamed makes a file that vanishes with the process, however that ends.
+func openUnnamed(folder string) (*os.File, error) {
+	return os.OpenFile(folder, os.O_WRONLY|unix.O_TMPFILE, usualMode)
+}
+
+// writeUnnamed gives the new contents a name only once they are on the disk. It returns
+// ErrUnsupported where the ordinary way may still work.
+func writeUnnamed(path string, data []byte) error {
+	file, err := openUnnamed(filepath.Dir(path))
+	if err != nil {
+		return errors.ErrUnsupported
+	}
+	defer file.Close()
+	if old, err := os.Stat(path); err == nil {
+		// Some file systems have no permissions to keep.
+		_ = file.Chmod(old.Mode().Perm())
+	}
+	if _, err := file.Write(data); err != nil {
+		return err
+	}
+	if err := file.Sync(); err != nil {
+		return err
+	}
+	// A link cannot replace a file, so there is a second name for an instant. It is always the same,
+	// so that the next write clears what a kill in that instant leaves.
+	passing := filepath.Join(filepath.Dir(path), fmt.Sprintf(".suite-%08x", crc32.ChecksumIEEE([]byte(filepath.Base(path)))))
+	_ = os.Remove(passing)
+	if unix.Linkat(unix.AT_FDCWD, fmt.Sprint("/proc/self/fd/", file.Fd()), unix.AT_FDCWD, passing, unix.AT_SYMLINK_FOLLOW) != nil {
+		return errors.ErrUnsupported
+	}
+	if os.Rename(passing, path) != nil {
+		_ = os.Remove(passing)
+		return errors.ErrUnsupported
+	}
+	return nil
+}

@@ -1,0 +1,3 @@
+package claim
+
+func lockByte(string, int64) bool { return false }

@@ -1,0 +1,29 @@
+package record
+
+import "strings"
+
+// A Planned is a case as it stood before its first round: enough to plan it again, and to tell
+// whether it has changed.
+type Planned struct {
+	ID            string `json:"id"`
+	BenchmarkPath string `json:"benchmark_path,omitempty"`
+	DatasetPath   string `json:"dataset_path,omitempty"`
+	Params        Values `json:"params"`
+	Defines       Values `json:"defines"`
+	SourceSHA256  string `json:"source_sha256"`
+}
+
+// Planned returns the part of a case that its plan decides.
+func (c *Case) Planned() Planned {
+	return Planned{c.ID, c.BenchmarkPath, c.DatasetPath, c.Params, c.Defines, c.SourceSHA256}
+}
+
+// Case returns a case with the planned one's names and paths.
+func (p Planned) Case() *Case {
+	c := &Case{ID: p.ID, BenchmarkPath: p.BenchmarkPath, DatasetPath: p.DatasetPath}
+	rest := p.ID
+	for _, name := range []*string{&c.Benchmark, &c.Variant, &c.Dataset} {
+		*name, rest, _ = strings.Cut(rest, "/")
+	}
+	return c
+}

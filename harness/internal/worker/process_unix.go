@@ -1,0 +1,17 @@
+//go:build unix
+
+package worker
+
+import (
+	"os"
+	"syscall"
+)
+
+// yieldToParent asks Linux to end this process first when memory runs out.
+func yieldToParent() { _ = os.WriteFile("/proc/self/oom_score_adj", []byte("1000"), 0) }
+
+// abandon ends the process group that the worker leads, so also a linker that the runtime started.
+func abandon() {
+	_ = syscall.Kill(-os.Getpid(), syscall.SIGKILL)
+	os.Exit(1)
+}

@@ -1,0 +1,7 @@
+package worker
+
+import "os"
+
+func yieldToParent() {}
+
+func abandon() { os.Exit(1) }
