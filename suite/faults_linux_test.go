@@ -66,10 +66,11 @@ func TestKilledWorkerCostsOnlyItsCase(t *testing.T) {
 
 func TestWorkerOutOfMemoryCostsOnlyItsCase(t *testing.T) {
 	d := newDesk(t)
-	d.replace("faults/benchmark.toml", "[buffers]", "[buffers]\n"+`a = { type = "uint", count = "n", random = [0, 9] }
-		b = { type = "uint", count = "n", random = [0, 9] }`)
+	// The device has room for the three buffers, and the worker has none for its own copies too.
+	d.replace("faults/benchmark.toml", "[buffers]", "[buffers]\n"+`z = { type = "uint", count = "n", random = [0, 9] }`)
+	d.replace("faults/benchmark.toml", `fill = "i"`, "random = [0, 9]")
 	d.env = append(d.env, "POCL_DEVICES=basic")
-	d.start("prlimit --data=400000000 "+runRight+"--param n=6e7,64 -o r.json").exits(1, "out of memory")
+	d.start("prlimit --data=400000000 "+runRight+"--param n=2.4e7,64 -o r.json").exits(1, "memory")
 	d.wantStatuses("r.json", "crash", "pass")
 }
 
