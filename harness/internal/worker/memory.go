@@ -90,10 +90,27 @@ func (r *round) writeContents(to cl.Buffer, b *job.Buffer) error {
 	return nil
 }
 
+// allocateBlock makes the memory that downloads go to. Across a bus they are several times as
+// fast if it is page-locked.
+func (r *round) allocateBlock() error {
+	if r.block != nil {
+		return nil
+	}
+	if r.Device.SharesHostRAM || r.Device.Simulated() {
+		r.block = make([]byte, blockBytes)
+		return nil
+	}
+	buffer, err := r.context.NewHostBuffer(blockBytes)
+	if err == nil {
+		r.block, err = r.queues[0].Map(buffer, blockBytes, true)
+	}
+	return err
+}
+
 // readBlocks passes a buffer's present contents to use, one block after another.
 func (r *round) readBlocks(b *job.Buffer, use func(offset int, block []byte) error) error {
-	if r.block == nil {
-		r.block = make([]byte, blockBytes)
+	if err := r.allocateBlock(); err != nil {
+		return err
 	}
 	for offset := 0; offset < b.Size(); offset += blockBytes {
 		block := r.block[:min(blockBytes, b.Size()-offset)]
