@@ -35,6 +35,19 @@ func (p pattern) fill(first int, block []uint32) {
 }
 
 func (p pattern) check(first int, got []uint32) verify.Result {
+	// A card has billions of words, so a plain loop first finds whether there is anything to report.
+	var differs atomic.Bool
+	datasets.Parallel(len(got), func(start, end int) {
+		for i := start; i < end; i++ {
+			if got[i] != p.word(first+i) {
+				differs.Store(true)
+				return
+			}
+		}
+	})
+	if !differs.Load() {
+		return verify.Result{Elements: len(got)}
+	}
 	return verify.ExactFunc(got, func(i int) uint32 { return p.word(first + i) })
 }
 
