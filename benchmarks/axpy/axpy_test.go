@@ -11,7 +11,9 @@ func TestMain(m *testing.M) { suitetest.Main(m, "axpy", Drive) }
 
 func TestConforms(t *testing.T) { suitetest.Conforms(t) }
 
-func TestGeneratedDataIsPinned(t *testing.T) { suitetest.Pinned(t, "6e94c293a3902eb02ec368e30c708f800dbed92c31842d6b95e37cb6e3330803") }
+func TestGeneratedDataIsPinned(t *testing.T) {
+	suitetest.Pinned(t, "6e94c293a3902eb02ec368e30c708f800dbed92c31842d6b95e37cb6e3330803")
+}
 
 // A compiler skips an unused branch of the switch, so only building both finds a fault in either.
 // The other tests build it with 0.
@@ -39,7 +41,7 @@ func TestBrokenKernelsAreWrong(t *testing.T) {
 		"the tail is left out":          {"axpy.cl", "i < end;", "i < end - 1;", "n=4099"},
 		"an element between is changed": {"axpy.cl", "const ulong at", "if (i == 0) y[y_offset + 1] *= 1.000001f; const ulong at", "form=strided"},
 		"batches share an alpha":        {"axpy.cl", "alphas[batch]", "alphas[0]", "form=batched"},
-		"i squared is 1":               {"types.cl", "-(x).s1", "(x).s1", "type=complex-float"},
+		"i squared is 1":                {"types.cl", "-(x).s1", "(x).s1", "type=complex-float"},
 		"doubles get a float's alpha":   {"types.cl", "(REAL)(alpha).s0", "(float)(alpha).s0", "type=double"},
 		"halves are a percent off":      {"types.cl", "(REAL)(alpha).s0", "(REAL)(1.01f * (alpha).s0)", "type=half"},
 	} {

@@ -15,7 +15,9 @@ func TestMain(m *testing.M) { suitetest.Main(m, "membw", Drive) }
 
 func TestConforms(t *testing.T) { suitetest.Conforms(t) }
 
-func TestGeneratedDataIsPinned(t *testing.T) { suitetest.Pinned(t, "b6d33b2b10849ad78257970f8a5c2971e65f109fcefd8671d3a915982d6571ee") }
+func TestGeneratedDataIsPinned(t *testing.T) {
+	suitetest.Pinned(t, "b6d33b2b10849ad78257970f8a5c2971e65f109fcefd8671d3a915982d6571ee")
+}
 
 func TestEveryTypeReadsAndWrites(t *testing.T) {
 	suitetest.Passes(t, "--param", "test=read,write", "--param", "type=uint2,uint,ushort")

@@ -8,10 +8,9 @@ import (
 	"clsuite/harness/verify"
 )
 
-const (
-	keySeed   datasets.Seed = 510
-	wordBytes               = 4
-)
+const keySeed datasets.Seed = 510
+
+const wordBytes = 4
 
 // A pattern is the key of one chunk's contents. Any part of them can be computed at any time, so
 // the host never holds a whole chunk.

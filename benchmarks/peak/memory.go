@@ -8,9 +8,10 @@ import (
 	"clsuite/harness/verify"
 )
 
+const wordSeed datasets.Seed = 521
+
 const (
-	wordSeed  datasets.Seed = 521
-	wordBytes               = 4
+	wordBytes = 4
 
 	// The local table takes 16 KiB. A row is as wide as the reads of 32 work-items of 16 bytes.
 	tableRows, rowWords = 32, 128

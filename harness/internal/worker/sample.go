@@ -111,7 +111,12 @@ func (r *round) timeStages(gated bool) error {
 		return nil
 	}
 	times := map[string][]int64{}
-	err := stageQuota.repeat(func() error {
+	repeats := stageQuota
+	if len(r.job.Chunks) > 0 {
+		// A chunk's time can reject a device, so it gets as much evidence as the sample's.
+		repeats = sampleQuota
+	}
+	err := repeats.repeat(func() error {
 		spans, wall, err := r.executeTimed(gated, true)
 		if _, ok := believe(spans, wall); !ok {
 			return err
