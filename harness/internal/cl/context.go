@@ -1,5 +1,10 @@
 package cl
 
+import (
+	"fmt"
+	"strings"
+)
+
 const (
 	contextPlatform      = 0x1084
 	queueProfilingEnable = 1 << 1
@@ -17,6 +22,10 @@ type Context struct {
 
 // Open creates a context.
 func (d Device) Open() (*Context, error) {
+	// The loader would jump through a null pointer for the calls that an older platform lacks.
+	if v := d.PlatformVersion; strings.HasPrefix(v, "OpenCL 1.0") || strings.HasPrefix(v, "OpenCL 1.1") {
+		return nil, fmt.Errorf("the driver offers %s, and suite needs OpenCL 1.2", v)
+	}
 	defer keepSignalHandlers()()
 	properties := []uintptr{contextPlatform, d.platform, 0}
 	var code int32

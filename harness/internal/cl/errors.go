@@ -18,8 +18,7 @@ const (
 	AllocationFailure    Code = -4
 	OutOfResources       Code = -5
 	OutOfHostMemory      Code = -6
-	BuildFailure         Code = -11
-	InvalidBuildOptions  Code = -43
+	noProfilingInfo      Code = -7
 	InvalidKernelName    Code = -46
 	InvalidWorkGroupSize Code = -54
 	platformNotFound     Code = -1001

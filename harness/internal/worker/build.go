@@ -25,13 +25,14 @@ func (r *round) build() (err error) {
 	r.program, log, err = r.context.Build(text, strings.TrimSpace(options))
 	log = origin.Trace(text).Relocate(log)
 	log = strings.ToValidUTF8(log[:min(len(log), longestLog)], "")
-	if errors.Is(err, cl.BuildFailure) || errors.Is(err, cl.InvalidBuildOptions) {
+	// Compilers fail with all sorts of codes, even CL_OUT_OF_HOST_MEMORY, which elsewhere means a skip.
+	if err != nil {
 		return job.Stop{Status: record.BuildError, Message: strings.TrimSpace(err.Error() + "\n" + log)}
 	}
-	if err == nil && strings.Contains(log, "warning:") {
+	if strings.Contains(log, "warning:") {
 		r.warn("the compiler warns:\n%s", log)
 	}
-	return err
+	return nil
 }
 
 // macros writes the defines as source. That has the effect of -D, without the rules for quoting

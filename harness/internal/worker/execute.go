@@ -130,6 +130,10 @@ func (e *execution) launch(step job.Step, last bool) error {
 	}
 	err = e.queues[step.Queue].Launch(kernel, step.Global, step.Local, after, event)
 	if size := groupSize(step); size > kernel.MaxGroupSize && (errors.Is(err, cl.InvalidWorkGroupSize) || errors.Is(err, cl.OutOfResources)) {
+		// CL_OUT_OF_RESOURCES may also be the late news of an earlier kernel's fault, which is no skip.
+		if err := e.queues[step.Queue].Finish(); err != nil {
+			return err
+		}
 		return skipped("kernel %s needs work-groups of %d, and the device allows it %d", step.Kernel, size, kernel.MaxGroupSize)
 	}
 	return err

@@ -34,6 +34,12 @@ func (e *execution) unmapHostBuffers() error {
 
 func (e *execution) transfer(step job.Step) error {
 	to, from, queue := step.Transfer.To, step.Transfer.From, e.queues[step.Queue]
+	// Only queue 0 is ordered behind the preparations and the gate.
+	if step.Queue != 0 && e.gate != nil && !e.started[step.Queue] {
+		if err := e.gate.Wait(); err != nil {
+			return err
+		}
+	}
 	body := func(b *job.Buffer) []byte { return e.mapped[b][e.job.GuardBytes:][:b.Size()] }
 	if to.OnHost {
 		return queue.Read(e.memory[from].body, 0, body(to), e.mark(cmp.Or(step.Stage, "download")))
