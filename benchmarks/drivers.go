@@ -15,10 +15,13 @@ import (
 	peak "clsuite/benchmarks/peak"
 	sad "clsuite/benchmarks/sad"
 	scan "clsuite/benchmarks/scan"
+	sgemm "clsuite/benchmarks/sgemm"
 	sort "clsuite/benchmarks/sort"
 	spmv "clsuite/benchmarks/spmv"
 	stencil "clsuite/benchmarks/stencil"
 	tpacf "clsuite/benchmarks/tpacf"
+	trinv "clsuite/benchmarks/trinv"
+	trsm "clsuite/benchmarks/trsm"
 	"clsuite/harness"
 )
 
@@ -36,8 +39,11 @@ var Drivers = map[string]harness.Driver{
 	"peak":         peak.Drive,
 	"sad":          sad.Drive,
 	"scan":         scan.Drive,
+	"sgemm":        sgemm.Drive,
 	"sort":         sort.Drive,
 	"spmv":         spmv.Drive,
 	"stencil":      stencil.Drive,
 	"tpacf":        tpacf.Drive,
+	"trinv":        trinv.Drive,
+	"trsm":         trsm.Drive,
 }

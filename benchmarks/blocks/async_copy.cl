@@ -1,0 +1,30 @@
+// Copies of 16 aligned bytes from global to local memory, which may go on in the background.
+// A work-item closes its copies into batches, and later awaits all but the newest few. Other
+// work-items see the data after a barrier that follows the wait.
+
+#ifndef BLOCKS_ASYNC_COPY_CL
+#define BLOCKS_ASYNC_COPY_CL
+
+#define ASYNC_COPY_BYTES 16
+
+#if defined(NVIDIA_SM) && NVIDIA_SM >= 80
+
+void start_copy(local void *to, global const void *from)
+{
+    asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" : : "r"((uint)(size_t)to), "l"(from) : "memory");
+}
+
+void close_batch(void) { asm volatile("cp.async.commit_group;" : : : "memory"); }
+
+#define AWAIT_BATCHES_BUT(newest) asm volatile("cp.async.wait_group %0;" : : "n"(newest) : "memory")
+
+#else
+
+void start_copy(local void *to, global const void *from) { *(local uint4 *)to = *(global const uint4 *)from; }
+
+void close_batch(void) {}
+
+#define AWAIT_BATCHES_BUT(newest)
+
+#endif
+#endif

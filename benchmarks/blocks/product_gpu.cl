@@ -1,0 +1,138 @@
+// product.cl's multiply for a GPU, as two pipelines that keep the multipliers from waiting.
+// Slabs of DEPTH lines are copied into a ring of STAGES places in local memory, well before their
+// turn. From there each work-item reads the next step's factors while it multiplies this step's.
+// The loop has one barrier a slab, and no branch.
+
+#include "blocks/async_copy.cl"
+
+#if WGS % DEPTH || DEPTH % 2 || STAGES < 2 || COPY_STEPS < 1
+#error "DEPTH must be even and divide WGS, STAGES must be at least 2, and COPY_STEPS at least 1"
+#endif
+
+#define SLAB (DEPTH * (TILE_ROWS + TILE_COLUMNS))
+#define STAGING(name) local REAL name[STAGES * SLAB] __attribute__((aligned(128)))
+
+// A work-item copies pieces of one line only, so all its addresses are constants apart.
+#define PIECE (ASYNC_COPY_BYTES / REAL_BYTES)
+#define COPIERS_PER_LINE (WGS / DEPTH)
+#define SWEEP (COPIERS_PER_LINE * PIECE)
+#define A_SWEEPS ((TILE_ROWS + SWEEP - 1) / SWEEP)
+#define SWEEPS (A_SWEEPS + (TILE_COLUMNS + SWEEP - 1) / SWEEP)
+// A slab's copies start over several steps. In one burst they would hold up the reads of factors.
+#define PARTS (COPY_STEPS < DEPTH ? COPY_STEPS : DEPTH - 1)
+
+typedef struct {
+    REAL a[ITEM_ROWS], b[ITEM_COLUMNS];
+} Factors;
+
+uint copied_line(void) { return (uint)get_local_id(0) / COPIERS_PER_LINE; }
+
+uint first_piece(void) { return (uint)get_local_id(0) % COPIERS_PER_LINE * PIECE; }
+
+void start_piece(local REAL *lines, int length, global const REAL *from, int sweep)
+{
+    const int e = sweep * SWEEP;
+    if (e + SWEEP <= length || e + first_piece() < length)
+        start_copy(lines + copied_line() * length + first_piece() + e, from + e);
+}
+
+// Starts one of several parts of a slab's copy. a and b point at the work-item's first pieces.
+__attribute__((always_inline))
+void start_part(local REAL *slab, global const REAL *a, global const REAL *b, int part, int parts)
+{
+#pragma unroll
+    for (int sweep = 0; sweep < SWEEPS; sweep++) {
+        if (sweep * parts / SWEEPS != part)
+            continue;
+        if (sweep < A_SWEEPS)
+            start_piece(slab, TILE_ROWS, a, sweep);
+        else
+            start_piece(slab + DEPTH * TILE_ROWS, TILE_COLUMNS, b, sweep - A_SWEEPS);
+    }
+}
+
+void read_run(REAL *to, local const REAL *from)
+{
+    const REAL4 run = *(local const REAL4 *)from;
+    to[0] = run.s0;
+    to[1] = run.s1;
+    to[2] = run.s2;
+    to[3] = run.s3;
+}
+
+void read_factors(Factors *factors, local const REAL *slab, int step)
+{
+    local const REAL *a = slab + tile_row(0), *b = slab + DEPTH * TILE_ROWS + tile_column(0);
+#pragma unroll
+    for (int i = 0; i < ITEM_ROWS; i += RUN)
+        read_run(factors->a + i, a + step * TILE_ROWS + i * ITEMS_DOWN);
+#pragma unroll
+    for (int j = 0; j < ITEM_COLUMNS; j += RUN)
+        read_run(factors->b + j, b + step * TILE_COLUMNS + j * ITEMS_ACROSS);
+}
+
+// Going back and forth, each multiplication shares a factor with the one before, which spares a
+// read of the register file.
+__attribute__((always_inline)) void add_outer_product(Sums sums, const Factors *factors)
+{
+#pragma unroll
+    for (int j = 0; j < ITEM_COLUMNS; j++)
+#pragma unroll
+        for (int turn = 0; turn < ITEM_ROWS; turn++) {
+            const int i = j % 2 ? ITEM_ROWS - 1 - turn : turn;
+            sums[j][i] += factors->a[i] * factors->b[j];
+        }
+}
+
+__attribute__((always_inline))
+void multiply(Sums sums, global const REAL *a, uint a_stride, global const REAL *b, uint b_stride, uint depth,
+              local REAL *staging)
+{
+#pragma unroll
+    for (int j = 0; j < ITEM_COLUMNS; j++)
+#pragma unroll
+        for (int i = 0; i < ITEM_ROWS; i++)
+            sums[j][i] = 0;
+
+    // Past the end, the last slab is copied again: that is cheaper than a branch. So with no depth
+    // at all, one slab is still copied, though not used.
+    a += (ulong)copied_line() * a_stride + first_piece();
+    b += (ulong)copied_line() * b_stride + first_piece();
+    const uint a_slab = DEPTH * a_stride, b_slab = DEPTH * b_stride;
+#pragma unroll
+    for (uint stage = 0; stage < STAGES - 1; stage++) {
+        start_part(staging + stage * SLAB, a, b, 0, 1);
+        close_batch();
+        const bool more = depth > (stage + 1) * DEPTH;
+        a += more ? a_slab : 0;
+        b += more ? b_slab : 0;
+    }
+    AWAIT_BATCHES_BUT(STAGES - 2);
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    Factors factors[2];
+    uint place = 0, spare = (STAGES - 1) * SLAB;
+    read_factors(&factors[0], staging, 0);
+    for (uint left = depth; left > 0; left -= DEPTH) {
+#pragma unroll
+        for (int step = 0; step < DEPTH - 1; step++) {
+            read_factors(&factors[(step + 1) % 2], staging + place, step + 1);
+            start_part(staging + spare, a, b, step, PARTS);
+            add_outer_product(sums, &factors[step % 2]);
+        }
+        close_batch();
+        const bool more = left > STAGES * DEPTH;
+        a += more ? a_slab : 0;
+        b += more ? b_slab : 0;
+
+        // After this barrier the next slab has arrived, and nobody reads this one any more.
+        AWAIT_BATCHES_BUT(STAGES - 2);
+        barrier(CLK_LOCAL_MEM_FENCE);
+        spare = place;
+        place = place == (STAGES - 1) * SLAB ? 0 : place + SLAB;
+        read_factors(&factors[0], staging + place, 0);
+        add_outer_product(sums, &factors[1]);
+    }
+    AWAIT_BATCHES_BUT(0);
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+}

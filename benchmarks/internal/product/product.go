@@ -1,0 +1,76 @@
+// Package product is the host's side of the tiled matrix product in blocks/product.cl.
+package product
+
+import (
+	"fmt"
+
+	"clsuite/benchmarks/internal/matrix"
+	"clsuite/harness"
+)
+
+// Run is how many neighbouring elements the kernels move as one vector.
+const Run = 4
+
+const (
+	packGroupSize = 64
+	packSteps     = 8
+)
+
+// A Tiling is the shape of a work-group's share of a product.
+type Tiling struct {
+	GroupSize     int
+	Rows, Columns int
+	// Depth is how many steps of the sum are taken at a time.
+	Depth int
+}
+
+// Plan fits the variant's defines to the device, and selects the variant's form of the product.
+func Plan[T matrix.Real](c *harness.Case) (Tiling, error) {
+	size, across := c.GroupSize("WGS"), c.Defined("ITEMS_ACROSS")
+	if across < 1 || size%across != 0 || across%2 != 0 && size > 1 {
+		return Tiling{}, fmt.Errorf("define ITEMS_ACROSS is %d, and must be even and divide WGS, which is %d", across, size)
+	}
+	for _, name := range []string{"ITEM_ROWS", "ITEM_COLUMNS"} {
+		if value := c.Defined(name); value < 1 || value%Run != 0 {
+			return Tiling{}, fmt.Errorf("define %s is %d, and must be a positive multiple of %d", name, value, Run)
+		}
+	}
+	t := Tiling{GroupSize: size, Rows: size / across * c.Defined("ITEM_ROWS"), Columns: across * c.Defined("ITEM_COLUMNS"), Depth: 1}
+
+	lines := matrix.LocalElements[T](c) / (t.Rows + t.Columns)
+	switch c.Variant() {
+	case "gpu":
+		t.Depth = c.Fit("DEPTH", min(size, lines/c.Fit("STAGES", lines)))
+	case "portable":
+		t.Depth = c.Fit("DEPTH", lines)
+	}
+	matrix.DefineReal[T](c)
+	c.Define("PRODUCT_"+c.Variant(), true)
+	c.Define("PACK_STEPS", packSteps)
+	return t, nil
+}
+
+// PadDepth rounds the length of a sum up to what the product takes.
+func (t Tiling) PadDepth(depth int) int { return harness.CeilDiv(depth, t.Depth) * t.Depth }
+
+// An Operand is a matrix of Rows × Depth that is to be cut into slivers of Tile rows.
+// The right-hand factor of a product is given as its transpose.
+type Operand[T matrix.Real] struct {
+	Buffer            *harness.Buffer[T]
+	View              matrix.View
+	Rows, Depth, Tile int
+	// BelowDiagonal leaves each sliver unwritten from its diagonal block on.
+	BelowDiagonal bool
+}
+
+// Pack launches the copy of an operand into contiguous slivers of paddedDepth lines, and returns them.
+func Pack[T matrix.Real](c *harness.Case, name string, from Operand[T], paddedDepth int) *harness.Buffer[T] {
+	count, runs := harness.CeilDiv(from.Rows, from.Tile), from.Tile/Run
+	slivers := harness.Scratch[T](c, name, count*from.Tile*paddedDepth)
+	// The largest power of two that divides runs.
+	width := min(runs&-runs, packGroupSize)
+	over := harness.Cover(runs, width).By(harness.Cover(harness.CeilDiv(paddedDepth, packSteps), packGroupSize/width)).By(harness.Cover(count, 1))
+	c.Launch("pack", over, from.Buffer, from.View.Arg(), uint32(from.Rows), uint32(from.Depth), matrix.Flag(from.BelowDiagonal),
+		slivers, uint32(paddedDepth))
+	return slivers
+}

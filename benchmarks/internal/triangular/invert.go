@@ -1,0 +1,46 @@
+package triangular
+
+import (
+	"clsuite/benchmarks/internal/matrix"
+	"clsuite/harness"
+)
+
+// MinBlock is the size of the blocks that trinv/invert.cl starts from.
+const MinBlock = 16
+
+const doublingGroupSize = 64
+
+// InversesLength returns how many elements Invert writes.
+func (m Matrix[T]) InversesLength(block int) int { return harness.CeilDiv(m.N, block) * block * block }
+
+// Invert launches the kernels of trinv/invert.cl. They fill inverses with the inverse of each
+// diagonal block, column-major. block is a power of two, from MinBlock up.
+func (m Matrix[T]) Invert(c *harness.Case, block int, inverses *harness.Buffer[T]) {
+	blockView := matrix.ColumnMajor(block)
+	if m.Upper {
+		m, blockView = m.Transposed(), blockView.Transposed()
+	}
+	inner := block
+	for inner > MinBlock && (inner > c.Defined("MAX_INNER") || localElements(inner) > matrix.LocalElements[T](c)) {
+		inner /= 2
+	}
+	matrix.DefineReal[T](c)
+	c.Define("INNER", inner)
+
+	rows := m.InversesLength(block) / block
+	c.Launch("invert_blocks", harness.Groups(rows/inner, c.GroupSize("INVERT_WGS")),
+		m.Buffer, m.View.Arg(), uint32(m.N), matrix.Flag(m.Unit), inverses, blockView.Arg(), uint32(block))
+	if inner == block {
+		return
+	}
+	work := harness.Scratch[T](c, "doubling", rows*block/4)
+	for size := inner; size < block; size *= 2 {
+		width := min(size, doublingGroupSize)
+		over := harness.Cover(size, width).By(harness.Cover(size, doublingGroupSize/width)).By(harness.Cover(rows/(2*size), 1))
+		c.Launch("begin_doubling", over, m.Buffer, m.View.Arg(), uint32(m.N), inverses, blockView.Arg(), uint32(block), work)
+		c.Launch("end_doubling", over, work, inverses, blockView.Arg(), uint32(block))
+	}
+}
+
+// localElements is the size of invert_blocks' two local arrays.
+func localElements(inner int) int { return inner * (inner + 4 + max(inner/4, MinBlock)) }

@@ -1,0 +1,73 @@
+// Package triangular holds what trinv and trsm share: their matrix, the reference solver with its
+// tolerance, and the launches that invert diagonal blocks.
+package triangular
+
+import (
+	"math"
+
+	"clsuite/benchmarks/internal/matrix"
+	"clsuite/datasets"
+	"clsuite/harness"
+)
+
+const elementSeed datasets.Seed = 500
+
+// A Matrix is a triangular matrix of N × N on the device.
+type Matrix[T matrix.Real] struct {
+	Buffer *harness.Buffer[T]
+	View   matrix.View
+	N      int
+	Upper  bool
+	// Unit means that the diagonal is ones, and is not stored.
+	Unit bool
+}
+
+// Generate declares the input "a", with the parameters n, triangle and unit. Whatever a kernel
+// must not read is NaN: the other triangle, a unit diagonal, and the gaps that view leaves.
+func Generate[T matrix.Real](c *harness.Case, view matrix.View) Matrix[T] {
+	n := c.Size("n")
+	m := Matrix[T]{harness.Input[T](c, "a", view.Index(0, n)), view, n, c.Text("triangle") == "upper", c.Bool("unit")}
+	data := m.Buffer.Data
+	datasets.Fill(data, func(int) T { return T(math.NaN()) })
+	datasets.Parallel(n, func(start, end int) {
+		for column := start; column < end; column++ {
+			for row := range n {
+				if m.stores(row, column) {
+					data[view.Index(row, column)] = T(element(n, row, column))
+				}
+			}
+		}
+	})
+	return m
+}
+
+// element keeps the matrix well conditioned and yet far from diagonal. Whatever n is, the elements
+// off the diagonal give a row a length near 0.6. A band of larger ones lies along the diagonal, so
+// that the small blocks there are far from diagonal too.
+func element(n, row, column int) float64 {
+	value := elementSeed.Between(column*n+row, -1, 1)
+	if row == column {
+		return value + math.Copysign(1, value)
+	}
+	const band = 0.4
+	return value * (1/math.Sqrt(float64(n)) + band/math.Abs(float64(row-column)))
+}
+
+func (m Matrix[T]) stores(row, column int) bool {
+	if row == column {
+		return !m.Unit
+	}
+	return m.Upper == (row < column)
+}
+
+// Transposed returns the transpose, in the same buffer.
+func (m Matrix[T]) Transposed() Matrix[T] {
+	m.View, m.Upper = m.View.Transposed(), !m.Upper
+	return m
+}
+
+// Reversed returns the matrix with its rows and its columns in the opposite order, in the same buffer.
+func (m Matrix[T]) Reversed() Matrix[T] {
+	m.View, m.Upper = m.View.UpsideDown(m.N).Transposed().UpsideDown(m.N).Transposed(), !m.Upper
+	return m
+}

@@ -1,0 +1,92 @@
+package sgemm
+
+import (
+	"maps"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"clsuite/benchmarks/internal/suitetest"
+)
+
+func TestMain(m *testing.M) { suitetest.Main(m, "sgemm", Drive) }
+
+func TestConforms(t *testing.T) { suitetest.Conforms(t) }
+
+func TestGeneratedDataIsPinned(t *testing.T) {
+	suitetest.Pinned(t, "590a1562790cbcc8521a4b9fc8d3adef5b51a2e7390513511f182c665ab43939")
+}
+
+// 2308 rows make several bands of tiles in each variant, and the last one overhangs.
+func TestManyTiles(t *testing.T) {
+	suitetest.Passes(t, "--variant", "all", "--param", "m=2307,2308", "--param", "n=132", "--param", "k=96")
+}
+
+func TestParboilsSet(t *testing.T) {
+	suitetest.Passes(t, "--variant", "all", "--dataset", suitetest.RealDataset(t, "sgemm/small"))
+}
+
+func TestLostTermIsWrong(t *testing.T) {
+	edit := suitetest.Edit{File: "../blocks/product_cpu.cl", Old: "step < depth;", New: "step + 1 < depth;"}
+	suitetest.Wrong(t, edit, "--variant", "cpu", "--param", "k=4096")
+}
+
+// TF32 keeps 10 bits of each factor's fraction.
+func TestReducedPrecisionIsWrong(t *testing.T) {
+	edit := suitetest.Edit{File: "../blocks/product_cpu.cl", Old: "* b[j];", New: "* as_float((as_uint(b[j]) + 0x1000) & ~0x1fff);"}
+	suitetest.Wrong(t, edit, "--variant", "cpu", "--param", "k=1024")
+}
+
+func TestBadSettingsAreRefused(t *testing.T) {
+	suitetest.Refused(t, []string{"parameter k is 16777217"}, "--param", "k=16777217")
+	suitetest.Refused(t, []string{"ITEM_ROWS is 6"}, "--define", "ITEM_ROWS=6")
+}
+
+// folder returns a dataset with A of 2 × 3 and B of 3 × 2, worked by hand, with some files replaced.
+func folder(t *testing.T, replaced map[string]string) string {
+	files := map[string]string{
+		"input/DESCRIPTION":  "Inputs: a.txt absent.txt bt.txt\n",
+		"input/a.txt":        "2 3 1 4 2 5 3 6\n",
+		"input/bt.txt":       "2 3 7 8 9 10 11 0.5\n",
+		"output/matrix3.txt": "2 2 58 139 29.5 85\n",
+	}
+	maps.Copy(files, replaced)
+	return suitetest.Folder(t, files)
+}
+
+func TestSavedOutputIsInParboilsFormat(t *testing.T) {
+	if got, want := suitetest.Saved(t, "matrix3.txt", "--dataset", folder(t, nil)), "2 2 58 139 29.5 85\n"; got != want {
+		t.Errorf("saved %q, want %q", got, want)
+	}
+}
+
+func TestFileFromAnEditorIsTheSameInput(t *testing.T) {
+	clean := suitetest.Passes(t, "--dataset", folder(t, nil))[0]
+	edited := folder(t, map[string]string{"input/a.txt": "\ufeff2\t3\r\n\r\n1 4\r\n2 5\r\n3 0.6E1"})
+	suitetest.Pinned(t, clean.InputSHA256, "--dataset", edited)
+}
+
+func TestStoredOutputIsChecked(t *testing.T) {
+	outcome := suitetest.Run(t, "--dataset", folder(t, map[string]string{"output/matrix3.txt": "2 2 58 139 29.5 85.01\n"}))
+	if got := outcome.Cases[0]; got.Status != "wrong" || !strings.Contains(got.Message, "the dataset's output") {
+		t.Errorf("%s: %s", got.Status, got.Message)
+	}
+}
+
+func TestBadFilesAreRefused(t *testing.T) {
+	for _, test := range []struct{ file, text, cause string }{
+		{"input/a.txt", "2 3 1.0 4.0 2.0 5.0 3.0", "ends before"},
+		{"input/a.txt", "2 3 1 4 2 5 3 6 7", "follows the end"},
+		{"input/a.txt", "9000000 9000000 1", "cannot hold"},
+		{"input/a.txt", "0 3", "rows is 0"},
+		{"input/a.txt", "1 1 1e39", "too large"},
+		{"input/a.txt", "1 1 0,5", "comma"},
+		{"input/bt.txt", "3 2 7 9 11 8 10 0.5", "has 2 columns"},
+		{"output/matrix3.txt", "1 4 58 139 29.5 85", "the product is 2 × 2"},
+	} {
+		dataset := folder(t, map[string]string{test.file: test.text})
+		suitetest.Refused(t, []string{filepath.Base(test.file), test.cause}, "--dataset", dataset)
+	}
+	dataset := folder(t, map[string]string{"input/DESCRIPTION": "Inputs: a.txt bt.txt"})
+	suitetest.Refused(t, []string{"needs 3 inputs"}, "--dataset", dataset)
+}

@@ -1,0 +1,43 @@
+// Package trinv inverts the diagonal blocks of a triangular matrix.
+package trinv
+
+import (
+	"fmt"
+
+	"clsuite/benchmarks/internal/matrix"
+	"clsuite/benchmarks/internal/triangular"
+	"clsuite/harness"
+	"clsuite/harness/verify"
+)
+
+// Drive declares one case.
+func Drive(c *harness.Case) error {
+	for _, name := range []string{"padding", "offset"} {
+		if gap := c.Int(name); gap < 0 || gap > matrix.MaxExtent {
+			return fmt.Errorf("parameter %s is %d, and must be from 0 to %d", name, gap, matrix.MaxExtent)
+		}
+	}
+	if c.Text("type") == "double" {
+		drive[float64](c)
+	} else {
+		drive[float32](c)
+	}
+	return nil
+}
+
+func drive[T matrix.Real](c *harness.Case) {
+	n, block := matrix.Extent(c, "n"), c.Int("block")
+	a := triangular.Generate[T](c, matrix.View{Origin: c.Int("offset"), Down: 1, Across: n + c.Int("padding")})
+
+	length := a.InversesLength(block)
+	inverses := harness.Output[T](c, "inverses", length)
+	inverses.Expect(func(got []T) verify.Result {
+		want, allowed := reference(a, block)
+		return verify.Within(got, func(i int) (float64, float64) { return want[i], allowed[i] })
+	})
+
+	a.Invert(c, block, inverses)
+	c.Work(harness.Work{
+		Bytes: (n*(block+1)/2 + length) * matrix.Bytes[T](), Flops: n * block * block / 3, Arithmetic: matrix.Arithmetic[T](),
+	})
+}
