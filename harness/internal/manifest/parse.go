@@ -14,6 +14,8 @@ import (
 	"clsuite/harness/internal/tomlfile"
 )
 
+const maxVariants = 256
+
 // Names and values become parts of case ids, and so of paths under --save.
 var (
 	plainName  = regexp.MustCompile(`^[A-Za-z0-9_][A-Za-z0-9_.+-]*$`)
@@ -28,6 +30,9 @@ func Parse(file tomlfile.File) (*Manifest, error) {
 	}
 	if len(m.Datasets) == 0 {
 		m.Datasets = map[string]Dataset{"default": {}}
+	}
+	if len(m.Variants) > maxVariants {
+		return nil, file.Errorf(key{"variants"}, "past the limit of %d variants", maxVariants)
 	}
 	v := &validator{Manifest: m}
 	v.names()

@@ -47,8 +47,8 @@ func (v *validator) recipe() {
 func (v *validator) buffer(name string, scope formula.Scope) {
 	b, at := v.Buffers[name], key{"buffers", name}
 	v.check(at, checkValue(name, true))
-	_, isParameter := v.known[name]
-	v.require(!isParameter && name != Index && name != Previous, at, "expressions already have another use for the name %s", name)
+	_, taken := scope[name]
+	v.require(!taken && name != Index && name != Previous, at, "expressions already have another use for the name %s", name)
 
 	v.require(b.Type != "", at, `it needs a type, such as type = "float"`)
 	_, err := scalar.Named(b.Type)
@@ -92,7 +92,7 @@ func (v *validator) launch(at key, l Launch, scope formula.Scope) {
 			continue
 		}
 		_, isValue := scope[arg.Buffer]
-		v.require(!isValue || slices.Contains(buffers, arg.Buffer), at.At("args", i),
+		v.require(!isValue, at.At("args", i),
 			`a plain string names a buffer: give the value %[1]s its type, as in { int = %[1]q }`, arg.Buffer)
 		v.among(at.At("args", i), "buffer", arg.Buffer, buffers)
 	}

@@ -15,6 +15,9 @@ import (
 // Command is the hidden first argument that makes the program a worker.
 const Command = "__worker"
 
+// Disturbed is the warning of a round that did not get its turn on the GPU.
+const Disturbed = "another run kept the GPU busy during this one"
+
 // A Request asks for one round of a case or, without a Round, for the list of devices.
 type Request struct {
 	Marker string

@@ -82,7 +82,6 @@ func TestGuideFindsTheBestInAFewTries(t *testing.T) {
 			found++
 		}
 	}
-	t.Log(found)
 	if found < searches*3/4 {
 		t.Errorf("%d of %d searches found the best point", found, searches)
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"clsuite/harness/internal/plan"
+	"clsuite/harness/internal/protocol"
 	"clsuite/harness/internal/record"
 	"clsuite/harness/internal/runner"
 )
@@ -134,7 +135,7 @@ func (t *tuner) try(ctx context.Context, candidates []record.Values) (found []*r
 	together(ctx, tasks)
 	took = time.Since(start)
 
-	// A kernel that hangs holds up its companions. It also spoils their times, and they warn of that.
+	// A kernel that hangs, or is very slow, holds up its companions. They get another round, alone.
 	hung := 0
 	for _, task := range tasks {
 		if task.Record.Status == record.Timeout {
@@ -142,7 +143,8 @@ func (t *tuner) try(ctx context.Context, candidates []record.Values) (found []*r
 		}
 	}
 	for i, task := range tasks {
-		if c := task.Record; hung > 1 && c.Status == record.Timeout || hung > 0 && c.Status == record.Pass && len(c.Warnings) > 0 {
+		disturbed := len(tasks) > 1 && slices.Contains(task.Record.Warnings, protocol.Disturbed)
+		if disturbed || hung > 1 && task.Record.Status == record.Timeout {
 			task = t.newTask(candidates[i])
 			together(ctx, []*runner.Task{task})
 		}

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"clsuite/benchmarks"
 	"clsuite/harness/internal/manifest"
 	"clsuite/harness/internal/plan"
 	"clsuite/harness/internal/record"
@@ -53,6 +54,34 @@ func TestSpaces(t *testing.T) {
 	} {
 		if got, _, _ := strings.Cut(describeSpace(t, test.table, test.pinned), ": list"); got != test.want {
 			t.Errorf("%.80s:\ngot  %s\nwant %s", test.table, got, test.want)
+		}
+	}
+}
+
+func TestEveryBuiltInBenchmarkHasASpace(t *testing.T) {
+	library, err := manifest.Discover(benchmarks.Files, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	device := record.Device{Type: "gpu", ComputeUnits: 64, MaxGroupSize: 1024, LocalMemory: 48 << 10}
+	cases, err := plan.Selection{All: true, Variant: "all"}.Cases(library, device)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range cases {
+		// A variant for CPUs may have nothing to choose.
+		if c.Variant == "cpu" && len(c.Of.Variants[c.Variant].Tune.Values) == 0 {
+			continue
+		}
+		s, err := newSpace(c, device)
+		if err != nil {
+			t.Errorf("%s: %v", c.ID, err)
+			continue
+		}
+		for _, name := range s.names {
+			if c.Defines[name] == nil && !strings.Contains(c.Source.Text, name) {
+				t.Errorf("%s tunes %s, which it never uses", c.ID, name)
+			}
 		}
 	}
 }

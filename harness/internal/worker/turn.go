@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"time"
 
+	"clsuite/harness/internal/protocol"
+
 	"github.com/gofrs/flock"
 )
 
@@ -27,7 +29,7 @@ func (r *round) inTurn(use func() error) error {
 	ctx, cancel := context.WithTimeout(context.Background(), r.Timeout/shareOfTimeout)
 	defer cancel()
 	if _, err := lock.TryLockContext(ctx, poll); errors.Is(err, context.DeadlineExceeded) {
-		r.warn("another run kept the GPU busy during this one")
+		r.warn(protocol.Disturbed)
 	}
 	return use()
 }
