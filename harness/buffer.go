@@ -40,14 +40,13 @@ func Derived[T verify.Number](c *Case, name string, data []T) *Buffer[T] {
 }
 
 // Streamed declares a read-only buffer too large to keep on the host. fill is called, perhaps
-// many times, for the block of elements that starts at index first.
+// many times, to set every element of the block that starts at index first.
 func Streamed[T verify.Number](c *Case, name string, count int, fill func(first int, block []T)) *Buffer[T] {
 	b := declare[T](c, name, count)
 	size := b.declared.ElementSize
-	b.declared.Contents = func(offset, length int) []byte {
-		block := make([]T, length/size)
-		fill(offset/size, block)
-		return job.Bytes(block)
+	b.declared.Contents = func(offset int, room []byte) []byte {
+		fill(offset/size, job.Elements[T](room))
+		return room
 	}
 	return b
 }
@@ -111,7 +110,7 @@ func declare[T verify.Number](c *Case, name string, count int) *Buffer[T] {
 
 func (b *Buffer[T]) holding(data []T) *Buffer[T] {
 	b.Data = data
-	b.declared.Contents = func(offset, length int) []byte { return job.Bytes(b.Data)[offset : offset+length] }
+	b.declared.Contents = func(offset int, room []byte) []byte { return job.Bytes(b.Data)[offset:][:len(room)] }
 	return b
 }
 

@@ -45,8 +45,9 @@ type Buffer struct {
 	ElementSize int
 	Count       int
 
-	// Contents returns length initial bytes from offset on. Without it the buffer starts poisoned.
-	Contents func(offset, length int) []byte
+	// Contents returns as many initial bytes, from offset on, as room has. It may build them there.
+	// Without it the buffer starts poisoned.
+	Contents func(offset int, room []byte) []byte
 	// Derived marks contents that only restate the input in one variant's layout.
 	Derived bool
 	// Written is set if kernels may change the buffer.

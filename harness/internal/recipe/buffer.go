@@ -78,7 +78,7 @@ func (d *driver) initialise(b *buffer) {
 	default:
 		return
 	}
-	b.declared.Contents = func(offset, length int) []byte { return b.contents[offset : offset+length] }
+	b.declared.Contents = func(offset int, room []byte) []byte { return b.contents[offset:][:len(room)] }
 }
 
 // random draws uniform values, from a seed that the buffer's name gives.

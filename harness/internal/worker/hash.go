@@ -20,8 +20,11 @@ func inputHash(j *job.Job) string {
 		}
 		fmt.Fprintln(total, b.Name, b.DType, b.Count)
 		sums := make([][sha256.Size]byte, (b.Size()+blockBytes-1)/blockBytes)
-		datasets.Fill(sums, func(i int) [sha256.Size]byte {
-			return sha256.Sum256(b.Contents(i*blockBytes, min(blockBytes, b.Size()-i*blockBytes)))
+		datasets.Parallel(len(sums), func(start, end int) {
+			room := make([]byte, min(blockBytes, b.Size()))
+			for i := start; i < end; i++ {
+				sums[i] = sha256.Sum256(contentsAt(b, i*blockBytes, room))
+			}
 		})
 		total.Write(job.Bytes(sums))
 	}

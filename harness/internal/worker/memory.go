@@ -82,15 +82,23 @@ func (r *round) upload() error {
 }
 
 func (r *round) writeContents(to cl.Buffer, b *job.Buffer) error {
+	if err := r.allocateBlock(); err != nil {
+		return err
+	}
 	for offset := 0; offset < b.Size(); offset += blockBytes {
-		if err := r.queues[0].Write(to, offset, b.Contents(offset, min(blockBytes, b.Size()-offset)), nil); err != nil {
+		if err := r.queues[0].Write(to, offset, contentsAt(b, offset, r.block), nil); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// allocateBlock makes the memory that downloads go to. Across a bus they are several times as
+// contentsAt returns the block of a buffer's initial bytes that starts at offset. It may use room.
+func contentsAt(b *job.Buffer, offset int, room []byte) []byte {
+	return b.Contents(offset, room[:min(blockBytes, b.Size()-offset)])
+}
+
+// allocateBlock makes the memory that transfers go through. Across a bus they are several times as
 // fast if it is page-locked.
 func (r *round) allocateBlock() error {
 	if r.block != nil {

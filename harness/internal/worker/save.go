@@ -16,12 +16,13 @@ import (
 // save writes the inputs, the outputs and the driver's own files.
 func (r *round) save() error {
 	var faults []error
+	room := make([]byte, blockBytes)
 	for _, b := range r.job.Buffers {
 		if b.Contents != nil && !b.Derived {
 			faults = append(faults, r.saveFile("input", b.Name+".npy", func(w io.Writer) error {
 				err := writeNpyHeader(w, b)
 				for offset := 0; offset < b.Size() && err == nil; offset += blockBytes {
-					_, err = w.Write(b.Contents(offset, min(blockBytes, b.Size()-offset)))
+					_, err = w.Write(contentsAt(b, offset, room))
 				}
 				return err
 			}))

@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"fmt"
 	"strings"
+	"sync/atomic"
 
+	"clsuite/datasets"
 	"clsuite/harness/internal/job"
 	"clsuite/harness/internal/record"
 	"clsuite/harness/verify"
@@ -58,13 +60,14 @@ func (r *round) brokenGuards(p poison) (faults []string, err error) {
 }
 
 func (r *round) changedInputs() (faults []string, err error) {
+	room := make([]byte, blockBytes)
 	for _, b := range r.job.Buffers {
 		if b.Written {
 			continue
 		}
 		changed := false
 		err := r.readBlocks(b, func(offset int, block []byte) error {
-			if at := firstDifference(block, b.Contents(offset, len(block))); at >= 0 && !changed {
+			if at := firstDifference(block, contentsAt(b, offset, room)); at >= 0 && !changed {
 				changed = true
 				faults = append(faults, fmt.Sprintf("%s: a kernel changed this read-only input, at index %d", b.Name, (offset+at)/b.ElementSize))
 			}
@@ -136,7 +139,13 @@ func (r *round) checkOutput(b *job.Buffer) (result verify.Result, err error) {
 
 // firstDifference returns the first index at which two slices of one length differ, or -1.
 func firstDifference(a, b []byte) int {
-	if bytes.Equal(a, b) {
+	var differ atomic.Bool
+	datasets.Parallel(len(a), func(start, end int) {
+		if !bytes.Equal(a[start:end], b[start:end]) {
+			differ.Store(true)
+		}
+	})
+	if !differ.Load() {
 		return -1
 	}
 	at := 0
