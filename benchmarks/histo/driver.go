@@ -56,17 +56,18 @@ func launchPortable(c *harness.Case, image values, histogram counts, bins int) {
 
 func launchGPU(c *harness.Case, image values, histogram counts, bins int) {
 	// There are enough owners to fill a large GPU, and few enough to leave each some entries of a tile.
-	const fewestOwners, mostOwners = 128, 1024
-	// A position in a tile must fit in 16 bits.
-	const mostLoads, valuesPerLoad = 8, 4
+	const fewestOwners, mostOwners = 128, 512
+	const valuesPerLoad, entriesPerVector, entryBytes, counterBytes = 4, 8, 2, 4
 	n, size := len(image.Data), c.GroupSize("WGS")
-	share := c.Fit("SHARE", c.Device().LocalMemory/4)
+	share := c.Fit("SHARE", c.Device().LocalMemory/counterBytes-4)
 	owners := min(max(1<<bits.Len(uint((bins-1)/share)), fewestOwners), mostOwners)
 	c.Define("OWNERS", owners)
 
-	tile := size * c.Fit("LOADS", mostLoads) * valuesPerLoad
+	// Each owner adds a counter and a vector of padding to the tile's local memory.
+	room := (c.Device().LocalMemory-counterBytes*(owners+4))/entryBytes - owners*entriesPerVector
+	tile := size * valuesPerLoad * c.Fit("LOADS", room/(size*valuesPerLoad))
 	tiles := harness.CeilDiv(n, tile)
-	entries := harness.Scratch[uint16](c, "entries", tiles*tile)
+	entries := harness.Scratch[uint16](c, "entries", tiles*(tile+owners*entriesPerVector))
 	segments := harness.Scratch[uint32](c, "segments", tiles*owners)
 	for first := 0; first < bins; first += owners * share {
 		length := uint32(min(bins-first, owners*share))

@@ -20,7 +20,7 @@ func TestGeneratedDataIsPinned(t *testing.T) {
 }
 
 func TestMoreBinsThanOnePassHolds(t *testing.T) {
-	suitetest.Passes(t, "--variant", "all", "--param", "bins=9000001", "--param", "distribution=uniform")
+	suitetest.Passes(t, "--variant", "all", "--param", "bins=4200001", "--param", "distribution=uniform")
 }
 
 func TestDefaultImageResemblesParboils(t *testing.T) {
@@ -119,8 +119,8 @@ func TestBrokenKernelsFail(t *testing.T) {
 func TestSubtleMistakesAreWrong(t *testing.T) {
 	// The counters wrap around where they should stop.
 	suitetest.Wrong(t, suitetest.Edit{File: "cpu.cl", Old: "(seen != UCHAR_MAX)", New: "1"}, "--variant", "cpu", "--param", "distribution=single")
-	// The last entry of some segments is lost.
-	suitetest.Wrong(t, suitetest.Edit{File: "gpu.cl", Old: "at + 1 < length", New: "at + 2 < length"}, "--variant", "gpu")
+	// The padding of a segment counts towards a real bin.
+	suitetest.Wrong(t, suitetest.Edit{File: "gpu.cl", Old: "SPARE (4u * SHARE)", New: "SPARE 0"}, "--variant", "gpu")
 	// The counts are never cleared, which fresh memory would hide.
 	suitetest.Wrong(t, suitetest.Edit{File: "portable.cl", Old: "counts[get_global_id(0)] = 0;", New: ";"}, "--variant", "portable")
 }

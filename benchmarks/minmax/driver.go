@@ -36,10 +36,16 @@ func drive[T verify.Number](c *harness.Case) {
 
 	size := c.GroupSize("WGS")
 	groups := min(c.Defined("GROUPS_PER_UNIT")*c.Device().ComputeUnits, harness.CeilDiv(n, size))
-	partials := harness.Scratch[T](c, "partials", 2*groups)
-
 	c.Define("TYPE_"+c.Text("type"), true)
+	c.Work(harness.Work{Bytes: n * int(unsafe.Sizeof(T(0))), Items: n})
+
+	if c.Variant() == "gpu" && c.Device().Has("cl_khr_int64_extended_atomics") {
+		c.Define("BY_ATOMICS", true)
+		c.Launch("start", harness.Groups(1, 1), extremes)
+		c.Launch("reduce", harness.Groups(groups, size), values, uint64(n), extremes)
+		return
+	}
+	partials := harness.Scratch[T](c, "partials", 2*groups)
 	c.Launch("reduce", harness.Groups(groups, size), values, uint64(n), partials)
 	c.Launch("finish", harness.Groups(1, size), partials, uint32(groups), extremes)
-	c.Work(harness.Work{Bytes: n * int(unsafe.Sizeof(T(0))), Items: n})
 }

@@ -17,8 +17,13 @@ const (
 func generate[T verify.Number](values []T, extremes, specials string) {
 	// These ranges cross 0 and 2³¹, where a comparison of the wrong signedness goes astray.
 	lowest, highest := -2e9, 2e9
-	if _, unsigned := any(T(0)).(uint32); unsigned {
+	switch _, unsigned := any(T(0)).(uint32); {
+	case unsigned:
 		lowest, highest = 1e8, 4e9
+	case specials == "positive":
+		lowest = 1e8
+	case specials == "negative":
+		highest = -1e8
 	}
 	const margin = 1e6
 	datasets.Fill(values, func(i int) T { return T(valueSeed.Between(i, lowest+margin, highest-margin)) })

@@ -1,5 +1,8 @@
 // Memory is the limit, so each work-item keeps LOADS loads of 16 bytes in flight. Work-groups take
 // tiles in turn, which keeps the whole device reading one moving stretch of memory.
+//
+// With BY_ATOMICS the groups merge their results straight into the output. An almost empty kernel
+// before this one costs less than one after it that has to read and reduce.
 
 #include "tree.cl"
 
@@ -11,8 +14,12 @@
 #define KEYS VECTOR(KEY, WIDTH)
 #define TILE (WGS * LOADS)
 
+#if BY_ATOMICS
+#include "atomics.cl"
+#endif
+
 kernel __attribute__((reqd_work_group_size(WGS, 1, 1)))
-void reduce(global const KEY *restrict values, ulong n, global KEY *restrict partials)
+void reduce(global const KEY *restrict values, ulong n, global KEY *restrict results)
 {
     local KEY lows[WGS], highs[WGS];
     KEY low = KEY_MAX, high = KEY_MIN;
@@ -36,5 +43,11 @@ void reduce(global const KEY *restrict values, ulong n, global KEY *restrict par
     }
     for (ulong i = tiles * TILE * WIDTH + get_global_id(0); i < n; i += get_global_size(0))
         INCLUDE(KEY, low, high, values[i]);
-    store_partial(low, high, lows, highs, partials);
+#if BY_ATOMICS
+    reduce_group(low, high, lows, highs);
+    if (get_local_id(0) == 0)
+        merge(results, FLIP(lows[0]), FLIP(highs[0]));
+#else
+    store_partial(low, high, lows, highs, results);
+#endif
 }

@@ -18,7 +18,7 @@ func TestGeneratedDataIsPinned(t *testing.T) {
 }
 
 func TestSpecialValuesInFloat(t *testing.T) {
-	suitetest.Passes(t, "--variant", "all", "--param", "type=float", "--param", "specials=nan,zeros", "--param", "n=1,5001")
+	suitetest.Passes(t, "--variant", "all", "--param", "type=float", "--param", "specials=nan,zeros,negative", "--param", "n=1,5001")
 }
 
 func TestReferenceOnSpecialValues(t *testing.T) {

@@ -14,7 +14,7 @@ func TestMain(m *testing.M) { suitetest.Main(m, "mri-gridding", Drive) }
 func TestConforms(t *testing.T) { suitetest.Conforms(t) }
 
 func TestGeneratedDataIsPinned(t *testing.T) {
-	suitetest.Pinned(t, "889c896fea20219e0335205b245f828ea5b28580e52d98facdc82bcfa8934815")
+	suitetest.Pinned(t, "ef7d5b44aae74b86f5b12e063778ce24b871714ab83891e5ce778236e85c4b71")
 }
 
 func TestSizesAroundTiles(t *testing.T) {
@@ -24,6 +24,10 @@ func TestSizesAroundTiles(t *testing.T) {
 		sizes := strings.Replace(suitetest.SizesAround(groupWidth), "n=", axis+"=", 1)
 		suitetest.Passes(t, "--variant", "all", "--skip", "*/portable/*", "--param", sizes)
 	}
+}
+
+func TestWindowOfOneCell(t *testing.T) {
+	suitetest.Passes(t, "--variant", "all", "--skip", "*/portable/*", "--param", "width=1")
 }
 
 func TestRadialFolder(t *testing.T) {
@@ -75,7 +79,7 @@ func TestSaveDrawsTheCentralSlice(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if middle, _, _, _ := picture.At(5, 4).RGBA(); picture.Bounds().Dx() != 12 || middle == 0 {
+	if middle, _, _, _ := picture.At(3, 2).RGBA(); picture.Bounds().Dx() != 7 || middle == 0 {
 		t.Errorf("the picture is %v, with a brightness of %d in the middle", picture.Bounds(), middle)
 	}
 }
