@@ -115,9 +115,7 @@ func (a *app) conclude(c *compare.Comparison, baseFile, newFile string, o *optio
 }
 
 func comparisonVerdict(c *compare.Comparison, strict bool) error {
-	warned := func(result *record.Result) bool {
-		return slices.ContainsFunc(result.Cases, func(c *record.Case) bool { return len(c.Warnings) > 0 })
-	}
+	warned := slices.ContainsFunc(c.New.Cases, func(c *record.Case) bool { return len(c.Warnings) > 0 })
 	switch {
 	case c.Count(compare.Missing, compare.Added, compare.Incomparable, compare.KnownFailure) == len(c.Rows):
 		return errors.New("nothing could be compared")
@@ -125,7 +123,7 @@ func comparisonVerdict(c *compare.Comparison, strict bool) error {
 		return exitFailed
 	case c.Count(compare.Slower) > 0:
 		return exitSlower
-	case strict && (c.Count(compare.Unsure) > 0 || warned(c.New) || c.Interleaved && warned(c.Base)):
+	case strict && (c.Count(compare.Unsure) > 0 || warned):
 		return exitStrict
 	}
 	return nil

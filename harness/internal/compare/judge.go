@@ -14,6 +14,9 @@ const (
 	falseAlarms = 0.05
 	// Confidence is that of a row's interval. Each end is a one-sided test at 5%.
 	Confidence = 0.90
+	// pairedFrom is the number of interleaved rounds from which they are tested two by two. With
+	// fewer, that test has too few outcomes to survive the correction for the rows.
+	pairedFrom = 14
 )
 
 // evidence is what a row's rounds say of a change.
@@ -64,6 +67,9 @@ func (c *Comparison) weigh(row *Row) {
 	}
 	row.Ratio, row.evidence = row.NewNS/row.BaseNS, evidence{p: 1, leastP: 1}
 	rounds := newRanks(base, next)
+	if c.Interleaved && len(base) == len(next) && len(base) >= pairedFrom {
+		rounds = newSignedRanks(base, next)
+	}
 	if rounds.pairs() == 0 {
 		return
 	}
@@ -73,7 +79,12 @@ func (c *Comparison) weigh(row *Row) {
 	}
 	row.Machine, row.evidence.machineMoved = c.machine(row)
 	row.evidence.leastP = 2 * rounds.chance(0)
-	if change, margin := math.Log(row.Ratio), c.margin(row, rounds); change > margin {
+	change, margin := math.Log(row.Ratio), c.margin(row, rounds)
+	// Waiting for a busy core can multiply a short kernel's usual time, but spares its fastest samples.
+	if row.evidence.machineMoved && math.Abs(math.Log(fastest(row.New)/fastest(row.Base))) <= margin {
+		return
+	}
+	if change > margin {
 		row.evidence.p = 2 * rounds.exceeds(margin)
 	} else if -change > margin {
 		row.evidence.p = 2 * rounds.swapped().exceeds(margin)
@@ -103,7 +114,7 @@ func (c *Comparison) decide(row *Row, significant bool, level float64) (verdict 
 	case row.Low >= 1/limit && row.High <= limit:
 		return Same, ""
 	case row.Low == 0 || e.leastP > level && e.p == e.leastP:
-		return Unsure, fmt.Sprintf("too few rounds: it takes %d a side", roundsToReach(level))
+		return Unsure, fmt.Sprintf("too few rounds: it takes %d a side", max(roundsToReach(level), min(row.BaseRounds, row.NewRounds)+1))
 	}
 	return Unsure, c.advice(row)
 }
@@ -111,7 +122,7 @@ func (c *Comparison) decide(row *Row, significant bool, level float64) (verdict 
 // roundsToReach returns the least rounds a side with which a p-value can be as small as level.
 func roundsToReach(level float64) int {
 	for n := 1; ; n++ {
-		if side := make([]float64, n); 2*(ranks{side, side}).chance(0) <= level {
+		if side := make([]float64, n); 2*(ranks{base: side, next: side}).chance(0) <= level {
 			return n
 		}
 	}
@@ -134,5 +145,5 @@ func (c *Comparison) advice(row *Row) string {
 	if needed := math.Ceil(rounds * max(1.5, reach*reach/(room*room))); needed <= hopeless {
 		return fmt.Sprintf("about %.0f rounds a side would settle it", needed)
 	}
-	return fmt.Sprintf("too near the threshold: it is the same within %.0f%%", math.Ceil(100*(max(row.High, 1/row.Low)-1)))
+	return fmt.Sprintf("too noisy, or too near the threshold: --threshold %.0f%% would settle it", math.Ceil(100*(max(row.High, 1/row.Low)-1)))
 }

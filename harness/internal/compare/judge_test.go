@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"clsuite/harness/internal/record"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 func TestVerdictsOnTimes(t *testing.T) {
@@ -16,6 +18,12 @@ func TestVerdictsOnTimes(t *testing.T) {
 	manySamples := func(ns int64) *record.Case {
 		c := passing(id, float64(ns))
 		c.Rounds[0].SamplesNS = slices.Repeat([]int64{ns}, 1000)
+		return c
+	}
+	stalled := func(c *record.Case) *record.Case {
+		for i, round := range c.Rounds {
+			c.Rounds[i].SamplesNS = record.Samples{1e6, round.SamplesNS[0], round.SamplesNS[0]}
+		}
 		return c
 	}
 	for name, test := range map[string]struct {
@@ -31,12 +39,13 @@ func TestVerdictsOnTimes(t *testing.T) {
 		"faster":                          {tight(1), tight(0.9), Faster, ""},
 		"slower, with one lucky round":    {tight(1), passing(id, append(around(2, 0.01), 9e5)...), Slower, ""},
 		"one bad round":                   {tight(1), passing(id, append(around(1, 0.01), 9e7)...), Same, ""},
-		"on the threshold":                {tight(1), tight(1.05), Unsure, "it is the same within 6%"},
+		"on the threshold":                {tight(1), tight(1.05), Unsure, "--threshold 6% would"},
 		"noisy":                           {passing(id, around(1, 0.2)...), passing(id, around(1, 0.2)...), Unsure, "rounds a side would settle it"},
 		"samples are no evidence":         {manySamples(1000), manySamples(2000), Unsure, "it takes 4 a side"},
 		"a time without rounds":           {&record.Case{ID: id, Status: record.Pass, KernelNS: 5}, tight(1), Unsure, "too few rounds"},
 		"a slower machine":                {withControl(tight(1), 1), withControl(tight(1.6), 1.5), Unsure, "machine itself was 1.50× slower"},
 		"a faster machine hides a change": {withControl(tight(1), 2), withControl(tight(1), 1), Unsure, "machine itself was 2.00× faster"},
+		"waiting for a busy core":         {withControl(tight(1), 1), withControl(stalled(tight(4)), 1.2), Unsure, "machine itself"},
 		"slower than the machine":         {withControl(tight(1), 1), withControl(tight(2), 1.2), Slower, ""},
 		"a GPU on a slower host":          {gated(withControl(tight(1), 1)), gated(withControl(tight(1.1), 3)), Slower, ""},
 	} {
@@ -57,6 +66,18 @@ func TestOnlyAStoredBaselineAllowsForDrift(t *testing.T) {
 	}
 	if got := Results(interleaved(side(1)), interleaved(side(1.15)), DefaultThreshold).Rows[0].Verdict; got != Slower {
 		t.Errorf("interleaved: %s", got)
+	}
+}
+
+func TestInterleavingCancelsWhatSlowsBothSides(t *testing.T) {
+	load := slices.Concat(around(2, 0.5), around(5, 0.5))
+	for factor, want := range map[float64]Verdict{1: Same, 1.1: Slower, 0.9: Faster} {
+		next := slices.Clone(load)
+		floats.Scale(factor, next)
+		c := Results(interleaved(result(passing("a", load...))), interleaved(result(passing("a", next...))), DefaultThreshold)
+		if got := c.Rows[0].Verdict; got != want {
+			t.Errorf("at %g×: %s, want %s", factor, got, want)
+		}
 	}
 }
 

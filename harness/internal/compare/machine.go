@@ -58,3 +58,14 @@ func controls(c *record.Case) []float64 {
 	}
 	return slices.DeleteFunc(times, func(ns float64) bool { return ns <= 0 })
 }
+
+// fastest returns the median of the rounds' fastest samples.
+func fastest(c *record.Case) float64 {
+	var times []int64
+	for _, round := range c.Rounds {
+		if len(round.SamplesNS) > 0 {
+			times = append(times, slices.Min(round.SamplesNS))
+		}
+	}
+	return record.Median(times)
+}

@@ -6,19 +6,37 @@ import (
 	"sort"
 
 	"github.com/aclements/go-moremath/stats"
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
-// exactPairs bounds the exact distribution of U, whose cost grows with the square of the pairs.
+// exactPairs bounds the exact distributions, whose cost grows with the square of the pairs.
 const exactPairs = 20 * 20
 
 // ranks holds the sorted logarithms of two sides' rounds, for the Mann–Whitney test and its interval.
 //
 // A rank test assumes nothing of the rounds' shape. That matters: on a busy CPU they fall into two
 // clusters, by the number of cores that the process got, and a t-test takes such luck for a change.
-type ranks struct{ base, next []float64 }
+type ranks struct {
+	base, next []float64
+	// signed turns it into Wilcoxon's signed-rank test: see newSignedRanks.
+	signed bool
+}
 
-func newRanks(base, next []float64) ranks { return ranks{sortedLogs(base), sortedLogs(next)} }
+func newRanks(base, next []float64) ranks {
+	return ranks{base: sortedLogs(base), next: sortedLogs(next)}
+}
+
+// newSignedRanks is for rounds that were taken two by two, whose ratios are free of whatever slowed both.
+// That test counts the means of every two log ratios. With half of each ratio on either side, those
+// means are the differences between the sides, so the two tests can share their counting.
+func newSignedRanks(base, next []float64) ranks {
+	down, up := make([]float64, len(base)), make([]float64, len(base))
+	for i := range base {
+		down[i], up[i] = math.Sqrt(base[i]/next[i]), math.Sqrt(next[i]/base[i])
+	}
+	return ranks{sortedLogs(down), sortedLogs(up), true}
+}
 
 func sortedLogs(values []float64) []float64 {
 	logs := make([]float64, len(values))
@@ -29,9 +47,14 @@ func sortedLogs(values []float64) []float64 {
 	return logs
 }
 
-func (r ranks) swapped() ranks { return ranks{r.next, r.base} }
+func (r ranks) swapped() ranks { return ranks{r.next, r.base, r.signed} }
 
-func (r ranks) pairs() int { return len(r.base) * len(r.next) }
+func (r ranks) pairs() int {
+	if r.signed {
+		return len(r.base) * (len(r.base) + 1) / 2
+	}
+	return len(r.base) * len(r.next)
+}
 
 // within counts the pairs of rounds in which next exceeds base by no more than shift.
 func (r ranks) within(shift float64) (count int) {
@@ -42,6 +65,10 @@ func (r ranks) within(shift float64) (count int) {
 		}
 		count += upTo
 	}
+	if r.signed {
+		// Each mean was counted twice, except that of a ratio with itself.
+		return (count + sort.Search(len(r.next), func(i int) bool { return 2*r.next[i] > shift })) / 2
+	}
 	return count
 }
 
@@ -49,12 +76,27 @@ func (r ranks) within(shift float64) (count int) {
 // Ties count against a change, so they can only make the test cautious.
 func (r ranks) chance(u int) float64 {
 	n, m := len(r.base), len(r.next)
-	if r.pairs() <= exactPairs {
-		// benchmath's test is built on this distribution, but is two-sided and wrong with ties.
-		return stats.UDist{N1: n, N2: m}.CDF(float64(u))
+	switch pairs := float64(r.pairs()); {
+	case pairs > exactPairs:
+		// The mean and the variance have this form in both tests.
+		return distuv.Normal{Mu: pairs / 2, Sigma: math.Sqrt(pairs * float64(n+m+1) / 12)}.CDF(float64(u) + 0.5)
+	case r.signed:
+		return signedRankChance(n, u)
 	}
-	pairs := float64(r.pairs())
-	return distuv.Normal{Mu: pairs / 2, Sigma: math.Sqrt(pairs * float64(n+m+1) / 12)}.CDF(float64(u) + 0.5)
+	// benchmath's test is built on this distribution, but is two-sided and wrong with ties.
+	return stats.UDist{N1: n, N2: m}.CDF(float64(u))
+}
+
+// signedRankChance is the probability that the ranks 1 to n, each kept on the toss of a coin, sum to at most u.
+func signedRankChance(n, u int) float64 {
+	ways := make([]float64, u+1)
+	ways[0] = 1
+	for rank := 1; rank <= n; rank++ {
+		for sum := u; sum >= rank; sum-- {
+			ways[sum] += ways[sum-rank]
+		}
+	}
+	return math.Ldexp(floats.Sum(ways), -n)
 }
 
 // exceeds returns the one-sided p-value for "next exceeds base by more than shift".

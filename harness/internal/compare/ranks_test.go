@@ -32,6 +32,15 @@ func TestPValueIsBenchstats(t *testing.T) {
 	}
 }
 
+func TestSignedRanksCountsEveryChoiceOfSigns(t *testing.T) {
+	// The ratios below 1 have the ranks 1 and 3. Of the 64 choices of signs, these sum to 4 or less:
+	// none, 1, 2, 3, 4, 1+2 and 1+3.
+	r := newSignedRanks([]float64{11, 10, 13, 10, 10, 10}, []float64{10, 12, 10, 14, 15, 16})
+	if got := r.exceeds(0); got != 7.0/64 {
+		t.Errorf("p is %g/64, want 7/64", 64*got)
+	}
+}
+
 func TestDifferenceIsTheKthOfAllPairs(t *testing.T) {
 	r := newRanks([]float64{3, 1, 1, 8, 5}, []float64{2, 9, 5, 5})
 	var all []float64
@@ -51,16 +60,19 @@ func TestDifferenceIsTheKthOfAllPairs(t *testing.T) {
 func TestIntervalCoversTheTruth(t *testing.T) {
 	const trials, factor = 2000, 1.2
 	random := rand.New(rand.NewPCG(5, 6))
-	for _, sizes := range [][2]int{{7, 7}, {7, 28}, {28, 28}} {
+	for _, test := range []struct {
+		base, next int
+		rank       func(base, next []float64) ranks
+	}{{7, 7, newRanks}, {7, 28, newRanks}, {28, 28, newRanks}, {14, 14, newSignedRanks}, {28, 28, newSignedRanks}} {
 		covered := 0
 		for range trials {
-			low, high, _ := newRanks(draw(random, sizes[0], 1), draw(random, sizes[1], factor)).interval(Confidence)
+			low, high, _ := test.rank(draw(random, test.base, 1), draw(random, test.next, factor)).interval(Confidence)
 			if low <= math.Log(factor) && math.Log(factor) <= high {
 				covered++
 			}
 		}
 		if share := float64(covered) / trials; math.Abs(share-Confidence) > 0.025 {
-			t.Errorf("%v rounds: the interval covers %.3f", sizes, share)
+			t.Errorf("%d+%d rounds: the interval covers %.3f", test.base, test.next, share)
 		}
 	}
 }

@@ -3,6 +3,7 @@ package display
 import (
 	"fmt"
 	"io"
+	"strings"
 	"time"
 
 	"clsuite/harness/internal/compare"
@@ -19,20 +20,41 @@ func Comparison(w io.Writer, c *compare.Comparison, baseName, newName string) {
 		fmt.Fprintln(w, Text(fmt.Sprintf("  %s: %s → %s", d.What, d.Base, d.New)))
 	}
 	var rows [][]any
-	var failures []*record.Case
+	var troubled []*record.Case
+	var reasons footnotes
 	for _, row := range c.Rows {
 		rows = append(rows, []any{
 			Text(row.Title()), verdict(w, row.Verdict), Time(row.BaseNS), Time(row.NewNS),
-			row.RatioText(), row.IntervalText(), Rounds(row), Text(row.Reason),
+			row.RatioText(), row.IntervalText(), Rounds(row), reasons.mark(row.Reason),
 		})
-		if row.Verdict == compare.Failed {
-			failures = append(failures, row.New)
+		if row.Verdict == compare.Failed || row.New != nil && len(row.New.Warnings) > 0 {
+			troubled = append(troubled, row.New)
 		}
 	}
 	fmt.Fprintln(w)
 	Table(w, []any{"case", "verdict", "baseline", "new", "ratio", IntervalHeading, "rounds", "why"}, rows, "baseline", "new", "ratio", "rounds")
+	fmt.Fprint(w, reasons.text.String())
+	Messages(w, troubled)
 	fmt.Fprintf(w, "\n%s\n", c.Summary())
-	Messages(w, failures)
+}
+
+// footnotes keep sentences out of a table, which would be too wide for a terminal with them.
+type footnotes struct {
+	marks map[string]string
+	text  strings.Builder
+}
+
+func (f *footnotes) mark(note string) string {
+	if note == "" || f.marks[note] != "" {
+		return f.marks[note]
+	}
+	if f.marks == nil {
+		f.marks = map[string]string{}
+		f.text.WriteString("\n")
+	}
+	f.marks[note] = fmt.Sprintf("[%d]", len(f.marks)+1)
+	fmt.Fprintln(&f.text, f.marks[note], Text(note))
+	return f.marks[note]
 }
 
 // IntervalHeading stands over the ratios' intervals.

@@ -38,8 +38,5 @@ func writeHTML(w io.Writer, report *Report) error {
 	})
 }
 
-// splitName parts an id after the benchmark's name, which the page sets in bold.
-func splitName(id string) []string {
-	benchmark, _, _ := strings.Cut(id, "/")
-	return []string{display.Text(benchmark), display.Text(id[len(benchmark):])}
-}
+// splitName parts an id at its slashes, where a line may break. The page sets the first part in bold.
+func splitName(id string) []string { return strings.Split(display.Text(id), "/") }
