@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"clsuite/harness/internal/compare"
+	"clsuite/harness/internal/plan"
 	"clsuite/harness/internal/record"
 
 	"github.com/spf13/cobra"
@@ -33,6 +34,7 @@ func (a *app) compareCommand() *cobra.Command {
 		},
 	}
 	o := newOptions()
+	o.filterFlags(cmd.Flags())
 	o.workerFlags(cmd.Flags())
 	o.timingFlags(cmd.Flags())
 	o.outputFlags(cmd.Flags())
@@ -42,7 +44,7 @@ func (a *app) compareCommand() *cobra.Command {
 		if *latest && len(files) == 2 {
 			return errors.New("give NEW or --latest, not both")
 		}
-		base, err := record.Read(files[0])
+		base, err := o.readFiltered(files[0])
 		if err != nil {
 			return err
 		}
@@ -60,7 +62,7 @@ func (a *app) compareCommand() *cobra.Command {
 		if err := refuseMeasuringFlags(cmd.Flags()); err != nil {
 			return err
 		}
-		next, err := record.Read(files[1])
+		next, err := o.readFiltered(files[1])
 		if err != nil {
 			return err
 		}
@@ -72,9 +74,23 @@ func (a *app) compareCommand() *cobra.Command {
 	return cmd
 }
 
+// readFiltered reads a result without the cases that --case and --skip drop.
+func (o *options) readFiltered(path string) (*record.Result, error) {
+	result, err := record.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	had, dropped := len(result.Cases), plan.Dropped(o.selection.Keep, o.selection.Skip)
+	result.Cases = slices.DeleteFunc(result.Cases, func(c *record.Case) bool { return dropped(c.ID) })
+	if had > 0 && len(result.Cases) == 0 {
+		return nil, fmt.Errorf("%s: --case and --skip leave none of its %d cases", path, had)
+	}
+	return result, nil
+}
+
 func refuseMeasuringFlags(flags *pflag.FlagSet) (err error) {
 	flags.Visit(func(flag *pflag.Flag) {
-		if !slices.Contains([]string{"threshold", "strict", "json", "latest"}, flag.Name) {
+		if !slices.Contains([]string{"threshold", "strict", "json", "latest", "case", "skip"}, flag.Name) {
 			err = fmt.Errorf("--%s has no effect on two results that are already measured", flag.Name)
 		}
 	})

@@ -50,6 +50,11 @@ func (o *options) selectionFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&s.Variant, "variant", s.Variant, "a variant's `NAME`, or all")
 	flags.BoolVar(&o.full, "full", false, "sweep every combination of the axes")
 	flags.StringArrayVar(&s.Params, "param", nil, "set or sweep a parameter, as `K=V[,V…]` (repeatable)")
+	o.filterFlags(flags)
+}
+
+func (o *options) filterFlags(flags *pflag.FlagSet) {
+	s := &o.selection
 	flags.StringArrayVar(&s.Keep, "case", nil, "keep the cases whose id matches `GLOB` (repeatable)")
 	flags.StringArrayVar(&s.Skip, "skip", nil, "drop the cases whose id matches `GLOB` (repeatable)")
 }

@@ -33,12 +33,12 @@ var runTraits = []trait[*record.Result]{
 	{"cache", func(r *record.Result) string { return r.Settings.Cache }},
 	{"rounds", func(r *record.Result) string { return positive(r.Settings.Rounds) }},
 	{"build options", func(r *record.Result) string { return r.Settings.BuildOpts }},
+	{"tuned file", func(r *record.Result) string { return r.Settings.Tuned }},
 	{"benchmark folders", func(r *record.Result) string { return strings.Join(r.Settings.Benchmarks, " ") }},
 	{"environment", func(r *record.Result) string { return strings.Join(r.Settings.Env, " ") }},
 }
 
 var caseTraits = []trait[*record.Case]{
-	{"variant", func(c *record.Case) string { return c.Variant }},
 	{"sources", func(c *record.Case) string { return fmt.Sprintf("%.12s", c.SourceSHA256) }},
 	{"timing method", func(c *record.Case) string { return c.TimingMethod }},
 }
@@ -67,14 +67,19 @@ func (c *Comparison) differences() []Difference {
 		if row.Base == nil || row.New == nil {
 			continue
 		}
+		// Two variants have other sources and defines as a matter of course.
+		if row.BaseID != "" {
+			note("variant", row.Base.Variant, row.New.Variant)
+			continue
+		}
 		of := " of " + cmp.Or(row.Base.Benchmark, row.ID)
 		for _, t := range caseTraits {
 			if base, next := t.of(row.Base), t.of(row.New); base != "" && next != "" {
 				note(t.name+of, base, next)
 			}
 		}
-		// Two variants have different defines as a matter of course, and a failed case may lack the driver's.
-		if row.BaseID == "" && row.Base.Status == row.New.Status {
+		// A case that failed may lack the defines that its driver adds.
+		if row.Base.Status == row.New.Status {
 			note("defines"+of, without(row.Base.Defines, row.New.Defines), without(row.New.Defines, row.Base.Defines))
 		}
 	}

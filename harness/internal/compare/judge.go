@@ -73,7 +73,7 @@ func (c *Comparison) weigh(row *Row) {
 	if rounds.pairs() == 0 {
 		return
 	}
-	if low, high, ok := rounds.interval(Confidence); ok {
+	if low, high, ok := rounds.interval(); ok {
 		// The interval is centred on the median of the pairs' ratios, which is not quite the ratio of the medians.
 		row.Low, row.High = min(math.Exp(low), row.Ratio), max(math.Exp(high), row.Ratio)
 	}

@@ -37,7 +37,7 @@ func (c *Comparison) machine(row *Row) (ratio float64, moved bool) {
 	if c.Interleaved || len(base) == 0 || len(next) == 0 {
 		return 0, false
 	}
-	low, high, ok := newRanks(base, next).interval(Confidence)
+	low, high, ok := newRanks(base, next).interval()
 	return record.Median(next) / record.Median(base), ok && max(low, -high) > math.Log1p(c.Threshold)
 }
 

@@ -104,8 +104,8 @@ func (r ranks) exceeds(shift float64) float64 { return r.chance(r.within(shift))
 
 // interval returns the least and the greatest difference that the test does not reject. It reports
 // false if there are too few rounds to reject any.
-func (r ranks) interval(confidence float64) (low, high float64, ok bool) {
-	outside := sort.Search(r.pairs()/2, func(u int) bool { return r.chance(u) >= (1-confidence)/2 })
+func (r ranks) interval() (low, high float64, ok bool) {
+	outside := sort.Search(r.pairs()/2, func(u int) bool { return r.chance(u) >= (1-Confidence)/2 })
 	if outside == 0 {
 		return 0, 0, false
 	}

@@ -66,7 +66,7 @@ func TestIntervalCoversTheTruth(t *testing.T) {
 	}{{7, 7, newRanks}, {7, 28, newRanks}, {28, 28, newRanks}, {14, 14, newSignedRanks}, {28, 28, newSignedRanks}} {
 		covered := 0
 		for range trials {
-			low, high, _ := test.rank(draw(random, test.base, 1), draw(random, test.next, factor)).interval(Confidence)
+			low, high, _ := test.rank(draw(random, test.base, 1), draw(random, test.next, factor)).interval()
 			if low <= math.Log(factor) && math.Log(factor) <= high {
 				covered++
 			}
@@ -80,7 +80,7 @@ func TestIntervalCoversTheTruth(t *testing.T) {
 func TestIntervalTakesFourRoundsASide(t *testing.T) {
 	for count, want := range map[int]bool{1: false, 3: false, 4: true} {
 		side := around(1, 0.01)[:count]
-		if _, _, got := newRanks(side, side).interval(Confidence); got != want {
+		if _, _, got := newRanks(side, side).interval(); got != want {
 			t.Errorf("%d rounds: there is an interval: %v", count, got)
 		}
 	}

@@ -9,10 +9,16 @@ import (
 	"clsuite/harness/internal/suggest"
 )
 
-// filter keeps the cases whose ids match a pattern of keep, if it has any, and none of skip.
-func filter(cases []Case, keep, skip []string) ([]Case, error) {
+// Dropped returns a test for the ids that match no pattern of keep, if it has any, or one of skip.
+func Dropped(keep, skip []string) func(id string) bool {
 	keeps, skips := matcher(keep), matcher(skip)
-	kept := slices.DeleteFunc(slices.Clone(cases), func(c Case) bool { return len(keep) > 0 && !keeps(c.ID) || skips(c.ID) })
+	return func(id string) bool { return len(keep) > 0 && !keeps(id) || skips(id) }
+}
+
+// filter applies --case and --skip.
+func filter(cases []Case, keep, skip []string) ([]Case, error) {
+	dropped := Dropped(keep, skip)
+	kept := slices.DeleteFunc(slices.Clone(cases), func(c Case) bool { return dropped(c.ID) })
 	if len(kept) > 0 {
 		return kept, nil
 	}
