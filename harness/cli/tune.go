@@ -34,7 +34,8 @@ func (a *app) tuneCommand() *cobra.Command {
 	o.workerFlags(flags)
 	o.timingFlags(flags)
 	flags.Lookup("rounds").Usage = "worker processes for each finalist"
-	flags.Lookup("timeout").DefValue = "from the default's time and the budget"
+	flags.Lookup("timeout").DefValue = "0s"
+	flags.Lookup("timeout").Usage = "the time limit of one round (default: a sixth of the budget, and more for a slow case)"
 	flags.Lookup("variant").Usage = "a variant's `NAME`"
 	flags.Lookup("all").Hidden, flags.Lookup("full").Hidden = true, true
 	flags.StringVarP(&o.output, "output", "o", "tuned.toml", "add the chosen defines to `FILE`")

@@ -131,11 +131,11 @@ func (l *Library) open(dir string) (*Benchmark, error) {
 }
 
 func (l *Library) load(file location) (*Benchmark, error) {
-	text, err := l.read(file)
+	text, err := l.readManifest(file)
 	if err != nil {
 		return nil, err
 	}
-	m, err := Parse(tomlfile.File{Name: file.String(), Text: text})
+	m, err := Parse(text)
 	if err != nil {
 		return nil, err
 	}
@@ -151,7 +151,15 @@ func (l *Library) load(file location) (*Benchmark, error) {
 // File returns the manifest's path, for messages.
 func (b *Benchmark) File() string { return b.manifest.String() }
 
-// read returns a manifest's or a kernel's text.
+func (l *Library) readManifest(file location) (tomlfile.File, error) {
+	if file.disk != "" {
+		return tomlfile.Read(file.disk)
+	}
+	text, err := l.read(file)
+	return tomlfile.File{Name: file.name, Text: text}, err
+}
+
+// read returns a file's text.
 func (l *Library) read(file location) (string, error) {
 	var source io.ReadCloser
 	var err error

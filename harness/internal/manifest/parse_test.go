@@ -114,8 +114,8 @@ var mistakes = []struct{ old, new, want string }{
 	{`{ float = "a" }`, `{ flot = "a" }`, `:37: launch[0].args[1]: unknown type "flot": did you mean "float"?`},
 	{`["spare",`, `["spar",`, `:42: launch[1].args[0]: unknown buffer "spar": did you mean "spare"?`},
 	{`kernel = "tidy"`, "kernel = \"tidy\"\nvariants = [\"gpu\"]", `:41: launch[1].variants: unknown variant "gpu"`},
-	{`[32, 64]`, strings.Repeat("[", 100_000), `: nested past the limit of 16 levels`},
-	{`bytes =`, strings.Repeat(`"a".`, 50_000) + "b =", `: nested past the limit of 16 levels`},
+	{`[32, 64]`, strings.Repeat("[", 100_000), `: nested past the limit of 8 levels`},
+	{`bytes =`, strings.Repeat(`"a".`, 50_000) + "b =", `: nested past the limit of 8 levels`},
 	{`"12 * n"`, `"` + strings.Repeat("-", 3000) + `n"`, `:45: work.bytes: in "---`},
 	{`[work]`, strings.Repeat("#", 300_000), `: past the limit of 256 KiB`},
 }

@@ -19,7 +19,7 @@ import (
 
 const (
 	maxBytes = 256 << 10
-	maxDepth = 16
+	maxDepth = 8
 )
 
 // A File is a TOML document, and the name that messages give it.

@@ -17,7 +17,7 @@ import (
 const (
 	// A candidate has this long to be built, besides the time that it needs to run.
 	shortestLimit, longestLimit = 8 * time.Second, time.Minute
-	mostJobs      = 4
+	mostJobs                    = 4
 	// mostRunnersUp are measured a second time, where the space is exhausted with time to spare.
 	mostRunnersUp = 6
 )
