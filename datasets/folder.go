@@ -35,14 +35,15 @@ func OpenFolder(path string) (*Folder, error) {
 		root = filepath.Dir(root)
 	}
 	folder := &Folder{Path: root}
-	inputDir := filepath.Join(root, "input")
+	inputDir := subfolder(root, "input")
 	files, err := filesIn(inputDir)
 	if err != nil {
 		return nil, fmt.Errorf("%s is not a dataset folder, which holds input/: %w", path, err)
 	}
 	var data []string
 	for _, file := range files {
-		if !strings.EqualFold(filepath.Base(file), descriptionName) {
+		// Notepad adds ".txt" to a name that has no ending.
+		if name := strings.TrimSuffix(strings.ToLower(filepath.Base(file)), ".txt"); !strings.EqualFold(name, descriptionName) {
 			data = append(data, file)
 		} else if err := folder.readDescription(file); err != nil {
 			return nil, err
@@ -116,7 +117,7 @@ func (f *Folder) readDescription(path string) error {
 }
 
 func (f *Folder) findOutput() error {
-	dir := filepath.Join(f.Path, "output")
+	dir := subfolder(f.Path, "output")
 	files, err := filesIn(dir)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -129,6 +130,19 @@ func (f *Folder) findOutput() error {
 		f.Output = files[0]
 	}
 	return nil
+}
+
+// subfolder finds a folder in whichever letter case it has, as Windows and macOS would.
+func subfolder(root, name string) string {
+	entries, _ := os.ReadDir(root)
+	found := name
+	// The names are sorted, so the one in lower case comes last and wins.
+	for _, entry := range entries {
+		if strings.EqualFold(entry.Name(), name) {
+			found = entry.Name()
+		}
+	}
+	return filepath.Join(root, found)
 }
 
 // filesIn lists a folder's files, leaving out those that file managers and editors drop there.

@@ -53,6 +53,7 @@ func TestOpenFolder(t *testing.T) {
 		"the last line wins": {described("Inputs: a\nParameters: 1\nInputs: b a\nParameters: 20 4\n"), full},
 		"one file":           {tree{"input/a": ""}, "[input/a] [] "},
 		"only parameters":    {tree{"input/a": "", "input/description": "Parameters: -- -n 3"}, "[input/a] [-n 3] "},
+		"named on Windows":   {tree{"Input/a": "", "Input/Description.txt": "Parameters: 3", "OUTPUT/c": ""}, "[Input/a] [3] OUTPUT/c"},
 		"a file in two":      {tree{"input/a.uks": "", "input/a.uks.data": ""}, "[input/a.uks] [] "},
 		"with litter": {
 			tree{"input/a": "", "input/a~": "", "input/.DS_Store": "", "input/old/a": "", "output/Thumbs.db": "", "README": ""},

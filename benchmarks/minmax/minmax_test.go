@@ -63,3 +63,13 @@ func TestSkippedTailIsWrong(t *testing.T) {
 func TestBadSizeIsRefused(t *testing.T) {
 	suitetest.Refused(t, []string{"parameter n is 0"}, "--param", "n=0")
 }
+
+// The extremes come last, where an index of 32 bits would not reach.
+func TestMoreElementsThan32BitsCount(t *testing.T) {
+	outcome := suitetest.Run(t, "--device", "gpu", "--variant", "all", "--skip", "*/cpu/*", "--cache", "warm",
+		"--param", "n=4294967301", "--param", "type=int", "--param", "extremes=last")
+	if strings.Contains(outcome.Stderr, "no device matches") || strings.Contains(outcome.Stderr, "every case was skipped") {
+		t.Skip("it needs a GPU that can allocate 16 GiB")
+	}
+	outcome.AllPass(t)
+}

@@ -26,6 +26,11 @@ func TestParboilsSet(t *testing.T) {
 	suitetest.Passes(t, "--variant", "all", "--dataset", suitetest.RealDataset(t, "sgemm/small"))
 }
 
+// A tolerance that suits a short sum would fail these right answers.
+func TestToleranceGrowsWithTheSum(t *testing.T) {
+	suitetest.Passes(t, "--variant", "portable", "--param", "m=3", "--param", "n=2", "--param", "k=1,300000")
+}
+
 func TestLostTermIsWrong(t *testing.T) {
 	edit := suitetest.Edit{File: "../blocks/product_cpu.cl", Old: "step < depth;", New: "step + 1 < depth;"}
 	suitetest.Wrong(t, edit, "--variant", "cpu", "--param", "k=4096")

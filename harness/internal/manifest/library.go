@@ -16,7 +16,7 @@ import (
 	"clsuite/harness/internal/tomlfile"
 )
 
-const maxTextBytes = 16 << 20
+const maxTextBytes = 4 << 20
 
 // A Library is the benchmarks that a command can name: the built-in ones, and those in the user's
 // folders, which take precedence.

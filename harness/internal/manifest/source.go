@@ -21,6 +21,8 @@ const (
 
 var (
 	includeLine = regexp.MustCompile(`^\s*#\s*include\s*(?:"([^"]+)"|<([^>]+)>)`)
+	pragmaOnce  = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*pragma[ \t]+once\b`)
+	lineEnds    = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 	branchLine  = regexp.MustCompile(`^\s*#\s*(else|elif|endif)\b`)
 	// Strings and line comments are matched so that a "/*" inside one opens nothing.
 	commentStart = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|//.*|/\*`)
@@ -32,7 +34,7 @@ type Source struct {
 	// Text has #line directives, which point the compiler's log at the original files.
 	Text string
 	// SHA256 covers the code and a recipe's launches: not where the code lies, its line endings or
-	// its blank lines.
+	// the width of its blanks.
 	SHA256 string
 }
 
@@ -84,11 +86,12 @@ func (l *Library) resolve(name string, from location) (location, bool) {
 }
 
 type expander struct {
-	library  *Library
-	text     strings.Builder
-	sum      hash.Hash
-	open     []location
-	includes int
+	library *Library
+	text    strings.Builder
+	sum     hash.Hash
+	open    []location
+	// includes and bytes count what has been read, once for each time that it is included.
+	includes, bytes int
 }
 
 func (e *expander) expand(file location) error {
@@ -96,33 +99,33 @@ func (e *expander) expand(file location) error {
 	if slices.Contains(e.open, file) {
 		return nil
 	}
-	if e.includes++; len(e.open) >= maxIncludeDepth || e.includes > maxIncludes || e.text.Len() > maxTextBytes {
-		return fmt.Errorf("%s: the includes are past the limit of %d levels, %d files or %d MiB",
-			file, maxIncludeDepth, maxIncludes, maxTextBytes>>20)
-	}
 	text, err := e.library.read(file)
 	if err != nil {
 		return err
 	}
+	e.includes, e.bytes = e.includes+1, e.bytes+len(text)
+	if len(e.open) >= maxIncludeDepth || e.includes > maxIncludes || e.bytes > maxTextBytes {
+		return fmt.Errorf("%s: the includes are past the limit of %d levels, %d files or %d MiB",
+			file, maxIncludeDepth, maxIncludes, maxTextBytes>>20)
+	}
 	e.open = append(e.open, file)
 	defer func() { e.open = e.open[:len(e.open)-1] }()
 
-	lines := strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n")
-	if once := slices.IndexFunc(lines, isPragmaOnce); once >= 0 {
-		lines[once] = ""
+	text = lineEnds.Replace(text)
+	if pragmaOnce.MatchString(text) {
+		text = pragmaOnce.ReplaceAllLiteralString(text, "")
 		fmt.Fprintf(&e.text, "#ifndef ONCE_%[1]x\n#define ONCE_%[1]x\n", sha256.Sum256([]byte(file.String())))
 		defer e.text.WriteString("#endif\n")
 	}
-	return e.writeLines(file, lines)
+	return e.writeLines(file, text)
 }
 
-func isPragmaOnce(line string) bool { return strings.TrimSpace(line) == "#pragma once" }
-
-func (e *expander) writeLines(file location, lines []string) error {
+func (e *expander) writeLines(file location, text string) error {
 	mark := func(line int) { fmt.Fprintf(&e.text, "#line %d %q\n", line, file) }
 	mark(1)
-	inComment := false
-	for i, line := range lines {
+	number, inComment := 0, false
+	for line := range strings.SplitSeq(text, "\n") {
+		number++
 		line = strings.TrimRight(line, " \t")
 		isCode := !inComment
 		inComment = endsInComment(line, inComment)
@@ -132,18 +135,18 @@ func (e *expander) writeLines(file location, lines []string) error {
 					return err
 				}
 				// The rest of the line may open a comment.
-				mark(i + 1)
+				mark(number)
 				line = line[len(match[0]):]
 			}
 			// One that is not found is left to the compiler, which knows whether it is reached.
 		}
 		e.text.WriteString(line + "\n")
 		if line != "" {
-			e.sum.Write([]byte(line + "\n"))
+			fmt.Fprintln(e.sum, strings.Join(strings.Fields(line), " "))
 		}
 		// The compiler does not see the #line directives in a branch that it skips.
 		if isCode && !inComment && branchLine.MatchString(line) && !strings.HasSuffix(line, `\`) {
-			mark(i + 2)
+			mark(number + 1)
 		}
 	}
 	return nil

@@ -88,8 +88,8 @@ func TestHugeSweepIsRefused(t *testing.T) {
 }
 
 func TestDefinesKeepTheirSpelling(t *testing.T) {
-	got, err := ParseDefines([]string{"A=64", "B=0.1", "C=010", "D=1.5f", "E", "F=a b"})
-	want := record.Values{"A": int64(64), "B": 0.1, "C": "010", "D": "1.5f", "E": int64(1), "F": "a b"}
+	got, err := ParseDefines([]string{"A=64", "B=0.1", "C=010", "D=1.5f", "E", "F=a b", "G=1e-7"})
+	want := record.Values{"A": int64(64), "B": 0.1, "C": "010", "D": "1.5f", "E": int64(1), "F": "a b", "G": 1e-7}
 	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %#v (%v)", got, err)
 	}

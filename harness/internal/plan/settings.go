@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -184,6 +185,8 @@ func parseParam(text string, like any, axis manifest.Axis) (any, error) {
 	return suggest.Match("value", text, valid)
 }
 
+var decimalFloat = regexp.MustCompile(`^-?[0-9]*[.eE][-+0-9eE]*$`)
+
 // ParseDefines reads "K=V" pairs. A bare K means K=1, as it does for a compiler.
 func ParseDefines(pairs []string) (record.Values, error) {
 	defines := record.Values{}
@@ -192,11 +195,11 @@ func ParseDefines(pairs []string) (record.Values, error) {
 		if !found {
 			text = "1"
 		}
-		// Only a number that reads back as typed becomes one: C gives 010 and 1.5f other meanings.
+		// What C would read otherwise, such as 010 or 1.5f, stays text.
 		defines[name] = text
 		if whole, err := strconv.ParseInt(text, 10, 64); err == nil && record.FormatValue(whole) == text {
 			defines[name] = whole
-		} else if number, err := strconv.ParseFloat(text, 64); err == nil && record.FormatValue(number) == text {
+		} else if number, err := strconv.ParseFloat(text, 64); err == nil && decimalFloat.MatchString(text) {
 			defines[name] = number
 		}
 	}

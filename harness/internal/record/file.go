@@ -53,6 +53,9 @@ func decode(text io.Reader) (*Result, error) {
 	var result Result
 	decoder := json.NewDecoder(text)
 	err := decoder.Decode(&result)
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		err = fmt.Errorf("at byte %d: %w", syntax.Offset, err)
+	}
 	switch {
 	case result.Format > Format:
 		return nil, fmt.Errorf("has format %d, which is newer than this program's %d: upgrade suite", result.Format, Format)

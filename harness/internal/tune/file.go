@@ -42,6 +42,10 @@ type Entry struct {
 	Defines record.Values `toml:"defines" json:"defines"`
 }
 
+func (e Entry) isFor(benchmark, variant string) bool {
+	return strings.EqualFold(e.Benchmark, benchmark) && strings.EqualFold(e.Variant, variant)
+}
+
 func driver(device record.Device) string {
 	return strings.TrimSpace(device.Platform + " " + device.DriverVersion)
 }
@@ -100,7 +104,7 @@ func Save(path string, entry Entry) error {
 		return err
 	}
 	f.Entries = append(slices.DeleteFunc(f.Entries, func(old Entry) bool {
-		return old.Benchmark == entry.Benchmark && old.Variant == entry.Variant && old.Device == entry.Device
+		return old.isFor(entry.Benchmark, entry.Variant) && old.Device == entry.Device
 	}), entry)
 
 	text := bytes.NewBufferString("# Written by \"suite tune\". Use it with --tuned.\n")
@@ -117,7 +121,7 @@ func Save(path string, entry Entry) error {
 func (f *File) Apply(c *plan.Case, device record.Device) (warnings []string, found bool) {
 	var entry Entry
 	for _, other := range f.Entries {
-		if other.Benchmark == c.Benchmark && other.Variant == c.Variant && (!found || other.Device == device.Name) {
+		if other.isFor(c.Benchmark, c.Variant) && (!found || other.Device == device.Name) {
 			entry, found = other, true
 		}
 	}

@@ -19,7 +19,7 @@ func (r *round) remember(name string, compute func() []byte) []byte {
 	files := []string{executable}
 	if folder := r.job.Folder; folder != nil {
 		// A driver may read files that DESCRIPTION does not list.
-		inputDir := filepath.Join(folder.Path, "input")
+		inputDir := filepath.Dir(folder.Inputs[0])
 		beside, _ := os.ReadDir(inputDir)
 		for _, entry := range beside {
 			if !entry.IsDir() {
