@@ -20,8 +20,8 @@ func TestFormat1OpensWholeHoweverItIsSaved(t *testing.T) {
 	}
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes(clean)
 	for name, text := range map[string][]byte{
-		"as written":              clean,
-		"CRLF and a mark":         []byte("\ufeff" + strings.ReplaceAll(string(clean), "\n", " \r\n\r\n\t")),
+		"as written":                  clean,
+		"CRLF and a mark":             []byte("\ufeff" + strings.ReplaceAll(string(clean), "\n", " \r\n\r\n\t")),
 		"UTF-16, as PowerShell saves": wide,
 	} {
 		path := filepath.Join(t.TempDir(), "résultat 1.json")
