@@ -41,9 +41,11 @@ func TestTutorial(t *testing.T) {
 			t.Fatalf("%v:\n%s", err, output)
 		}
 	}
-	for _, name := range []string{"tuned.toml", "sums/kernel.cl"} {
-		if _, err := os.Stat(filepath.Join(work, name)); err != nil {
-			t.Errorf("the tutorial should have left this file: %v", err)
-		}
+
+	// The page ends by promising what happens without the barrier.
+	shell := exec.Command("sh", "-c", "grep -v barrier sums/kernel.cl >cut && mv cut sums/kernel.cl && suite check sums --sanitize --param n=64")
+	shell.Dir, shell.Env = work, env
+	if output, _ := shell.CombinedOutput(); !regexp.MustCompile(`(?s)data race.*kernel\.cl:5:`).Match(output) {
+		t.Errorf("the race is not reported:\n%s", output)
 	}
 }

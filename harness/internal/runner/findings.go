@@ -11,6 +11,8 @@ import (
 	"clsuite/harness/internal/record"
 )
 
+const mostFindings = 4
+
 var (
 	// Oclgrind takes a line's number from the #line directives, but quotes the text that has this
 	// number in the whole program.
@@ -37,12 +39,12 @@ func withFindings(found record.Case, stderr, source string) record.Case {
 	return found
 }
 
-// findings returns each distinct report. A report is a paragraph with indented lines, which sets it
-// apart from the compiler's count of its warnings.
+// findings returns the first distinct reports. A report is a paragraph with indented lines, which
+// sets it apart from the compiler's count of its warnings.
 func findings(stderr string, program origin.Program) (reports []string) {
 	var seen []string
 	for _, paragraph := range strings.Split(stderr, "\n\n") {
-		if !strings.Contains(paragraph, "\n\t") {
+		if !strings.Contains(paragraph, "\n\t") || len(reports) == mostFindings {
 			continue
 		}
 		report := quotedLine.ReplaceAllStringFunc(paragraph, func(quote string) string { return requote(quote, program) })

@@ -17,7 +17,9 @@ import (
 )
 
 const (
-	keptStderr   = 8 << 10
+	// Oclgrind's reports need all of keptStderr. A crash's message quotes only the start.
+	keptStderr   = 1 << 20
+	quotedStderr = 8 << 10
 	longestReply = 16 << 20
 	// pipeGrace bounds the wait for a worker's own children to let go of its pipes.
 	pipeGrace = time.Second
@@ -92,7 +94,7 @@ func ask(ctx context.Context, program string, request protocol.Request, env []st
 	case limited.Err() != nil:
 		return got, errTimeout
 	}
-	return got, crash{howItEnded(cmd.ProcessState), withoutStacks(got.stderr)}
+	return got, crash{howItEnded(cmd.ProcessState), withoutStacks(fmt.Sprintf("%.*s", quotedStderr, got.stderr))}
 }
 
 func closesWithin(channel <-chan struct{}, limit time.Duration) bool {
