@@ -22,15 +22,7 @@ func (a *app) measure(ctx context.Context, tasks []*runner.Task, rounds int, fil
 		return count
 	}
 	total := left()
-	bar := progressbar.NewOptions(max(total, 1),
-		progressbar.OptionSetWriter(a.stderr),
-		progressbar.OptionSetVisibility(display.IsTerminal(a.stderr)),
-		progressbar.OptionSetWidth(20),
-		progressbar.OptionShowCount(),
-		progressbar.OptionShowDescriptionAtLineEnd(),
-		progressbar.OptionSetRenderBlankState(true),
-		progressbar.OptionClearOnFinish(),
-	)
+	bar := display.NewBar(a.stderr, int64(total), progressbar.OptionShowCount())
 	// A bar that cannot be drawn is no reason to stop.
 	defer func() { _ = bar.Finish() }()
 	warnOnce := func(text string) {
@@ -45,7 +37,7 @@ func (a *app) measure(ctx context.Context, tasks []*runner.Task, rounds int, fil
 		defer file.save()
 	}
 	return runner.Interleave(ctx, tasks, rounds, runner.Observer{
-		Before: func(task *runner.Task) { bar.Describe(shorten(display.Text(task.Plan.ID))) },
+		Before: func(task *runner.Task) { bar.Describe(display.Text(task.Plan.ID)) },
 		After: func(task *runner.Task) error {
 			for _, file := range files {
 				file.update(!task.Wants(rounds))
@@ -60,13 +52,4 @@ func (a *app) measure(ctx context.Context, tasks []*runner.Task, rounds int, fil
 			return nil
 		},
 	})
-}
-
-// shorten keeps the bar on one line of 80 columns.
-func shorten(id string) string {
-	const width = 30
-	if runes := []rune(id); len(runes) > width {
-		return string(runes[:width-1]) + "…"
-	}
-	return id
 }

@@ -39,7 +39,7 @@ func (a *app) openStore() (*store.Store, error) {
 	}
 	opened := store.New(root, catalogue.Parboil(), a.say)
 	if display.IsTerminal(a.stderr) {
-		opened.Bars = a.stderr
+		opened.Bars = display.OneLine(a.stderr)
 	}
 	return opened, nil
 }

@@ -83,15 +83,7 @@ func (a *app) prepareTuning(ctx context.Context, o *options, search *tune.Option
 }
 
 func (a *app) tuneAndShow(ctx context.Context, o *options, search tune.Options) error {
-	bar := progressbar.NewOptions64(max(search.Budget.Milliseconds(), 1),
-		progressbar.OptionSetWriter(a.stderr),
-		progressbar.OptionSetVisibility(display.IsTerminal(a.stderr)),
-		progressbar.OptionSetWidth(20),
-		progressbar.OptionSetPredictTime(false),
-		progressbar.OptionShowDescriptionAtLineEnd(),
-		progressbar.OptionSetRenderBlankState(true),
-		progressbar.OptionClearOnFinish(),
-	)
+	bar := display.NewBar(a.stderr, search.Budget.Milliseconds(), progressbar.OptionSetPredictTime(false))
 	start := time.Now()
 	search.Progress = func(soFar *tune.Outcome) {
 		bar.Describe(display.TuningProgress(soFar))
