@@ -20,6 +20,8 @@ type dataset struct {
 	own                     record.Values
 }
 
+func (d dataset) generated() bool { return d.folder == "" && d.set == nil }
+
 // DatasetNames returns the names that select a dataset of b: the generated ones, then Parboil's.
 func DatasetNames(b *manifest.Benchmark) []string {
 	names := b.DatasetNames()

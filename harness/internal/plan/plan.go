@@ -135,7 +135,7 @@ func (s Selection) casesOf(b *manifest.Benchmark, sweeps sweeps, device record.D
 	if err != nil {
 		return nil, err
 	}
-	settings, err := s.settings(b, data.own, sweeps, device)
+	settings, err := s.settings(b, data, sweeps, device)
 	if err != nil {
 		return nil, err
 	}

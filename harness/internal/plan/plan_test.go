@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"os"
+	"path/filepath"
 	"reflect"
 	"strings"
 	"testing"
@@ -21,6 +23,7 @@ datasets.default.params = { n = 10, alpha = 2.0 }
 datasets.small.params = { n = 2, alpha = 2.0 }
 axes.type = { values = ["double", "float"], requires = { double = "cl_khr_fp64" } }
 axes.upper.values = [false, true]
+folder.params = { n = 0 }
 `)},
 	"b/benchmark.toml": {Data: []byte(`
 name = "b"
@@ -44,6 +47,15 @@ func library(t *testing.T) *manifest.Library {
 	return library
 }
 
+// ids lists the cases, each with the extension that it lacks after a "!".
+func ids(cases []Case) string {
+	var ids []string
+	for _, c := range cases {
+		ids = append(ids, strings.TrimSuffix(c.ID+"!"+c.Lacking, "!"))
+	}
+	return strings.Join(ids, " ")
+}
+
 func TestSelections(t *testing.T) {
 	a := []string{"a"}
 	for _, test := range []struct {
@@ -62,12 +74,24 @@ func TestSelections(t *testing.T) {
 		{Selection{All: true, Keep: []string{"b*"}, Skip: []string{"*=?"}}, cpu, "b/only/default"},
 	} {
 		cases, err := test.selection.Cases(library(t), test.device)
-		var ids []string
-		for _, c := range cases {
-			ids = append(ids, strings.TrimSuffix(c.ID+"!"+c.Lacking, "!"))
-		}
-		if got := strings.Join(ids, " "); err != nil || got != test.want {
+		if got := ids(cases); err != nil || got != test.want {
 			t.Errorf("%+v:\n got %s (%v)\nwant %s", test.selection, got, err, test.want)
+		}
+	}
+}
+
+func TestFolderIsCheckedWithoutEdges(t *testing.T) {
+	folder := filepath.Join(t.TempDir(), "mine")
+	if err := os.CopyFS(folder, fstest.MapFS{"input/data": {}}); err != nil {
+		t.Fatal(err)
+	}
+	for breadth, want := range map[Breadth]string{
+		Edges:    "a/portable/path-mine",
+		Thorough: "a/portable/path-mine a/portable/path-mine/type=float a/portable/path-mine/upper=true",
+	} {
+		cases, err := Selection{Names: []string{"a"}, Dataset: folder, Breadth: breadth}.Cases(library(t), cpu)
+		if got := ids(cases); err != nil || got != want {
+			t.Errorf("got %s (%v), want %s", got, err, want)
 		}
 	}
 }

@@ -48,7 +48,8 @@ func (s sweeps) allUsed(cases []Case) error {
 }
 
 // settings returns, for each case, the parameters that differ from the dataset's own.
-func (s Selection) settings(b *manifest.Benchmark, own record.Values, sweeps sweeps, device record.Device) ([]record.Values, error) {
+func (s Selection) settings(b *manifest.Benchmark, data dataset, sweeps sweeps, device record.Device) ([]record.Values, error) {
+	own := data.own
 	swept := map[string][]any{}
 	if s.Breadth == Full {
 		for name, axis := range b.Axes {
@@ -68,7 +69,7 @@ func (s Selection) settings(b *manifest.Benchmark, own record.Values, sweeps swe
 		}
 	}
 
-	settings := s.listed(b)
+	settings := s.listed(b, data)
 	for _, name := range slices.Sorted(maps.Keys(swept)) {
 		if len(settings)*len(swept[name]) > maxCases {
 			return nil, errTooMany
@@ -85,13 +86,17 @@ func (s Selection) settings(b *manifest.Benchmark, own record.Values, sweeps swe
 }
 
 // listed returns the settings that the manifest gives for the breadth.
-func (s Selection) listed(b *manifest.Benchmark) []record.Values {
-	asItStands := []record.Values{{}}
+func (s Selection) listed(b *manifest.Benchmark, data dataset) []record.Values {
+	asItStands, edges := []record.Values{{}}, b.Edges
+	// Edges reshape generated data. A folder's files have one shape, and an output for that one.
+	if !data.generated() {
+		edges = nil
+	}
 	switch {
 	case s.Breadth == Telling && len(b.Cases) > 0:
 		return b.Cases
 	case s.Breadth == Edges:
-		return slices.Concat(asItStands, b.Edges)
+		return slices.Concat(asItStands, edges)
 	case s.Breadth == Thorough:
 		settings := slices.Concat(asItStands, b.Cases)
 		for _, name := range b.AxisNames() {
@@ -99,7 +104,7 @@ func (s Selection) listed(b *manifest.Benchmark) []record.Values {
 				settings = append(settings, record.Values{name: value})
 			}
 		}
-		return append(settings, b.Edges...)
+		return append(settings, edges...)
 	}
 	return asItStands
 }
