@@ -8,7 +8,6 @@ import (
 	"clsuite/harness/internal/manifest"
 	"clsuite/harness/internal/plan"
 	"clsuite/harness/internal/record"
-	"clsuite/harness/internal/suggest"
 
 	"github.com/spf13/cobra"
 )
@@ -86,19 +85,4 @@ func completeSets(_ *cobra.Command, _ []string, typed string) ([]string, cobra.S
 func startingWith(prefix string, words []string) []string {
 	slices.Sort(words)
 	return slices.DeleteFunc(slices.Compact(words), func(word string) bool { return !strings.HasPrefix(word, prefix) })
-}
-
-// requireSubcommand makes a mistyped subcommand an error, where cobra would print help and succeed.
-func requireSubcommand(group *cobra.Command) {
-	group.Args = cobra.ArbitraryArgs
-	group.RunE = func(group *cobra.Command, args []string) error {
-		if len(args) == 0 {
-			return group.Help()
-		}
-		var names []string
-		for _, cmd := range group.Commands() {
-			names = append(names, cmd.Name())
-		}
-		return suggest.Unknown("command", args[0], names)
-	}
 }

@@ -72,7 +72,7 @@ func (a *app) importCommand() *cobra.Command {
 			"The original archive gives every set. Anything else gives those whose files have checksums in the catalogue.",
 		Example: `  suite datasets import pb2.5datasets_standard.tgz
   suite datasets import ~/parboil/datasets`,
-		Args: cobra.ExactArgs(1),
+		Args: oneArgument,
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			cached, err := a.openStore()
 			if err != nil {

@@ -80,6 +80,7 @@ func Main(builtin fs.FS, drivers map[string]harness.Driver, args []string, stdou
 		a.datasetsCommand(),
 	)
 	root.SetArgs(append([]string{}, args...))
+	root.SetFlagErrorFunc(explainFlag)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 	a.addCompletion(root)

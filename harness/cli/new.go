@@ -20,7 +20,7 @@ func (a *app) newCommand() *cobra.Command {
 		Long:  "Write a small benchmark to start from. It passes as it stands, and no file is ever overwritten.",
 		Example: `  suite new saxpy && suite run saxpy
   suite new benchmarks/blur --go`,
-		Args: cobra.ExactArgs(1),
+		Args: oneArgument,
 	}
 	withDriver := cmd.Flags().Bool("go", false, "give it a driver and a reference in Go")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {

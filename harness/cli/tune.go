@@ -26,7 +26,7 @@ func (a *app) tuneCommand() *cobra.Command {
 		Example: `  suite tune ./saxpy
   suite tune scan --dataset large --budget 5m
   suite run scan --dataset large --tuned tuned.toml`,
-		Args: cobra.ExactArgs(1),
+		Args: oneArgument,
 	}
 	o, flags := newOptions(), cmd.Flags()
 	o.settings.Rounds = tune.DefaultRounds

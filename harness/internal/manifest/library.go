@@ -84,7 +84,7 @@ func (l *Library) addRoot(root string) error {
 		dirs = append(dirs, filepath.Join(root, entry.Name()))
 	}
 	for _, dir := range dirs {
-		if _, err := os.Stat(filepath.Join(dir, FileName)); err != nil {
+		if !IsBenchmark(dir) {
 			continue
 		}
 		b, err := l.open(dir)
@@ -97,6 +97,12 @@ func (l *Library) addRoot(root string) error {
 		l.benchmarks[b.Name] = b
 	}
 	return nil
+}
+
+// IsBenchmark reports whether a folder has a manifest.
+func IsBenchmark(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, FileName))
+	return err == nil
 }
 
 // Roots returns the user's folders, as absolute paths.
@@ -122,6 +128,9 @@ func (l *Library) Find(nameOrDir string) (*Benchmark, error) {
 	}
 	if filepath.Base(dir) == FileName {
 		dir = filepath.Dir(dir)
+	}
+	if !IsBenchmark(dir) {
+		return nil, fmt.Errorf(`%s is not a folder with a %s: "suite new DIR" writes one to start from`, dir, FileName)
 	}
 	return l.open(dir)
 }
