@@ -133,6 +133,8 @@ func (a *app) prepare(ctx context.Context, o *options) (*runner.Run, error) {
 	if err != nil {
 		return nil, err
 	}
+	a.warnOfShadowedFolders(o.selection, cases)
+	a.warnOfIdleDefines(o.selection.Defines, cases)
 	return a.newRun(ctx, o, device, cases)
 }
 
