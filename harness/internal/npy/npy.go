@@ -1,4 +1,4 @@
-// Package npy reads arrays of numbers from NumPy's .npy files.
+// Package npy reads and writes arrays of numbers as NumPy's .npy files.
 //
 // The libraries for the format allocate whatever a header claims, and panic on a damaged one.
 package npy

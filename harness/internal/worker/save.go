@@ -2,15 +2,13 @@ package worker
 
 import (
 	"bufio"
-	"encoding/binary"
+	"cmp"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
-	"strings"
 
-	"clsuite/harness/internal/job"
+	"clsuite/harness/internal/npy"
 )
 
 // save writes the inputs, the outputs and the driver's own files.
@@ -20,7 +18,7 @@ func (r *round) save() error {
 	for _, b := range r.job.Buffers {
 		if b.Contents != nil && !b.Derived {
 			faults = append(faults, r.saveFile("input", b.Name+".npy", func(w io.Writer) error {
-				err := writeNpyHeader(w, b)
+				err := npy.WriteHeader(w, b.DType, b.Count)
 				for offset := 0; offset < b.Size() && err == nil; offset += blockBytes {
 					_, err = w.Write(contentsAt(b, offset, room))
 				}
@@ -29,7 +27,7 @@ func (r *round) save() error {
 		}
 		if b.Check != nil {
 			faults = append(faults, r.saveFile("output", b.Name+".npy", func(w io.Writer) error {
-				if err := writeNpyHeader(w, b); err != nil {
+				if err := npy.WriteHeader(w, b.DType, b.Count); err != nil {
 					return err
 				}
 				return r.readBlocks(b, func(_ int, block []byte) error {
@@ -42,7 +40,7 @@ func (r *round) save() error {
 	for _, file := range r.job.Files {
 		faults = append(faults, r.saveFile("output", file.Name, file.Write))
 	}
-	return errors.Join(faults...)
+	return cmp.Or(faults...)
 }
 
 // saveFile gives the file its name only once it is whole.
@@ -61,14 +59,4 @@ func (r *round) saveFile(side, name string, write func(io.Writer) error) error {
 		return err
 	}
 	return os.Rename(file.Name(), path)
-}
-
-// writeNpyHeader starts a NumPy file of version 1.0. The libraries for it need the whole array in
-// memory, and have no half type.
-func writeNpyHeader(w io.Writer, b *job.Buffer) error {
-	const magic, lengthBytes, alignment = "\x93NUMPY\x01\x00", 2, 64
-	header := fmt.Sprintf("{'descr': '%s', 'fortran_order': False, 'shape': (%d,), }", b.DType, b.Count)
-	header += strings.Repeat(" ", alignment-1-(len(magic)+lengthBytes+len(header))%alignment) + "\n"
-	_, err := w.Write(append(binary.LittleEndian.AppendUint16([]byte(magic), uint16(len(header))), header...))
-	return err
 }
