@@ -124,6 +124,7 @@ func (v *validator) parameters() {
 	}
 	for _, name := range v.AxisNames() {
 		v.choices(key{"axes", name, "values"}, name, v.Axes[name].Values)
+		v.fitForID(key{"axes", name, "values"}, v.Axes[name].Values...)
 		v.known[name] = nil
 	}
 	v.settings("cases", v.Cases)
@@ -136,7 +137,16 @@ func (v *validator) settings(list string, settings []record.Values) {
 		v.values(key{list, i}, setting)
 		for _, name := range setting.Names() {
 			v.among(key{list, i, name}, "parameter", name, names)
+			v.fitForID(key{list, i, name}, setting[name])
 		}
+	}
+}
+
+// fitForID refuses the characters that divide an id, which could then not be read back.
+func (v *validator) fitForID(at key, values ...any) {
+	for _, value := range values {
+		text, _ := value.(string)
+		v.require(!strings.ContainsAny(text, `,/\`), at, "%q must not hold a comma or a slash, because it becomes part of a case's id", text)
 	}
 }
 

@@ -94,6 +94,7 @@ var mistakes = []struct{ old, new, want string }{
 	{`["saxpy.cl"]`, `"saxpy.cl"`, `:6: variants.portable.sources: it must be an array, not a string`},
 	{`[work]`, `[[work]]`, `:44: work: it must be a table, not an array`},
 	{`{ n = 10 }`, `{ m = 10 }`, `:3: cases[0].m: unknown parameter "m"`},
+	{`{ n = 10 }`, `{ n = "8,8" }`, `:3: cases[0].n: "8,8" must not hold a comma or a slash`},
 	{`[32, 64]`, `[]`, `:11: variants.portable.tune.values.WGS: it needs a value`},
 	{`"WGS <= n"`, `"WSG <= n"`, `:12: variants.portable.tune.constraints[0]: in "WSG <= n": unknown name "WSG": did you mean "WGS"?`},
 	{`"uint"`, `"unit"`, `:30: buffers.spare.type: unknown type "unit"`},
