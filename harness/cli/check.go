@@ -11,6 +11,8 @@ func (a *app) checkCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check NAME|DIR... | --all",
 		Short: "Check benchmarks in every variant and at awkward sizes, without timing them",
+		Long: "Check benchmarks in every variant and at awkward sizes, without timing them.\n" +
+			"Of a built-in benchmark, --sanitize takes only the portable variant, unless --variant is given.",
 		Example: `  suite check --all
   suite check histo --sanitize`,
 	}
@@ -28,6 +30,7 @@ func (a *app) checkCommand() *cobra.Command {
 			o.selection.Breadth = plan.Edges
 		}
 		if *sanitize {
+			o.selection.PortableBuiltins = !cmd.Flags().Changed("variant")
 			if o.settings.Env, err = runner.SanitizerEnv(); err != nil {
 				return err
 			}

@@ -134,7 +134,7 @@ func Conforms(t *testing.T) {
 	plain.nothingFails(t)
 	for name, limited := range map[string]Outcome{
 		"with small work-groups": Command(t, []string{"POCL_MAX_WORK_GROUP_SIZE=64"}, "check", "--edges"),
-		"under Oclgrind":         Command(t, nil, "check", "--sanitize", "--variant", "portable"),
+		"under Oclgrind":         Command(t, nil, "check", "--sanitize"),
 	} {
 		t.Run(name, func(t *testing.T) {
 			limited.nothingFails(t)

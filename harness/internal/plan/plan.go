@@ -35,6 +35,8 @@ type Selection struct {
 	All   bool
 	// Variant is a name, "all", or "" for the device's default.
 	Variant string
+	// PortableBuiltins narrows "all" to portable for the built-in benchmarks.
+	PortableBuiltins bool
 	// Dataset is a name, a path, or "" for the breadth's default.
 	Dataset string
 	Breadth Breadth
@@ -191,6 +193,9 @@ func (s Selection) variants(b *manifest.Benchmark, device record.Device) ([]stri
 	case "":
 		return []string{b.DefaultVariant(device.Type)}, nil
 	case "all":
+		if s.PortableBuiltins && b.Dir == "" {
+			return []string{b.DefaultVariant("portable")}, nil
+		}
 		return b.VariantNames(), nil
 	}
 	name, err := suggest.Match("variant", s.Variant, b.VariantNames())
