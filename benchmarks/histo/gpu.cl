@@ -116,6 +116,8 @@ void count(global const uint4 *restrict entries, global const uint *restrict seg
     uint next = id / TEAM < tiles ? segments[id / TEAM] : 0;
     for (uint four = id; four < SHARE / 4; four += WGS)
         counts.fours[four] = 0;
+    if (id == 0)
+        counts.each[SHARE] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
 
     for (uint tile = id / TEAM; tile < tiles; tile += WGS / TEAM) {
@@ -137,7 +139,7 @@ void count(global const uint4 *restrict entries, global const uint *restrict seg
         const uint lap = 4 * four / RUN;
         const uint bin = (lap * OWNERS + (owner - lap * LAP_STEP) % OWNERS) * RUN + 4 * four % RUN;
         if (bin + 4 <= bins)
-            *(global uchar4 *)(histogram + bin) = convert_uchar4(min(counts.fours[four], (uint)UCHAR_MAX));
+            *(global uchar4 *)(histogram + bin) = convert_uchar4(min(counts.fours[four], (uint4)UCHAR_MAX));
         else
             for (uint k = 0; bin + k < bins; k++)
                 histogram[bin + k] = min(counts.each[4 * four + k], (uint)UCHAR_MAX);
