@@ -64,11 +64,7 @@ func (c *Case) Device() Device {
 func (c *Case) Skip(format string, args ...any) { job.Skip(format, args...) }
 
 // Note adds a remark to the case's result. A check may call it too.
-func (c *Case) Note(text string) {
-	if j := c.job(); !slices.Contains(j.Notes, text) {
-		j.Notes = append(j.Notes, text)
-	}
-}
+func (c *Case) Note(text string) { c.job().Note(text) }
 
 // Work is the least that any implementation must do in one sample. Rates are computed from it.
 type Work struct {

@@ -2,6 +2,7 @@ package job
 
 import (
 	"fmt"
+	"slices"
 	"unsafe"
 
 	"clsuite/harness/internal/record"
@@ -22,6 +23,13 @@ func Fault(format string, args ...any) {
 // Refuse ends the driver, and the run, for bad input.
 func Refuse(format string, args ...any) {
 	panic(Stop{Status: record.Error, Message: fmt.Sprintf(format, args...), BadInput: true})
+}
+
+// Note adds a remark to the case's result, once.
+func (j *Job) Note(text string) {
+	if !slices.Contains(j.Notes, text) {
+		j.Notes = append(j.Notes, text)
+	}
 }
 
 // MaxBuffer returns the size of the largest buffer that fits in one allocation with its guards.

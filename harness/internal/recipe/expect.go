@@ -32,11 +32,19 @@ func (d *driver) expect(b *buffer) {
 			}
 			return value, abs + rel*math.Abs(value)
 		}
-		if b.element.Name == "float" {
-			return verify.Within(job.Elements[float32](got), within)
+		result := compareNumbers(b.element, got, within)
+		if exact && result.MaxError > 0 {
+			d.job.Note(b.declared.Name + " has no tolerance, so one differently rounded operation makes it wrong")
 		}
-		return verify.Within(convert(b.element, got, scalar.Number.Float), within)
+		return result
 	}
+}
+
+func compareNumbers(t scalar.Type, got []byte, want func(i int) (value, allowed float64)) verify.Result {
+	if t.Name == "float" {
+		return verify.Within(job.Elements[float32](got), want)
+	}
+	return verify.Within(convert(t, got, scalar.Number.Float), want)
 }
 
 // reference returns the expected values and their type. That is the buffer's own, unless there is a
