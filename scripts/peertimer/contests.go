@@ -36,7 +36,7 @@ func onParboils(benchmark, set string, peers ...peer) contest {
 // quoted is a figure from an H100 that this program does not measure: the sum of the event times of
 // Parboil's own OpenCL kernels.
 func quoted(microseconds float64) peer {
-	return peer{name: "Parboil (quoted)", time: func(measured) (float64, error) { return 1e3 * microseconds, nil }}
+	return peer{name: "Parboil (quoted, on an H100)", time: func(measured) (float64, error) { return 1e3 * microseconds, nil }}
 }
 
 func contests(device string) []contest {

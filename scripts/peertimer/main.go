@@ -38,11 +38,16 @@ type measured struct {
 func main() {
 	log.SetFlags(0)
 	flag.Parse()
+	if *device != "gpu" && *device != "cpu" {
+		log.Fatalf("-device is %q, and must be gpu or cpu", *device)
+	}
 	selected := slices.DeleteFunc(contests(*device), func(c contest) bool {
 		return flag.NArg() > 0 && !slices.Contains(flag.Args(), c.benchmark)
 	})
-	if len(selected) == 0 {
-		log.Fatalf("there is no peer for %v on a %s", flag.Args(), *device)
+	for _, name := range flag.Args() {
+		if !slices.ContainsFunc(selected, func(c contest) bool { return c.benchmark == name }) {
+			log.Fatalf("there is no peer for %s on a %s", name, *device)
+		}
 	}
 	fmt.Println("| Case | Ours (µs) | Peer | Peer (µs) | Ratio |\n|---|--:|---|--:|--:|")
 	failed := false
