@@ -26,7 +26,7 @@ func Decode(r io.Reader) io.Reader {
 	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
 }
 
-// Text reads a text file by lines (Scan and Line) or by words (Word, NextInt and NextFloat), with
+// Text reads a text file by lines (Scan and Line) or by words (NextInt and NextFloat), with
 // errors that name the file and the line.
 type Text struct {
 	file    *os.File
@@ -89,8 +89,8 @@ func (t *Text) Err() error {
 	return nil
 }
 
-// Word returns the next word, on whichever line it stands. Errors call it what.
-func (t *Text) Word(what string) (string, error) {
+// nextWord returns the next word, on whichever line it stands. Errors call it what.
+func (t *Text) nextWord(what string) (string, error) {
 	t.byWord = true
 	if t.scanner.Scan() {
 		return t.scanner.Text(), nil
@@ -103,7 +103,7 @@ func (t *Text) Word(what string) (string, error) {
 
 // NextInt reads the next word as an integer.
 func (t *Text) NextInt(what string) (int, error) {
-	word, err := t.Word(what)
+	word, err := t.nextWord(what)
 	if err != nil {
 		return 0, err
 	}
@@ -112,7 +112,7 @@ func (t *Text) NextInt(what string) (int, error) {
 
 // NextFloat reads the next word as a finite number.
 func (t *Text) NextFloat(what string) (float64, error) {
-	word, err := t.Word(what)
+	word, err := t.nextWord(what)
 	if err != nil {
 		return 0, err
 	}

@@ -112,7 +112,7 @@ func FuzzText(f *testing.F) {
 			byLine = append(byLine, strings.FieldsFunc(text.Line(), isBlank)...)
 		}
 		text := textOf(t, contents)
-		for word, err := text.Word("a word"); err == nil; word, err = text.Word("a word") {
+		for word, err := text.nextWord("a word"); err == nil; word, err = text.nextWord("a word") {
 			byWord = append(byWord, word)
 		}
 		if !slices.Equal(byLine, want) || !slices.Equal(byWord, want) {

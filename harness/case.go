@@ -34,8 +34,6 @@ func (c *Case) Folder() *datasets.Folder { return c.job().Folder }
 
 // Device holds what a driver may shape its launches by.
 type Device struct {
-	// Type is "gpu", "cpu", "accelerator" or "custom".
-	Type         string
 	ComputeUnits int
 	MaxGroupSize int
 	// GlobalMemory, MaxBuffer and LocalMemory are in bytes.
@@ -54,7 +52,7 @@ func (d Device) Has(extension string) bool { return slices.Contains(d.extensions
 func (c *Case) Device() Device {
 	d := c.job().Device
 	return Device{
-		Type: d.Type, ComputeUnits: d.ComputeUnits, MaxGroupSize: d.MaxGroupSize,
+		ComputeUnits: d.ComputeUnits, MaxGroupSize: d.MaxGroupSize,
 		GlobalMemory: d.GlobalMemory, MaxBuffer: c.job().MaxBuffer(), LocalMemory: d.LocalMemory,
 		NvidiaSM: d.NvidiaSM, extensions: d.Extensions,
 	}
