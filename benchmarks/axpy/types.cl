@@ -59,15 +59,17 @@ typedef VECTOR(REAL, PACK_SUFFIX) pack;
 #define STORE_PACK(array, i, value) (((global pack *)(array))[i] = (value))
 #endif
 
-// Multiplies 1, 2, 4 or 8 complex numbers by i.
-#define TIMES_I2(x) (VECTOR(REAL, 2))(-(x).s1, (x).s0)
-#define TIMES_I4(x) (VECTOR(REAL, 4))(TIMES_I2((x).lo), TIMES_I2((x).hi))
-#define TIMES_I8(x) (VECTOR(REAL, 8))(TIMES_I4((x).lo), TIMES_I4((x).hi))
-#define TIMES_I16(x) (VECTOR(REAL, 16))(TIMES_I8((x).lo), TIMES_I8((x).hi))
+// Multiplies 1, 2, 4 or 8 complex numbers by i. It goes lane by lane, since Oclgrind crashes on a
+// vector that is built of shorter ones.
+#define TURNED2(x) -(x).s1, (x).s0
+#define TURNED4(x) TURNED2((x).lo), TURNED2((x).hi)
+#define TURNED8(x) TURNED4((x).lo), TURNED4((x).hi)
+#define TURNED16(x) TURNED8((x).lo), TURNED8((x).hi)
+#define TIMES_I(x, lanes) (VECTOR(REAL, lanes))(VECTOR(TURNED, lanes)(x))
 
 // alpha * x, where x has that many lanes.
 #if PARTS == 1
 #define SCALED(alpha, x, lanes) ((REAL)(alpha).s0 * (x))
 #else
-#define SCALED(alpha, x, lanes) ((alpha).s0 * (x) + (alpha).s1 * VECTOR(TIMES_I, lanes)(x))
+#define SCALED(alpha, x, lanes) ((alpha).s0 * (x) + (alpha).s1 * TIMES_I(x, lanes))
 #endif
