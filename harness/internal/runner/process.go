@@ -63,6 +63,9 @@ func ask(ctx context.Context, program string, request protocol.Request, env []st
 	if err == nil {
 		err = cmd.Start()
 	}
+	if limited.Err() != nil && err != nil {
+		return answer{}, cmp.Or(ctx.Err(), errTimeout)
+	}
 	if err != nil {
 		return answer{}, fmt.Errorf("starting a worker: %w", err)
 	}
