@@ -26,6 +26,17 @@
 
 typedef REAL Sums[ITEM_COLUMNS][ITEM_ROWS];
 
+// Loops over a work-item's sums, in steps of rows and of columns. On a GPU the sums stay in
+// registers only if the loop is unrolled. On a CPU that would just make the build slow.
+#if defined(PRODUCT_cpu)
+#define SUMS_UNROLLING _Pragma("nounroll")
+#else
+#define SUMS_UNROLLING _Pragma("unroll")
+#endif
+#define FOR_SUMS(i, rows, j, columns)                              \
+    SUMS_UNROLLING for (int j = 0; j < ITEM_COLUMNS; j += columns) \
+        SUMS_UNROLLING for (int i = 0; i < ITEM_ROWS; i += rows)
+
 // Work-items are dealt out down the tile in pairs. Each then shares its rows with one neighbour
 // and its columns with another, which lets a GPU serve both from one read of local memory.
 uint tile_row(uint i)

@@ -2,15 +2,18 @@
 // registers. Each step loads a line of A as vectors and broadcasts the elements of B's line.
 // The caches do the staging.
 
+// A vector is one cache line. A tile of doubles takes two passes, so that it needs no more registers.
 #if REAL_BYTES == 8
 #define LANES 8
+#define PASSES 2
 #else
 #define LANES 16
+#define PASSES 1
 #endif
-#define VECTORS (ITEM_ROWS / LANES)
+#define VECTORS (ITEM_ROWS / LANES / PASSES)
 
-#if WGS != 1 || ITEM_ROWS % LANES
-#error "WGS must be 1, and ITEM_ROWS a whole number of 64-byte vectors"
+#if WGS != 1 || ITEM_ROWS % (LANES * PASSES)
+#error "WGS must be 1, and ITEM_ROWS a multiple of 16"
 #endif
 
 #define STAGING(name) local REAL *const name = 0
@@ -18,17 +21,20 @@
 void multiply(Sums sums, global const REAL *a, uint a_stride, global const REAL *b, uint b_stride, uint depth,
               local REAL *staging)
 {
-    VECTOR(REAL, LANES) totals[ITEM_COLUMNS][VECTORS] = {{0}};
-    for (uint step = 0; step < depth; step++, a += a_stride, b += b_stride) {
+    for (int first = 0; first < PASSES * VECTORS; first += VECTORS) {
+        VECTOR(REAL, LANES) totals[ITEM_COLUMNS][VECTORS] = {{0}};
+        global const REAL *column = a, *row = b;
+        for (uint step = 0; step < depth; step++, column += a_stride, row += b_stride) {
+#pragma unroll
+            for (int j = 0; j < ITEM_COLUMNS; j++)
+#pragma unroll
+                for (int v = 0; v < VECTORS; v++)
+                    totals[j][v] += VECTOR(vload, LANES)(first + v, column) * row[j];
+        }
 #pragma unroll
         for (int j = 0; j < ITEM_COLUMNS; j++)
 #pragma unroll
             for (int v = 0; v < VECTORS; v++)
-                totals[j][v] += VECTOR(vload, LANES)(v, a) * b[j];
+                VECTOR(vstore, LANES)(totals[j][v], first + v, sums[j]);
     }
-#pragma unroll
-    for (int j = 0; j < ITEM_COLUMNS; j++)
-#pragma unroll
-        for (int v = 0; v < VECTORS; v++)
-            VECTOR(vstore, LANES)(totals[j][v], v, sums[j]);
 }

@@ -88,11 +88,8 @@ __attribute__((always_inline))
 void multiply(Sums sums, global const REAL *a, uint a_stride, global const REAL *b, uint b_stride, uint depth,
               local REAL *staging)
 {
-#pragma unroll
-    for (int j = 0; j < ITEM_COLUMNS; j++)
-#pragma unroll
-        for (int i = 0; i < ITEM_ROWS; i++)
-            sums[j][i] = 0;
+    FOR_SUMS(i, 1, j, 1)
+        sums[j][i] = 0;
 
     // Past the end, the last slab is copied again: that is cheaper than a branch. So with no depth
     // at all, one slab is still copied, though not used.

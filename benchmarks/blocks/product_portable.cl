@@ -3,7 +3,7 @@
 
 #define STAGING(name) local REAL name[DEPTH * (TILE_ROWS + TILE_COLUMNS)] __attribute__((aligned(sizeof(REAL4))))
 
-__attribute__((always_inline)) void copy_lines(local REAL *to, global const REAL *from, ulong stride, uint length)
+void copy_lines(local REAL *to, global const REAL *from, ulong stride, uint length)
 {
     for (uint e = get_local_id(0) * RUN; e < DEPTH * length; e += WGS * RUN)
         *(local REAL4 *)(to + e) = *(global const REAL4 *)(from + e / length * stride + e % length);

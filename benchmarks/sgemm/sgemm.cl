@@ -23,21 +23,18 @@ void sgemm(global const float *restrict a, Slivers a_slivers, global const float
     multiply(sums, a + (ulong)top * a_slivers.s1, a_slivers.s0, bt + (ulong)left * b_slivers.s1, b_slivers.s0,
              own_top < m ? depth : 0, staging);
 
-#pragma unroll
-    for (int j = 0; j < ITEM_COLUMNS; j++)
-#pragma unroll
-        for (int i = 0; i < ITEM_ROWS; i += RUN) {
-            const uint row = top + tile_row(i), column = left + tile_column(j);
-            if (row < own_top || row >= m || column < own_left || column >= n)
-                continue;
-            global float *to = c + (ulong)column * m + row;
-            if (m % RUN == 0) {
-                store_run(to, sums[j][i], sums[j][i + 1], sums[j][i + 2], sums[j][i + 3]);
-                continue;
-            }
-#pragma unroll
-            for (int r = 0; r < RUN; r++)
-                if (row + r < m)
-                    to[r] = sums[j][i + r];
+    FOR_SUMS(i, RUN, j, 1) {
+        const uint row = top + tile_row(i), column = left + tile_column(j);
+        if (row < own_top || row >= m || column < own_left || column >= n)
+            continue;
+        global float *to = c + (ulong)column * m + row;
+        if (m % RUN == 0) {
+            store_run(to, sums[j][i], sums[j][i + 1], sums[j][i + 2], sums[j][i + 3]);
+            continue;
         }
+#pragma unroll
+        for (int r = 0; r < RUN; r++)
+            if (row + r < m)
+                to[r] = sums[j][i + r];
+    }
 }

@@ -38,7 +38,7 @@ func TestLostTermIsWrong(t *testing.T) {
 
 // TF32 keeps 10 bits of each factor's fraction.
 func TestReducedPrecisionIsWrong(t *testing.T) {
-	edit := suitetest.Edit{File: "../blocks/product_cpu.cl", Old: "* b[j];", New: "* as_float((as_uint(b[j]) + 0x1000) & ~0x1fff);"}
+	edit := suitetest.Edit{File: "../blocks/product_cpu.cl", Old: "* row[j];", New: "* as_float((as_uint(row[j]) + 0x1000) & ~0x1fff);"}
 	suitetest.Wrong(t, edit, "--variant", "cpu", "--param", "k=1024")
 }
 

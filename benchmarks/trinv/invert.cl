@@ -15,6 +15,10 @@
 // The extra vector spreads a row of the block over the banks of local memory.
 #define PITCH (INNER + SHARE_ROWS)
 
+#if SHARE_COLUMNS != 1 && SHARE_COLUMNS != 2 && SHARE_COLUMNS != 4
+#error "SHARE_COLUMNS must be 1, 2 or 4"
+#endif
+
 #if UNROLL
 #define UNROLLED _Pragma("unroll")
 #else

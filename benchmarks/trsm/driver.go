@@ -26,11 +26,10 @@ func drive[T matrix.Real](c *harness.Case) error {
 		return err
 	}
 	x := harness.Output[T](c, "x", len(s.b.Data))
-	want := harness.Cached(c, "solution", s.reference)
-	allowed := harness.Cached(c, "allowed", func() []float64 { return []float64{s.allowedError(want())} })
+	reference := harness.Cached(c, "solution", s.reference)
 	x.Expect(func(got []T) verify.Result {
-		want, allowed := want(), allowed()[0]
-		return verify.Within(got, func(i int) (float64, float64) { return want[i], allowed })
+		want := reference()
+		return verify.Within(got, func(i int) (float64, float64) { return want[i], want[len(got)] })
 	})
 
 	n := s.a.N

@@ -14,10 +14,10 @@ import (
 // panelWidth is how many right-hand sides are solved together: few enough to stay in a core's cache.
 const panelWidth = 64
 
-// reference returns X in float64, laid out as B is.
+// reference returns X in float64, laid out as B is, and after it the error allowed in each element.
 func (s system[T]) reference() []float64 {
 	n := s.a.N
-	a, x := s.a.Block(0, n), make([]float64, len(s.b.Data))
+	a, x := s.a.Block(0, n), make([]float64, len(s.b.Data), len(s.b.Data)+1)
 	datasets.Parallel(harness.CeilDiv(s.rhs, panelWidth), func(start, end int) {
 		for left := start * panelWidth; left < min(end*panelWidth, s.rhs); left += panelWidth {
 			width := min(panelWidth, s.rhs-left)
@@ -31,10 +31,5 @@ func (s system[T]) reference() []float64 {
 			}
 		}
 	})
-	return x
-}
-
-// allowedError applies the tolerance that the manifest derives to the solution x.
-func (s system[T]) allowedError(x []float64) float64 {
-	return triangular.RelativeError[T](s.a.Block(0, s.a.N)) * floats.Norm(x, math.Inf(1))
+	return append(x, triangular.RelativeError[T](a)*floats.Norm(x, math.Inf(1)))
 }

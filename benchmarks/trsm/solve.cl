@@ -14,11 +14,10 @@
 // Writes a work-item's part of a tile to the lines of a sliver.
 __attribute__((always_inline)) void store_lines(global REAL *lines, Sums sums)
 {
-#pragma unroll
-    for (int i = 0; i < ITEM_ROWS; i++)
-#pragma unroll
-        for (int j = 0; j < ITEM_COLUMNS; j += RUN)
-            store_run(lines + tile_row(i) * TILE_COLUMNS + tile_column(j), sums[j][i], sums[j + 1][i], sums[j + 2][i], sums[j + 3][i]);
+    FOR_SUMS(i, 1, j, RUN) {
+        global REAL *to = lines + tile_row(i) * TILE_COLUMNS + tile_column(j);
+        store_run(to, sums[j][i], sums[j + 1][i], sums[j + 2][i], sums[j + 3][i]);
+    }
 }
 
 kernel __attribute__((reqd_work_group_size(WGS, 1, 1)))
@@ -35,27 +34,21 @@ void solve(global const REAL *restrict packed, global const REAL *restrict inver
             Sums sums;
 
             multiply(sums, packed + (ulong)top * padded, TILE_ROWS, sliver, TILE_COLUMNS, top, staging);
-#pragma unroll
-            for (int j = 0; j < ITEM_COLUMNS; j++)
-#pragma unroll
-                for (int i = 0; i < ITEM_ROWS; i++) {
-                    // What lies past the edges is never used, so any finite value will do there.
-                    const uint row = min(top + tile_row(i), n - 1), column = min(left + tile_column(j), columns - 1);
-                    sums[j][i] = alpha * b[index_of(view, row, column)] - sums[j][i];
-                }
+            FOR_SUMS(i, 1, j, 1) {
+                // What lies past the edges is never used, so any finite value will do there.
+                const uint row = min(top + tile_row(i), n - 1), column = min(left + tile_column(j), columns - 1);
+                sums[j][i] = alpha * b[index_of(view, row, column)] - sums[j][i];
+            }
             store_lines(lines, sums);
             barrier(CLK_GLOBAL_MEM_FENCE);
 
             multiply(sums, inverses + (ulong)top * TILE_ROWS, TILE_ROWS, lines, TILE_COLUMNS, TILE_ROWS, staging);
             store_lines(lines, sums);
-#pragma unroll
-            for (int j = 0; j < ITEM_COLUMNS; j++)
-#pragma unroll
-                for (int i = 0; i < ITEM_ROWS; i++) {
-                    const uint row = top + tile_row(i), column = left + tile_column(j);
-                    if (row < n && column < columns)
-                        x[index_of(view, row, column)] = sums[j][i];
-                }
+            FOR_SUMS(i, 1, j, 1) {
+                const uint row = top + tile_row(i), column = left + tile_column(j);
+                if (row < n && column < columns)
+                    x[index_of(view, row, column)] = sums[j][i];
+            }
             barrier(CLK_GLOBAL_MEM_FENCE);
         }
 }

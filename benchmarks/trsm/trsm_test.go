@@ -81,7 +81,7 @@ func load(t *testing.T, folder, name string, count int) []float64 {
 func TestBrokenKernelsAreWrong(t *testing.T) {
 	for name, edit := range map[string]suitetest.Edit{
 		"the last update loses one term": {File: "solve.cl", Old: "TILE_COLUMNS, top, staging", New: "TILE_COLUMNS, top - (top + TILE_ROWS >= n), staging"},
-		"factors are rounded to TF32":    {File: "../blocks/product_cpu.cl", Old: "* b[j];", New: "* as_float((as_uint(b[j]) + 0x1000) & ~0x1fff);"},
+		"factors are rounded to TF32":    {File: "../blocks/product_cpu.cl", Old: "* row[j];", New: "* as_float((as_uint(row[j]) + 0x1000) & ~0x1fff);"},
 	} {
 		t.Run(name, func(t *testing.T) { suitetest.Wrong(t, edit, "--variant", "cpu", "--param", "n=1024") })
 	}

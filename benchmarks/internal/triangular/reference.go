@@ -45,9 +45,10 @@ func Solve(a blas64.Triangular, b blas64.General) { blas64.Trsm(blas.Left, blas.
 // share of x's largest element. The manifests derive it.
 func RelativeError[T matrix.Real](a blas64.Triangular) float64 {
 	const fixedRoundings = 8
-	condition := norm(a, blas64.Trmv) * norm(a, blas64.Trsv)
-	return (4*math.Sqrt(float64(a.N)) + fixedRoundings) * condition * (matrix.Roundoff[T]() + matrix.Roundoff[float64]())
+	return (4*math.Sqrt(float64(a.N)) + fixedRoundings) * condition(a) * (matrix.Roundoff[T]() + matrix.Roundoff[float64]())
 }
+
+func condition(a blas64.Triangular) float64 { return norm(a, blas64.Trmv) * norm(a, blas64.Trsv) }
 
 // norm estimates by power iteration the 2-norm of what apply does with a.
 func norm(a blas64.Triangular, apply func(blas.Transpose, blas64.Triangular, blas64.Vector)) float64 {
