@@ -6,6 +6,10 @@
 #define VECTOR_PASTE(name, width) name##width
 #define VECTOR(name, width) VECTOR_PASTE(name, width)
 
+// The vector of a type that starts at a global address of any alignment, to read or to assign.
+// It stays one access, whereas PoCL takes a vloadn apart and may not put it together again.
+#define UNALIGNED(type, address) (((global struct __attribute__((packed, may_alias)) { type lanes; } *)(address))->lanes)
+
 // On a CPU with narrower registers, clang warns that wide vectors change the calling convention.
 // A program is compiled as a whole, so that cannot matter.
 #if defined(__has_warning)
