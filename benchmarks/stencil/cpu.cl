@@ -4,6 +4,7 @@
 #include "update.cl"
 
 #define LANES 16
+#define LINE(address) UNALIGNED(float16, address)
 
 void update_row(global const float *restrict from, global float *restrict to, int nx, int plane)
 {
@@ -15,10 +16,8 @@ void update_row(global const float *restrict from, global float *restrict to, in
         for (int start = 0; start < last; start += LANES) {
             // The vectors at the two ends move inward, and overlap their neighbours.
             const int x = clamp(start, 1, last - LANES);
-            global const float *cells = from + x;
-            vstore16(UPDATE(vload16(0, cells), vload16(0, cells + plane), vload16(0, cells - plane), vload16(0, cells + nx),
-                            vload16(0, cells - nx), vload16(0, cells + 1), vload16(0, cells - 1)),
-                     0, to + x);
+            LINE(to + x) = UPDATE(LINE(from + x), LINE(from + x + plane), LINE(from + x - plane), LINE(from + x + nx),
+                                  LINE(from + x - nx), LINE(from + x + 1), LINE(from + x - 1));
         }
     }
     to[0] = from[0];

@@ -4,17 +4,33 @@
 // A work-item holds ROWS cells along y, with the planes above and below them, in registers. Only
 // the other neighbours come through local memory. Each step spoils one more cell at the tile's rim,
 // so tiles overlap by FUSED cells on every side, and work-groups never wait for one another.
+// Loads run AHEAD planes early, to hide their latency.
 
 #include "update.cl"
 
 #define WGS (WIDTH * HEIGHT)
 
 // Cells past the grid's edge repeat the edge. No cell that changes has one as a neighbour.
-void load_plane(float *cells, global const float *plane, const int *offsets)
+void load_plane(float *cells, global const float *grid, int first_cell, const int *offsets)
 {
 #pragma unroll
     for (int r = 0; r < ROWS; r++)
-        cells[r] = plane[offsets[r]];
+        cells[r] = grid[first_cell + offsets[r]];
+}
+
+// Takes one step in one plane, whose cells are also in `tile`, and moves that step one plane up.
+// `above` comes back as the result, which is the plane above the next step's.
+void climb(float *below, float *centre, float *above, local const float *tile, const bool *changes, bool plane_changes)
+{
+    float south = tile[(ROWS - 1) * WGS - WIDTH];
+#pragma unroll
+    for (int r = 0; r < ROWS; r++) {
+        const float old = centre[r], north = r + 1 < ROWS ? centre[(r + 1) % ROWS] : tile[WIDTH];
+        const float updated = UPDATE(old, above[r], below[r], north, south, tile[r * WGS + 1], tile[r * WGS - 1]);
+        south = below[r] = old;
+        centre[r] = above[r];
+        above[r] = plane_changes && changes[r] ? updated : old;
+    }
 }
 
 // Each work-group writes `depth` planes.
@@ -40,43 +56,35 @@ void advance(global const float *restrict from, global float *restrict to, int n
 
     const int plane = nx * ny;
     const int first = get_group_id(2) * depth, end = min(first + depth, nz), start = max(first - FUSED, 0);
-    float below[FUSED][ROWS] = {{0}}, centre[FUSED][ROWS] = {{0}}, ahead[ROWS];
-    load_plane(ahead, from + start * plane, offsets);
+    float below[FUSED][ROWS] = {{0}}, centre[FUSED][ROWS] = {{0}}, ahead[AHEAD][ROWS];
+#pragma unroll
+    for (int a = 0; a < AHEAD; a++)
+        load_plane(ahead[a], from, min(start + a, nz - 1) * plane, offsets);
 
-#if UNROLL > 1
-#pragma unroll UNROLL
-#endif
-    for (int z = start; z < end + FUSED; z++) {
-        float above[ROWS];
+    for (int base = start; base < end + FUSED; base += AHEAD) {
 #pragma unroll
-        for (int r = 0; r < ROWS; r++)
-            above[r] = ahead[r];
-        load_plane(ahead, from + min(z + 1, nz - 1) * plane, offsets);
+        for (int a = 0; a < AHEAD; a++) {
+            const int z = base + a;
+            float above[ROWS];
+#pragma unroll
+            for (int r = 0; r < ROWS; r++)
+                above[r] = ahead[a][r];
+            load_plane(ahead[a], from, min(z + AHEAD, nz - 1) * plane, offsets);
 
-        barrier(CLK_LOCAL_MEM_FENCE);
+            barrier(CLK_LOCAL_MEM_FENCE);
 #pragma unroll
-        for (int i = 0; i < FUSED * ROWS; i++)
-            mine[i * WGS] = centre[i / ROWS][i % ROWS];
-        barrier(CLK_LOCAL_MEM_FENCE);
+            for (int i = 0; i < FUSED * ROWS; i++)
+                mine[i * WGS] = centre[i / ROWS][i % ROWS];
+            barrier(CLK_LOCAL_MEM_FENCE);
+#pragma unroll
+            for (int s = 0; s < FUSED; s++)
+                climb(below[s], centre[s], above, mine + s * ROWS * WGS, changes, s < steps && inside(z - 1 - s, nz));
 
+            const int finished = z - FUSED;
 #pragma unroll
-        for (int s = 0; s < FUSED; s++) {
-            const bool plane_changes = s < steps && inside(z - 1 - s, nz);
-            local const float *tile = mine + s * ROWS * WGS;
-            float south = tile[(ROWS - 1) * WGS - WIDTH];
-#pragma unroll
-            for (int r = 0; r < ROWS; r++) {
-                const float old = centre[s][r], north = r + 1 < ROWS ? centre[s][(r + 1) % ROWS] : tile[WIDTH];
-                const float updated = UPDATE(old, above[r], below[s][r], north, south, tile[r * WGS + 1], tile[r * WGS - 1]);
-                south = below[s][r] = old;
-                centre[s][r] = above[r];
-                above[r] = plane_changes && changes[r] ? updated : old;
-            }
+            for (int r = 0; r < ROWS; r++)
+                if (owned[r] && finished >= first && finished < end)
+                    to[finished * plane + offsets[r]] = above[r];
         }
-
-#pragma unroll
-        for (int r = 0; r < ROWS; r++)
-            if (owned[r] && z - FUSED >= first)
-                to[(z - FUSED) * plane + offsets[r]] = above[r];
     }
 }

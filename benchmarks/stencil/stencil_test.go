@@ -28,7 +28,7 @@ func TestOneSkippedStepInAHundredIsWrong(t *testing.T) {
 func TestSubtleMistakesAreWrong(t *testing.T) {
 	for variant, edit := range map[string]suitetest.Edit{
 		"portable": {File: "update.cl", Old: "(1.0f / 6)", New: "0.16667f"},
-		"cpu":      {File: "cpu.cl", Old: "vload16(0, cells - 1)", New: "vload16(0, cells + 1)"},
+		"cpu":      {File: "cpu.cl", Old: "LINE(from + x - 1)", New: "LINE(from + x + 1)"},
 	} {
 		suitetest.Wrong(t, edit, "--variant", variant)
 	}
