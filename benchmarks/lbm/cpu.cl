@@ -14,11 +14,11 @@ void advance(global float *lattice, int4 layout, global const uchar *kinds, bool
     REAL old[DIRECTIONS], f[DIRECTIONS];
 #pragma unroll
     for (int e = 0; e < DIRECTIONS; e++)
-        f[e] = old[e] = VECTOR(vload, LANES)(0, lattice + slot(layout, cell, e, swapped));
+        f[e] = old[e] = UNALIGNED(REAL, lattice + slot(layout, cell, e, swapped));
     collide(f, kind == (MASK)DRIVEN);
 #pragma unroll
     for (int e = 0; e < DIRECTIONS; e++)
-        VECTOR(vstore, LANES)(solid ? old[e] : f[opposite(e)], 0, lattice + slot(layout, cell, e, swapped));
+        UNALIGNED(REAL, lattice + slot(layout, cell, e, swapped)) = solid ? old[e] : f[opposite(e)];
 }
 
 kernel void advance_ordered(global float *restrict lattice, int4 layout, global const uchar *restrict kinds)

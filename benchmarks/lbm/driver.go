@@ -70,13 +70,16 @@ func Drive(c *harness.Case) error {
 // simulate declares the launches. lattice.cl explains the layout.
 func simulate(c *harness.Case, in input, velocity *harness.Buffer[float32]) {
 	const lineFloats = 32 // in a GPU's cache line
-	size, lanes := c.GroupSize("WGS"), 1
-	if c.Variant() == "cpu" {
+	size, lanes, block := c.GroupSize("WGS"), 1, lineFloats
+	switch c.Variant() {
+	case "cpu":
 		lanes = c.Fit("LANES", 16)
+	case "gpu":
+		block = c.Fit("BLOCK", maxSide)
 	}
 	padded := roundUp(in.cells(), size*lanes)
-	margin := roundUp(in.nx*in.ny+in.nx, lineFloats)
-	stride := roundUp(margin+padded+margin, size)
+	margin := roundUp(in.nx*in.ny+in.nx, block)
+	stride := roundUp(margin+padded+margin, block)
 	layout := [4]int32{int32(in.nx), int32(in.nx * in.ny), int32(margin), int32(stride)}
 	everyCell := harness.Cover(padded/lanes, size)
 

@@ -26,7 +26,7 @@ void advance(global float *lattice, int4 layout, global const uchar *kinds, int 
 kernel __attribute__((reqd_work_group_size(WGS, 1, 1)))
 void advance_ordered(global float *restrict lattice, int4 layout, global const uchar *restrict kinds)
 {
-    const int group = REVERSE ? get_num_groups(0) - 1 - get_group_id(0) : get_group_id(0);
+    const int group = get_num_groups(0) - 1 - get_group_id(0);
     advance(lattice, layout, kinds, group * WGS + get_local_id(0), false);
 }
 

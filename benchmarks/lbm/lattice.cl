@@ -45,13 +45,24 @@ int offset(int4 layout, int e)
     return EX[e] + EY[e] * ROW(layout) + EZ[e] * PLANE(layout);
 }
 
+// With BLOCK, the arrays are interleaved in pieces of that many cells. A step then reads a few
+// long streams and not 19 short ones, which suits a GPU's memory.
+size_t element(int4 layout, int e, uint position)
+{
+#ifdef BLOCK
+    return (size_t)(position / BLOCK) * (DIRECTIONS * BLOCK) + position % BLOCK + e * BLOCK;
+#else
+    return (size_t)e * STRIDE(layout) + position;
+#endif
+}
+
 // Returns where a cell's population e is. While the lattice is `swapped` (see gpu.cl), it still
 // lies in the cell that sent it, in the array of the opposite direction.
 size_t slot(int4 layout, int cell, int e, bool swapped)
 {
     if (swapped)
-        return (size_t)opposite(e) * STRIDE(layout) + (MARGIN(layout) + cell - offset(layout, e));
-    return (size_t)e * STRIDE(layout) + (MARGIN(layout) + cell);
+        return element(layout, opposite(e), MARGIN(layout) + cell - offset(layout, e));
+    return element(layout, e, MARGIN(layout) + cell);
 }
 
 // Sets the density `rho` and the velocity `ux`, `uy`, `uz` of populations f, as scalars or vectors.
@@ -66,10 +77,13 @@ size_t slot(int4 layout, int cell, int e, bool swapped)
 // Every cell starts solid, so that work-items past the last one stay idle.
 kernel void rest(global float *lattice, int4 layout, global uchar *kinds)
 {
-    kinds[get_global_id(0)] = SOLID;
+    const int position = get_global_id(0);
+    if (position >= STRIDE(layout))
+        return;
+    kinds[position] = SOLID;
 #pragma unroll
     for (int e = 0; e < DIRECTIONS; e++)
-        lattice[(size_t)e * STRIDE(layout) + get_global_id(0)] = weight(e);
+        lattice[element(layout, e, position)] = weight(e);
 }
 
 kernel void classify(global const uchar *obstacles, global uchar *kinds, int nx, int ny, int nz)
