@@ -19,11 +19,12 @@ kernel void search_narrow(global const uint2 *restrict nodes, global const uint 
         for (const uint level_end = tail; head < level_end; head++) {
             const uint2 node = nodes[queue[head]];
             for (uint edge = node.x; edge < node.x + node.y; edge++) {
+                // A branch here could not be predicted. The queue has one place to spare.
                 const uint target = targets[edge];
-                if (distances[target] == UNREACHED) {
-                    distances[target] = distance;
-                    queue[tail++] = target;
-                }
+                const int old = distances[target];
+                distances[target] = min(old, distance);
+                queue[tail] = target;
+                tail += old == UNREACHED;
             }
         }
     }

@@ -11,8 +11,9 @@ import (
 )
 
 const (
-	maxNodes  = 1 << 28
-	unreached = math.MaxInt32
+	maxNodes       = 1 << 28
+	unreached      = math.MaxInt32
+	startGroupSize = 256
 )
 
 // A graph is in Parboil's layout: nodes holds each node's first edge and its number of edges, and
@@ -42,9 +43,11 @@ func Drive(c *harness.Case) error {
 	if err != nil {
 		return err
 	}
-	if source := c.Int("source"); source < -1 || source >= in.size() {
+	source := c.Int("source")
+	if source < -1 || source >= in.size() {
 		return fmt.Errorf("parameter source is %d, and must be from 0 to %d, or -1 for the graph's own", source, in.size()-1)
-	} else if source != -1 && source != in.source {
+	}
+	if source != -1 && source != in.source {
 		in.source, in.stored = source, nil
 	}
 	if len(in.targets) == 0 {
@@ -68,7 +71,8 @@ func search(c *harness.Case, g graph, distances *harness.Buffer[int32]) {
 	nodes := harness.InputFrom(c, "nodes", g.nodes)
 	targets := harness.InputFrom(c, "targets", g.targets)
 	source := harness.InputFrom(c, "source", []uint32{uint32(g.source)})
-	queues := []*harness.Buffer[uint32]{harness.Scratch[uint32](c, "even_queue", n), harness.Scratch[uint32](c, "odd_queue", n)}
+	// cpu.cl writes one place past the last node that it queues.
+	queues := []*harness.Buffer[uint32]{harness.Scratch[uint32](c, "even_queue", n+1), harness.Scratch[uint32](c, "odd_queue", n)}
 	counters := harness.Scratch[uint32](c, "counters", 3)
 
 	size := c.GroupSize("WGS")
@@ -76,8 +80,8 @@ func search(c *harness.Case, g graph, distances *harness.Buffer[int32]) {
 	narrow := narrowGroupSize(c)
 	levels := c.Fit("LEVELS", maxNodes)
 
-	const startGroupSize = 64
-	c.Launch("start", harness.Cover(n, max(size, min(startGroupSize, c.Device().MaxGroupSize))), source, uint32(n), distances, queues[0], counters)
+	everyNode := harness.Cover(n, min(startGroupSize, c.Device().MaxGroupSize))
+	c.Launch("start", everyNode, source, uint32(n), distances, queues[0], counters)
 	c.Loop(counters, harness.CeilDiv(n, levels), func(int) {
 		if narrow > 0 {
 			c.Launch("search_narrow", harness.Groups(1, narrow), nodes, targets, distances, queues[0], counters)

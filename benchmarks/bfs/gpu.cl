@@ -7,7 +7,6 @@
 
 #include "search.cl"
 
-#define BATCH 4
 #define NO_NODE UINT_MAX
 
 // Loads the targets of a node's edges from the one numbered `done` on, and NO_NODE past its last.
@@ -23,7 +22,7 @@ void load_batch(uint *batch, global const uint *targets, uint2 node, uint done)
 bool met_recently(local uint *recent, uint node)
 {
     const uint golden_ratio = 0x9e3779b9;
-    return FILTER && atomic_xchg(&recent[mul_hi(node * golden_ratio, (uint)RECENT)], node) == node;
+    return atomic_xchg(&recent[mul_hi(node * golden_ratio, (uint)RECENT)], node) == node;
 }
 
 // Leaves the first frontier that is empty or too wide where it found the first one.
