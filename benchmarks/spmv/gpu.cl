@@ -20,12 +20,14 @@ void multiply(global const uint *restrict starts, global const uint *restrict co
     const uint2 first = blocks[get_group_id(0)], end = blocks[get_group_id(0) + 1];
 
     // Each row gets the same power of two of work-items, its lanes.
-    const uint lane_bits = 31 - clz(WGS / (end.x - first.x)), lanes = 1u << lane_bits;
+    const uint lane_bits = clz(end.x - first.x - 1) - clz(WGS - 1u), lanes = 1u << lane_bits;
     const uint row = first.x + (id >> lane_bits), lane = id & (lanes - 1);
     const uint row_start = starts[min(row, end.x)], row_end = starts[min(row + 1, end.x)];
 
-    // A row that is longer than the tile wraps around it.
+    // A row that is longer than the tile wraps around it. That is rare, and unrolling for it would
+    // lengthen the code that every launch must first fetch.
     float mine[LOADS] = {0};
+#pragma unroll 1
     for (uint tile = first.y; tile < end.y; tile += TILE) {
         uint column[LOADS];
         float value[LOADS];
