@@ -14,7 +14,9 @@ func TestMain(m *testing.M) { suitetest.Main(m, "lbm", Drive) }
 
 func TestConforms(t *testing.T) { suitetest.Conforms(t) }
 
-func TestGeneratedDataIsPinned(t *testing.T) { suitetest.Pinned(t, "fc75d2858ed90482afe9499d26ed53bdec4169edac43dbeb0920b5ce5743184c") }
+func TestGeneratedDataIsPinned(t *testing.T) {
+	suitetest.Pinned(t, "fc75d2858ed90482afe9499d26ed53bdec4169edac43dbeb0920b5ce5743184c")
+}
 
 func TestSubtleMistakesAreWrong(t *testing.T) {
 	for _, edit := range []suitetest.Edit{

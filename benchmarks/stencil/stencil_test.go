@@ -12,7 +12,9 @@ func TestMain(m *testing.M) { suitetest.Main(m, "stencil", Drive) }
 
 func TestConforms(t *testing.T) { suitetest.Conforms(t) }
 
-func TestGeneratedDataIsPinned(t *testing.T) { suitetest.Pinned(t, "20fe1a18b2d2fe4d63ff342177ab2943c6c1bcff3a74536e3261557dbde047ae") }
+func TestGeneratedDataIsPinned(t *testing.T) {
+	suitetest.Pinned(t, "20fe1a18b2d2fe4d63ff342177ab2943c6c1bcff3a74536e3261557dbde047ae")
+}
 
 func TestParboilsSet(t *testing.T) {
 	suitetest.Passes(t, "--variant", "all", "--dataset", suitetest.RealDataset(t, "stencil/small"))
