@@ -20,9 +20,9 @@ func TestGeneratedDataIsPinned(t *testing.T) {
 // The boundaries are those of the manifest's defines, at a work-group limit of 64.
 func TestSizesAroundEveryBoundary(t *testing.T) {
 	for variant, boundaries := range map[string][]int{
-		"portable": {15, 960, 960 * 60},   // a run, a tile, a tile of the scan of the counts
-		"gpu":      {512, 1024, 1024 * 5}, // a sub-group's rows, a tile, a window of states
-		"cpu":      {4},                   // a few pairs for each core
+		"portable": {15, 960, 960 * 60}, // a run, a tile, a tile of the scan of the counts
+		"gpu":      {29, 1024, 2048},    // a window of the stores, a sub-group's rows, a tile
+		"cpu":      {4},                 // a few pairs for each core
 	} {
 		suitetest.Command(t, []string{"POCL_MAX_WORK_GROUP_SIZE=64"}, "run",
 			"--rounds", "1", "--cache", "warm", "--variant", variant, "--param", suitetest.SizesAround(boundaries...)).AllPass(t)

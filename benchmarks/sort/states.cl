@@ -22,7 +22,8 @@
 
 uint digit_of(uint key, uint pass)
 {
-#if defined(NVIDIA_SM) && PRMT
+#ifdef NVIDIA_SM
+    // One instruction picks a byte. Selector 4 fills the other three with the second operand.
     uint digit;
     asm("prmt.b32 %0, %1, 0, %2;" : "=r"(digit) : "r"(key), "r"(0x4440 + pass));
     return digit;
@@ -44,27 +45,19 @@ uint count_in_tile(Pairs from, int tile, uint pass, uint digit)
 }
 
 // Returns the place of the tile's first pair with the digit. column is that digit's state in tile 0.
-// Many tiles start during one trip to memory, so each trip fetches WINDOW states.
 uint look_back(volatile global uint *column, int tile, Pairs from, uint pass, uint digit)
 {
-    uint place = 0, looks = 0;
-    for (int nearest = tile - 1;;) {
-        uint window[WINDOW];
-#pragma unroll
-        for (int k = 0; k < WINDOW; k++)
-            window[k] = column[(long)max(nearest - k, -1) * DIGITS];
-
+    uint skipped = 0, looks = 0;
+    for (long earlier = tile - 1;;) {
+        uint state = column[earlier * DIGITS];
+        if (state >= PLACE)
+            return state - PLACE + skipped;
         // This may replace a place that has just come, which only makes others look further back.
-        if (window[0] == EMPTY && ++looks > PATIENCE)
-            column[(long)nearest * DIGITS] = window[0] = OWN_COUNT + count_in_tile(from, nearest, pass, digit);
-#pragma unroll
-        for (int k = 0; k < WINDOW; k++) {
-            if (window[k] >= PLACE)
-                return place + window[k] - PLACE;
-            if (window[k] == EMPTY)
-                break;
-            place += window[k] - OWN_COUNT;
-            nearest--;
+        if (state == EMPTY && ++looks > PATIENCE)
+            column[earlier * DIGITS] = state = OWN_COUNT + count_in_tile(from, earlier, pass, digit);
+        if (state != EMPTY) {
+            skipped += state - OWN_COUNT;
+            earlier--;
         }
     }
 }
