@@ -13,13 +13,13 @@ func Drive(c *harness.Case) error {
 
 	switch c.Variant() {
 	case "gpu":
-		const vectorWidth = 4
+		const vectorWidth, mostRows = 4, 64
 		size := c.GroupSize("WGS")
-		tiles := harness.CeilDiv(n, size*c.Defined("ROWS")*vectorWidth)
+		tiles := harness.CeilDiv(n, size*c.Fit("ROWS", mostRows)*vectorWidth)
 		c.Launch("scan_tiles", harness.Groups(tiles, size), values, uint64(n), emptyStates(c, tiles), sums)
 	case "cpu":
-		const lineWidth = 16
-		wholeTiles := n / (c.Defined("LINES") * lineWidth)
+		const lineWidth, mostLines = 16, 1 << 20
+		wholeTiles := n / (c.Fit("LINES", mostLines) * lineWidth)
 		c.Launch("scan_tiles", harness.Groups(c.Device().ComputeUnits, 1), values, uint64(n), emptyStates(c, wholeTiles+1), sums)
 	default:
 		Portable(c, "sums", values, sums, n)

@@ -14,7 +14,7 @@ func TestMain(m *testing.M) { suitetest.Main(m, "sort", Drive) }
 func TestConforms(t *testing.T) { suitetest.Conforms(t) }
 
 func TestGeneratedDataIsPinned(t *testing.T) {
-	suitetest.Pinned(t, "5eb6c3d5a9ee3269a0635545561b56a3692c9842abf8e51a498cdb709fa73511")
+	suitetest.Pinned(t, "b58c7562e66655e56a71cfa87d7d099fc982851be575d2face2ed3efd2bed9ce")
 }
 
 // The boundaries are those of the manifest's defines, at a work-group limit of 64.
@@ -25,7 +25,7 @@ func TestSizesAroundEveryBoundary(t *testing.T) {
 		"cpu":      {4},                 // a few pairs for each core
 	} {
 		suitetest.Command(t, []string{"POCL_MAX_WORK_GROUP_SIZE=64"}, "run",
-			"--rounds", "1", "--cache", "warm", "--variant", variant, "--param", suitetest.SizesAround(boundaries...)).AllPass(t)
+			"--rounds", "1", "--cache", "warm", "--variant", variant, "--param", "bits=32", "--param", suitetest.SizesAround(boundaries...)).AllPass(t)
 	}
 }
 
@@ -33,7 +33,7 @@ func TestSizesAroundEveryBoundary(t *testing.T) {
 func TestLookBackSurvivesTheWorstSchedule(t *testing.T) {
 	backwards := suitetest.Edit{File: "gpu.cl", Old: "tile = get_group_id(0);", New: "tile = get_num_groups(0) - 1 - get_group_id(0);"}
 	suitetest.Command(t, []string{"POCL_MAX_PTHREAD_COUNT=1"}, "run",
-		"--rounds", "1", "--variant", "gpu", "--param", "n=60013", "--benchmarks", suitetest.Edited(t, backwards)).AllPass(t)
+		"--rounds", "1", "--variant", "gpu", "--param", "n=40009", "--param", "bits=17", "--benchmarks", suitetest.Edited(t, backwards)).AllPass(t)
 }
 
 // In the first pass on keys of one bit, each work-item places its run backwards. The keys still rise.

@@ -40,7 +40,8 @@ func localMemory(d harness.Device) int {
 
 // byStretches declares the cpu variant.
 func byStretches(c *harness.Case, keys, values *harness.Buffer[uint32], n, bits int) {
-	digitBits, stretches := c.Fit("DIGIT_BITS", 16), c.Device().ComputeUnits
+	const widestDigit = 16
+	digitBits, stretches := c.Fit("DIGIT_BITS", widestDigit), c.Device().ComputeUnits
 	r := newRoute(c, keys, values, n, harness.CeilDiv(bits, digitBits))
 	counts := harness.Scratch[uint32](c, "counts", stretches<<digitBits)
 	for pass := range r.passes {
