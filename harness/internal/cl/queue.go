@@ -1,6 +1,9 @@
 package cl
 
-import "unsafe"
+import (
+	"cmp"
+	"unsafe"
+)
 
 // Large commands are cut into pieces, because some runtimes keep their sizes in 32 bits.
 const pieceBytes = 1 << 30
@@ -54,22 +57,26 @@ func (q Queue) Copy(to, from Buffer, size int) error {
 	return nil
 }
 
-// Fill enqueues setting the first size bytes of a buffer to value.
+// Fill enqueues setting the first size bytes of a buffer to value. Only the first piece is filled,
+// and the others are copies of it, because NVIDIA's fill faults at large offsets.
 func (q Queue) Fill(buffer Buffer, size int, value byte) error {
 	pattern := [4]byte{value, value, value, value}
-	for offset := 0; offset < size; {
-		// Whole words are faster than bytes, which are left for the end.
-		length, patternSize := min(pieceBytes, size-offset)&^3, len(pattern)
+	fill := func(offset, length, patternSize int) error {
 		if length == 0 {
-			length, patternSize = size-offset, 1
+			return nil
 		}
-		code := clEnqueueFillBuffer(q.id, buffer.id, unsafe.Pointer(&pattern), uintptr(patternSize), uintptr(offset), uintptr(length), 0, nil, nil)
-		if err := check("clEnqueueFillBuffer", code); err != nil {
-			return err
-		}
-		offset += length
+		return check("clEnqueueFillBuffer",
+			clEnqueueFillBuffer(q.id, buffer.id, unsafe.Pointer(&pattern), uintptr(patternSize), uintptr(offset), uintptr(length), 0, nil, nil))
 	}
-	return nil
+	// Whole words are faster than bytes, which are left for the end.
+	first := min(size, pieceBytes)
+	words := first &^ (len(pattern) - 1)
+	err := cmp.Or(fill(0, words, len(pattern)), fill(words, first-words, 1))
+	for offset := first; offset < size && err == nil; offset += pieceBytes {
+		length := uintptr(min(pieceBytes, size-offset))
+		err = check("clEnqueueCopyBuffer", clEnqueueCopyBuffer(q.id, buffer.id, buffer.id, 0, uintptr(offset), length, 0, nil, nil))
+	}
+	return err
 }
 
 // Map waits for the queued commands, and returns the first size bytes of a buffer as memory of the
