@@ -41,14 +41,7 @@ func check(c *harness.Case, in input) func(got []float32) verify.Result {
 	allowed := (4*math.Sqrt(float64(in.steps)) + float64(in.steps)/3) * verify.Roundoff32
 	return func(got []float32) verify.Result {
 		want := velocities()
-		result := verify.Within(got, func(i int) (float64, float64) { return float64(want[i]), allowed })
-		if in.stored == nil {
-			return result
-		}
-		// The stored values have rounding errors of their own.
-		return result.And("the dataset's output", verify.Within(got, func(i int) (float64, float64) {
-			return float64(in.stored[i]), 2 * allowed
-		}))
+		return verify.WithinAndStored(got, in.stored, func(i int) (float64, float64) { return float64(want[i]), allowed })
 	}
 }
 

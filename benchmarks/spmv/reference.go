@@ -7,15 +7,7 @@ import (
 )
 
 func (in input) check(got []float32) verify.Result {
-	result := verify.Within(got, in.reference)
-	if in.stored == nil {
-		return result
-	}
-	// The stored values have rounding errors of their own.
-	return result.And("the dataset's output", verify.Within(got, func(row int) (float64, float64) {
-		_, allowed := in.reference(row)
-		return float64(in.stored[row]), 2 * allowed
-	}))
+	return verify.WithinAndStored(got, in.stored, in.reference)
 }
 
 // reference returns one element of y, and the error that the manifest allows it.

@@ -33,14 +33,7 @@ func check(c *harness.Case, in input) func(got []float32) verify.Result {
 	}
 	return func(got []float32) verify.Result {
 		want := values()
-		result := verify.Within(got, func(i int) (float64, float64) { return float64(want[i]), allowed(i) })
-		if in.stored == nil {
-			return result
-		}
-		// The stored values have rounding errors of their own.
-		return result.And("the dataset's output", verify.Within(got, func(i int) (float64, float64) {
-			return float64(in.stored[i]), 2 * allowed(i)
-		}))
+		return verify.WithinAndStored(got, in.stored, func(i int) (float64, float64) { return float64(want[i]), allowed(i) })
 	}
 }
 

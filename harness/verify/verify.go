@@ -93,6 +93,19 @@ func Within[T Number](got []T, want func(i int) (value, allowed float64)) Result
 	})
 }
 
+// WithinAndStored is Within that also compares got with a dataset's own output, unless stored is
+// nil. That output has rounding errors too, so got may be twice as far from it.
+func WithinAndStored[T Number](got, stored []T, want func(i int) (value, allowed float64)) Result {
+	result := Within(got, want)
+	if stored == nil {
+		return result
+	}
+	return result.And("the dataset's output", Within(got, func(i int) (float64, float64) {
+		_, allowed := want(i)
+		return float64(stored[i]), 2 * allowed
+	}))
+}
+
 // Fail reports a fault that no comparison of elements expresses.
 func Fail(format string, args ...any) Result {
 	return Result{Mismatches: 1, first: []mismatch{{-1, fmt.Sprintf(format, args...)}}}

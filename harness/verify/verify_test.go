@@ -66,3 +66,16 @@ func TestAndNamesTheSecondReference(t *testing.T) {
 		t.Errorf("got %+v, want %q", r, want)
 	}
 }
+
+func TestStoredOutputMayBeTwiceAsFar(t *testing.T) {
+	for _, test := range []struct {
+		got    float32
+		stored []float32
+		right  bool
+	}{{11, nil, true}, {12, nil, false}, {11, []float32{9}, true}, {11, []float32{8.5}, false}, {12, []float32{12}, false}} {
+		r := WithinAndStored([]float32{test.got}, test.stored, func(int) (float64, float64) { return 10, 1 })
+		if (r.Mismatches == 0) != test.right {
+			t.Errorf("%+v: %v", test, r)
+		}
+	}
+}
