@@ -25,7 +25,7 @@ func Drive(c *harness.Case) error {
 
 	q := harness.Output[float32](c, "q", 2*n)
 	want := harness.Cached(c, "q", s.reference)
-	q.Expect(func(got []float32) verify.Result { return check(got, want(), s.tolerance(), parboil) })
+	q.Expect(func(got []float32) verify.Result { return verify.WithinAndStored(got, parboil, s.expect(want())) })
 	c.Save("q.out", func(w io.Writer) error { return writeOutput(w, q.Result()) })
 
 	size := c.GroupSize("WGS")
@@ -33,7 +33,7 @@ func Drive(c *harness.Case) error {
 	if c.Variant() == "gpu" {
 		team = c.Fit("TEAM", size)
 	}
-	groups := harness.CeilDiv(n, team*c.Defined("VOXELS"))
+	groups := harness.CeilDiv(n, team*c.Fit("VOXELS", maxVoxels))
 	c.Launch("sum_samples", harness.Groups(groups, size), k, phi, uint32(samples), voxels, uint32(n), q)
 	c.Work(harness.Work{Bytes: 4 * (5*samples + 5*n), Flops: flopsPerPair * samples * n, Items: samples * n})
 	return nil
@@ -58,15 +58,4 @@ func load(c *harness.Case) (s scan, parboil []float32, err error) {
 		parboil, err = readOutput(folder.Output, s.voxelCount())
 	}
 	return s.leading(samples), parboil, err
-}
-
-func check(got []float32, want []float64, allowed func(i int) float64, parboil []float32) verify.Result {
-	result := verify.Within(got, func(i int) (float64, float64) { return want[i], allowed(i) })
-	if parboil == nil {
-		return result
-	}
-	// That output was computed in float32 too, so it has an error of its own.
-	return result.And("the dataset's output", verify.Within(got, func(i int) (float64, float64) {
-		return float64(parboil[i]), 2 * allowed(i)
-	}))
 }

@@ -7,10 +7,12 @@ import (
 	"clsuite/harness/verify"
 )
 
-// reference returns Q's real parts, then its imaginary parts.
+// reference returns Q's real parts, then its imaginary parts, and then for each of those the sum of
+// its terms' magnitudes.
 func (s scan) reference() []float64 {
 	n, samples := s.voxelCount(), s.sampleCount()
-	q := make([]float64, 2*n)
+	sums := make([]float64, 4*n)
+	q, magnitudes := sums[:2*n], sums[2*n:]
 	datasets.Parallel(n, func(start, end int) {
 		for i := start; i < end; i++ {
 			x, y, z := triple(s.voxels, i)
@@ -20,18 +22,19 @@ func (s scan) reference() []float64 {
 				weight := s.weight(j)
 				q[i] += weight * cos
 				q[n+i] += weight * sin
+				magnitudes[i] += weight * math.Abs(cos)
+				magnitudes[n+i] += weight * math.Abs(sin)
 			}
 		}
 	})
-	return q
+	return sums
 }
 
-// tolerance returns the error allowed in each element of Q. The manifest derives it.
-func (s scan) tolerance() func(i int) float64 {
+// expect gives each element of Q from the reference's sums, with the error that the manifest allows it.
+func (s scan) expect(sums []float64) func(i int) (value, allowed float64) {
 	const (
 		phaseRoundings = 3
 		termRoundings  = 36
-		smallestNormal = 0x1p-126 // a device may flush a term below it to zero
 	)
 	var total, totalX, totalY, totalZ float64
 	for j := range s.sampleCount() {
@@ -43,10 +46,14 @@ func (s scan) tolerance() func(i int) float64 {
 		totalZ += weight * math.Abs(kz)
 	}
 	samples := float64(s.sampleCount())
-	return func(i int) float64 {
+	q, magnitudes := sums[:len(sums)/2], sums[len(sums)/2:]
+	return func(i int) (float64, float64) {
 		x, y, z := triple(s.voxels, i%s.voxelCount())
 		turns := totalX*math.Abs(x) + totalY*math.Abs(y) + totalZ*math.Abs(z)
-		return verify.Roundoff32*(2*math.Pi*phaseRoundings*turns+(termRoundings+samples)*total) + 4*samples*smallestNormal
+		inTerms := verify.Roundoff32*(2*math.Pi*phaseRoundings*turns+termRoundings*total) + 4*samples*verify.Underflow32
+		// No partial sum exceeds the terms of one sign together.
+		largestPartial := (magnitudes[i]+math.Abs(q[i]))/2 + inTerms
+		return q[i], inTerms + samples*verify.Roundoff32*largestPartial
 	}
 }
 
