@@ -67,13 +67,9 @@ void fold_rows(global const float16 *restrict row, int4 size, constant float *wi
     }
 }
 
-typedef struct __attribute__((packed, aligned(4))) { float16 value; } loose16;
-typedef struct __attribute__((packed, aligned(4))) { float8 value; } loose8;
-typedef struct __attribute__((packed, aligned(4))) { float4 value; } loose4;
-
 float16 four_cells_at(global const float16 *line, long x)
 {
-    return ((global const loose16 *)((global const float4 *)line + x))->value;
+    return UNALIGNED(float16, (global const float4 *)line + x);
 }
 
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
@@ -98,8 +94,8 @@ void convolve(global const float16 *restrict cells, int4 size, constant float *w
             const float4 counts = sum.s26ae < LARGEST_DENSITY ? sum.s26ae : (float4)LARGEST_DENSITY;
             const long cell = row * size.x + x;
             if (x + 4 <= size.x) {
-                ((global loose8 *)(grid + 2 * cell))->value = signals;
-                ((global loose4 *)(density + cell))->value = counts;
+                UNALIGNED(float8, grid + 2 * cell) = signals;
+                UNALIGNED(float4, density + cell) = counts;
                 continue;
             }
             float last_signals[8], last_counts[4];

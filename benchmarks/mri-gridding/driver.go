@@ -4,7 +4,6 @@ package mrigridding
 import (
 	"fmt"
 	"io"
-	"math"
 	"slices"
 	"sync"
 
@@ -71,7 +70,7 @@ func load(c *harness.Case) (p problem, err error) {
 		p.input = harness.Input[float32](c, "samples", fields*p.samples)
 		generate(p.input.Data, p.header)
 	} else {
-		samples, err := readSamples(source+".data", p.header)
+		samples, err := readSamples(source+".data", p.header, weights)
 		if err == nil && folder.Output != "" {
 			p.stored, err = readGrid(folder.Output, p.cells())
 		}
@@ -89,20 +88,14 @@ func load(c *harness.Case) (p problem, err error) {
 }
 
 func (p problem) expect() {
-	const stored = "the folder's grid"
 	want := sync.OnceValue(func() []cell { return reference(p.input.Data, p.header, p.window.Data) })
-	heaviest := math.Max(float64(slices.Max(p.window.Data)), -float64(slices.Min(p.window.Data)))
+	heaviest := heaviestOf(p.window.Data)
 
 	p.sums.Expect(func(got []float32) verify.Result {
 		cells := want()
-		result := verify.Within(got, func(i int) (float64, float64) { return cells[i/2].sum[i%2], cells[i/2].allowed(heaviest) })
-		if p.stored == nil {
-			return result
-		}
-		// The stored grid was summed in float32 too, and has an error of its own.
-		return result.And(stored, verify.Within(got, func(i int) (float64, float64) {
-			return float64(p.stored[i]), 2 * cells[i/2].allowed(heaviest)
-		}))
+		return verify.WithinAndStored(got, p.stored, func(i int) (float64, float64) {
+			return cells[i/2].sum[i%2], cells[i/2].allowed(heaviest)
+		})
 	})
 	p.density.Expect(func(got []float32) verify.Result {
 		cells := want()
@@ -110,6 +103,6 @@ func (p problem) expect() {
 		if p.stored == nil {
 			return result
 		}
-		return result.And(stored, verify.Exact(got, p.stored[2*len(got):]))
+		return result.And("the dataset's output", verify.Exact(got, p.stored[2*len(got):]))
 	})
 }

@@ -83,7 +83,7 @@ func (key headerKey) parse(text *datasets.Text, words []string) (err error) {
 }
 
 // readSamples reads a .uks.data file, and refuses a sample that the grid cannot take.
-func readSamples(path string, h header) ([]float32, error) {
+func readSamples(path string, h header, weights []float32) ([]float32, error) {
 	file, err := datasets.OpenBinary(path)
 	if err != nil {
 		return nil, err
@@ -93,11 +93,15 @@ func readSamples(path string, h header) ([]float32, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := h.placement()
+	p, room := h.placement(), math.MaxFloat32/2/heaviestOf(weights)
 	for i := range h.samples {
 		sample := samples[fields*i:][:fields]
 		if slices.ContainsFunc(sample, func(x float32) bool { return !(math.Abs(float64(x)) <= math.MaxFloat32) }) {
 			return nil, file.Errorf("sample %d (counting from 0) holds a number that is not finite: %v", i, sample)
+		}
+		re, im := math.Abs(float64(sample[fieldRe])), math.Abs(float64(sample[fieldIm]))
+		if room -= max(re, im) * math.Abs(float64(sample[fieldDensityFactor])); room < 0 {
+			return nil, file.Errorf("with sample %d (counting from 0) the weighted signals could overflow float32", i)
 		}
 		for axis, size := range h.grid {
 			if at := p.coordinate(sample, axis); !(at >= 0 && at < float64(size)) {

@@ -49,7 +49,7 @@ func TestStoredOutputs(t *testing.T) {
 	grid := suitetest.Saved(t, "grid.bin", "--dataset", folder(t, cleanHeader, twoSamples(t, 150)))
 	suitetest.Passes(t, "--dataset", folder(t, cleanHeader, twoSamples(t, 150), grid))
 	outcome := suitetest.Run(t, "--dataset", folder(t, cleanHeader, twoSamples(t, -150), grid))
-	if outcome.Exit != 1 || !strings.Contains(outcome.Cases[0].Message, "the folder's grid") {
+	if outcome.Exit != 1 || !strings.Contains(outcome.Cases[0].Message, "the dataset's output") {
 		t.Errorf("a grid that differs from the folder's gives %+v", outcome)
 	}
 }
@@ -63,6 +63,7 @@ func TestBadFilesAreRefused(t *testing.T) {
 		{changed("=2", "=2000000000"), data, "k.uks.data", "too short"},
 		{cleanHeader, twoSamples(t, 301), "k.uks.data", "sample 1 (counting from 0) falls outside the grid"},
 		{cleanHeader, twoSamples(t, float32(math.NaN())), "k.uks.data", "not finite"},
+		{cleanHeader, data[:24] + suitetest.Binary(t, []float32{1e30, 0, 0, 0, 0, 1}), "k.uks.data", "could overflow"},
 		{changed("kernel.width=5.0\n", ""), data, "k.uks", "kernel.width is missing"},
 		{cleanHeader + "kernel.width=4\n", data, "k.uks:9", "repeated"},
 		{changed("width=5.0", "width=5,0"), data, "k.uks:7", "comma"},
@@ -81,9 +82,12 @@ func FuzzRead(f *testing.F) {
 		if err != nil || h.validate() != nil {
 			return
 		}
-		weights, badWindow := h.weights()
-		samples, err := readSamples(suitetest.File(t, "k.uks.data", data), h)
-		if err == nil && badWindow == nil && h.cells() < 1<<16 && len(reference(samples, h, weights)) != h.cells() {
+		weights, err := h.weights()
+		if err != nil {
+			return
+		}
+		samples, err := readSamples(suitetest.File(t, "k.uks.data", data), h, weights)
+		if err == nil && h.cells() < 1<<16 && len(reference(samples, h, weights)) != h.cells() {
 			t.Fatal("the reference has the wrong size")
 		}
 	})

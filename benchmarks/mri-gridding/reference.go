@@ -54,5 +54,5 @@ func (c cell) density() float32 { return float32(min(c.terms, 1<<24)) }
 // flush each term's subnormal factor, before heaviest, the largest weight, multiplies it.
 func (c cell) allowed(heaviest float64) float64 {
 	roundings := min(float64(c.terms+2)*verify.Roundoff32, 0.5)
-	return roundings/(1-roundings)*float64(c.magnitude) + 2*float64(c.terms)*verify.Underflow32*max(heaviest, 1)
+	return roundings/(1-roundings)*float64(c.magnitude) + 2*float64(c.terms)*verify.Underflow32*heaviest
 }

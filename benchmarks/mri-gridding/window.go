@@ -3,6 +3,7 @@ package mrigridding
 import (
 	"fmt"
 	"math"
+	"slices"
 )
 
 // Parboil's rational approximation of the Bessel function I₀, in x², constant terms first.
@@ -66,3 +67,9 @@ func interpolate(window func(float32) float32, v, radiusSquared, width float32) 
 
 // reach returns how many cells the window extends along an axis.
 func reach(weights []float32) int { return int(math.Sqrt(float64(len(weights) - 1))) }
+
+// heaviestOf returns the largest magnitude among the weights, or 1 if that is more: a variant may
+// add terms up before it weighs them.
+func heaviestOf(weights []float32) float64 {
+	return float64(max(slices.Max(weights), -slices.Min(weights), 1))
+}
