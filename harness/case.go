@@ -48,6 +48,15 @@ type Device struct {
 // Has reports whether the device has an extension.
 func (d Device) Has(extension string) bool { return slices.Contains(d.extensions, extension) }
 
+// GrantedLocalMemory returns the bytes that a work-group's local arrays can take. That is more than
+// LocalMemory where NVIDIA's runtime reports 48 KiB and yet grants what the hardware has.
+func (d Device) GrantedLocalMemory() int {
+	if d.NvidiaSM == 90 {
+		return 227 << 10
+	}
+	return d.LocalMemory
+}
+
 // Device describes the device that the case runs on.
 func (c *Case) Device() Device {
 	d := c.job().Device

@@ -30,7 +30,7 @@ func Drive(c *harness.Case) error {
 	sums.Expect(func(got []uint16) verify.Result { return check(got, v, parboil) })
 	c.Save("out.bin", func(w io.Writer) error { return writeOutput(w, v, sums.Result()) })
 
-	if c.Variant() == "gpu" && !holdsMacroblock(c.Device()) {
+	if c.Variant() == "gpu" && c.Device().GrantedLocalMemory() < stagedBytes {
 		c.Define("STAGED", 0)
 	}
 	c.Launch("search", harness.Groups(macroblocks, c.GroupSize("WGS")), previous, current, int32(v.width), int32(v.height), sums)
@@ -41,10 +41,6 @@ func Drive(c *harness.Case) error {
 	})
 	return nil
 }
-
-// holdsMacroblock also accepts NVIDIA's compute capability 9.0, which reports 48 KiB of local
-// memory and allows 227.
-func holdsMacroblock(d harness.Device) bool { return d.LocalMemory >= stagedBytes || d.NvidiaSM == 90 }
 
 // load returns the video, and the rows in the folder's output if there is one.
 func load(c *harness.Case) (v video, parboil map[int][]uint16, err error) {

@@ -11,7 +11,7 @@ func oneSweep(c *harness.Case, keys, values *harness.Buffer[uint32], n, bits int
 		perGroup, perWorkItem, perPair = 2048, 36, 8
 		countersPerUnit                = 2
 	)
-	room := localMemory(c.Device())
+	room := c.Device().GrantedLocalMemory()
 	size, countSize := c.Fit("WGS", min(c.Device().MaxGroupSize, room/2/perWorkItem)), c.GroupSize("COUNT_WGS")
 	tiles := harness.CeilDiv(n, size*c.Fit("ITEMS", (room-perGroup-perWorkItem*size)/perPair/size))
 	c.Fit("COPIES", room/(4*bins))
@@ -27,15 +27,6 @@ func oneSweep(c *harness.Case, keys, values *harness.Buffer[uint32], n, bits int
 	for pass := range r.passes {
 		r.move(c, pass, harness.Groups(tiles, size), states)
 	}
-}
-
-// localMemory returns the bytes that a work-group can have. NVIDIA's runtime reports 48 KiB, and
-// yet grants what the hardware has.
-func localMemory(d harness.Device) int {
-	if d.NvidiaSM == 90 {
-		return 227 << 10
-	}
-	return d.LocalMemory
 }
 
 // byStretches declares the cpu variant.

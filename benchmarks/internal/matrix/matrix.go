@@ -34,11 +34,12 @@ func DefineReal[T Real](c *harness.Case) { c.Define("REAL_BYTES", Bytes[T]()) }
 
 // LocalElements returns how many elements a work-group can keep in local memory.
 func LocalElements[T Real](c *harness.Case) int {
-	// NVIDIA's runtime reports 48 KiB, but on compute capability 9.0 it grants twice that.
-	if device := c.Device(); device.NvidiaSM == 90 && c.Variant() == "gpu" {
-		return 2 * device.LocalMemory / Bytes[T]()
+	device := c.Device()
+	if c.Variant() != "gpu" {
+		return device.LocalMemory / Bytes[T]()
 	}
-	return c.Device().LocalMemory / Bytes[T]()
+	// Of what a device grants past its report, a part is enough, and lets work-groups share a unit.
+	return min(device.GrantedLocalMemory(), 2*device.LocalMemory) / Bytes[T]()
 }
 
 // Extent returns a parameter that counts rows or columns.
