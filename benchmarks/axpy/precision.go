@@ -26,7 +26,7 @@ var (
 		widen:  func(v float16.Float16) float64 { return float64(v.Float32()) },
 	}
 	single = precision[float32]{
-		bytes: 4, arithmetic: "fp32", roundoff: verify.Roundoff32, smallest: 0x1p-126, largest: math.MaxFloat32,
+		bytes: 4, arithmetic: "fp32", roundoff: verify.Roundoff32, smallest: verify.Underflow32, largest: math.MaxFloat32,
 		narrow: func(v float64) float32 { return float32(v) },
 		widen:  func(v float32) float64 { return float64(v) },
 	}

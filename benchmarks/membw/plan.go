@@ -31,9 +31,7 @@ func planFor(c *harness.Case) (plan, error) {
 		c.Note(fmt.Sprintf("chunks were cut to %d bytes, to fit the device's largest allocation", largest))
 	}
 	if c.Text("mode") == "concurrent" {
-		if p.queues = c.Size("queues"); p.queues > maxQueues {
-			return p, fmt.Errorf("parameter queues is %d, and the limit is %d", p.queues, maxQueues)
-		}
+		p.queues = c.SizeUpTo("queues", maxQueues)
 	}
 	var err error
 	if p.chunks, err = countChunks(c, p.chunk); err != nil {

@@ -57,10 +57,7 @@ func multiplyAdd[T verify.Number](c *harness.Case, number string, kind chains[T]
 	if err != nil {
 		return err
 	}
-	passes, err := atMost(c, "passes", maxPasses)
-	if err != nil {
-		return err
-	}
+	passes := c.SizeUpTo("passes", maxPasses)
 	count, steps := c.Fit("CHAINS", maxChains), passes*stepsPerPass
 	over, lanes := spread(c, width)
 

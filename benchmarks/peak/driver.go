@@ -44,15 +44,6 @@ func vectorOf(c *harness.Case, number string, numberBytes int, define string) (i
 	return width, nil
 }
 
-// atMost returns a size parameter that has a limit.
-func atMost(c *harness.Case, name string, limit int) (int, error) {
-	value := c.Size(name)
-	if value > limit {
-		return 0, fmt.Errorf("parameter %s is %d, and the limit is %d", name, value, limit)
-	}
-	return value, nil
-}
-
 // spread returns a range with at least n lanes for each compute unit, and its lanes.
 func spread(c *harness.Case, width int) (harness.Range, int) {
 	size := c.GroupSize("WGS")

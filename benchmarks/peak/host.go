@@ -20,10 +20,7 @@ func transfer(c *harness.Case, direction string) error {
 
 // launchChain times launches that wait for one another, as a benchmark's kernels do.
 func launchChain(c *harness.Case) error {
-	launches, err := atMost(c, "launches", maxLaunches)
-	if err != nil {
-		return err
-	}
+	launches := c.SizeUpTo("launches", maxLaunches)
 	counts := harness.Output[uint32](c, "counts", launches)
 	counts.Expect(func(got []uint32) verify.Result {
 		return verify.ExactFunc(got, func(i int) uint32 { return uint32(i + 1) })

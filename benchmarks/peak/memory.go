@@ -73,10 +73,7 @@ func readLocal(c *harness.Case) error {
 	if err != nil {
 		return err
 	}
-	passes, err := atMost(c, "passes", maxPasses)
-	if err != nil {
-		return err
-	}
+	passes := c.SizeUpTo("passes", maxPasses)
 	over, lanes := spread(c, width)
 	table := randomWords(c, "table", tableRows*rowWords)
 	sums := harness.Output[uint32](c, "sums", lanes)

@@ -10,12 +10,8 @@ import (
 	"gonum.org/v1/gonum/blas/blas64"
 )
 
-const (
-	// smallestNormal is what a device without subnormal numbers may lose in one operation.
-	smallestNormal = 0x1p-126
-	// printedError is the relative error of the six digits with which Parboil prints a result.
-	printedError = 5e-6
-)
+// printedError is the relative error of the six digits with which Parboil prints a result.
+const printedError = 5e-6
 
 // reference returns C in float64. gonum's product is blocked and parallel. It is also row-major,
 // and so sees each matrix as its transpose: Cᵀ = (B)ᵀ·Aᵀ.
@@ -39,7 +35,7 @@ func (p problem) check(got []float32, want []float64) verify.Result {
 	}
 	aNorms, bNorms := rowNorms(p.a.Data, p.m), rowNorms(p.bt.Data, p.n)
 	allowed := func(i int) float64 {
-		return roundings * (verify.Roundoff32*aNorms[i%p.m]*bNorms[i/p.m] + 2*smallestNormal)
+		return roundings * (verify.Roundoff32*aNorms[i%p.m]*bNorms[i/p.m] + 2*verify.Underflow32)
 	}
 	result := verify.Within(got, func(i int) (float64, float64) { return want[i], allowed(i) })
 	if p.stored == nil {
