@@ -19,6 +19,8 @@ const (
 type input struct {
 	matrix
 	x []float32
+	// random is set where the entries have independent signs.
+	random bool
 	// stored is the folder's own output, if it has one.
 	stored []float32
 }

@@ -32,7 +32,7 @@ func generate(c *harness.Case) (input, error) {
 	}
 	lengths := make([]uint32, n)
 	datasets.Fill(lengths, func(row int) uint32 { return uint32(shape.length(row)) })
-	in := input{matrix: newMatrix(lengths), x: make([]float32, n)}
+	in := input{matrix: newMatrix(lengths), x: make([]float32, n), random: true}
 
 	// Rows differ in scale, as in a stiffness matrix, so that one tolerance for all would not do.
 	const octaves = 30

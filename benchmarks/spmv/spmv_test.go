@@ -31,6 +31,11 @@ func TestSubtleMistakesAreWrong(t *testing.T) {
 		"--variant", "gpu", "--param", "rows=skewed", "--param", "n=1500")
 }
 
+func TestLongRowMissingAFewTermsIsWrong(t *testing.T) {
+	suitetest.Wrong(t, suitetest.Edit{File: "portable.cl", Old: "entry < end;", New: "entry < min(end, starts[row] + (size_t)199000);"},
+		"--variant", "portable", "--param", "rows=skewed", "--param", "n=200000", "--param", "per_row=1")
+}
+
 func folder(t *testing.T, matrix string, x, y []float32) string {
 	return suitetest.Folder(t, map[string]string{
 		"input/DESCRIPTION": "Inputs: a.mtx vector.bin",
