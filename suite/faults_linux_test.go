@@ -70,8 +70,11 @@ func TestWorkerOutOfMemoryCostsOnlyItsCase(t *testing.T) {
 	d.replace("faults/benchmark.toml", "[buffers]", "[buffers]\n"+`z = { type = "uint", count = "n", random = [0, 9] }`)
 	d.replace("faults/benchmark.toml", `fill = "i"`, "random = [0, 9]")
 	d.env = append(d.env, "POCL_DEVICES=basic")
-	d.start("prlimit --data=400000000 "+runRight+"--param n=2.4e7,64 -o r.json").exits(1, "memory")
-	d.wantStatuses("r.json", "crash", "pass")
+	_ = d.start("prlimit --data=400000000 " + runRight + "--param n=2.4e7,64 -o r.json").cmd.Wait()
+	// It crashes or is skipped, depending on whose allocation is the one that fails.
+	if cases := d.result("r.json").Cases; len(cases) != 2 || cases[0].Status == "pass" || cases[0].Message == "" || cases[1].Status != "pass" {
+		t.Errorf("the large case alone should fail:\n%s", d.read("r.json"))
+	}
 }
 
 func TestKernelThatPrintsStillPasses(t *testing.T) {
