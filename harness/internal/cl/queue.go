@@ -58,7 +58,7 @@ func (q Queue) Copy(to, from Buffer, size int) error {
 }
 
 // Fill enqueues setting the first size bytes of a buffer to value. Only the first piece is filled,
-// and the others are copies of it, because NVIDIA's fill faults at large offsets.
+// and the others are copies of it, because NVIDIA's fill faults from an offset of 2³¹ patterns.
 func (q Queue) Fill(buffer Buffer, size int, value byte) error {
 	pattern := [4]byte{value, value, value, value}
 	fill := func(offset, length, patternSize int) error {
