@@ -22,6 +22,12 @@
 // Odd steps near the golden ratio of a lap spread any few laps evenly around the owners.
 #define LAP_STEP (OWNERS * 618 / 1000 | 1)
 
+// These kernels last microseconds, and their loops a few turns, so the set-up of a loop counts.
+// This one shares 0 to n - 1 among the work-items in a number of turns that the compiler knows.
+// The other loops are not unrolled.
+#define FOR_SHARE_OF(i, n) \
+    for (uint turn = 0, i = id; turn < (n + WGS - 1) / WGS && (n % WGS == 0 || i < n); turn++, i += WGS)
+
 uint owner_of(uint bin)
 {
     return (bin / RUN + bin / (RUN * OWNERS) * LAP_STEP) % OWNERS;
@@ -65,7 +71,7 @@ void deal(global const uint *restrict image, uint n, uint first_bin, uint bins,
     for (int k = 0; k < LOADS; k++)
         loaded[k] = (tile + 1) * TILE <= n ? ((global const uint4 *)image)[tile * (TILE / 4) + k * WGS + id]
                                            : load_four(image, tile * TILE + 4 * (k * WGS + id), n);
-    for (uint owner = id; owner < OWNERS; owner += WGS)
+    FOR_SHARE_OF(owner, OWNERS)
         places[owner] = 0;
     if (id == 0)
         dealt = 0;
@@ -82,18 +88,19 @@ void deal(global const uint *restrict image, uint n, uint first_bin, uint bins,
     barrier(CLK_LOCAL_MEM_FENCE);
 
     // The segments may lie in any order, so no prefix sum is needed.
-    for (uint owner = id; owner < OWNERS; owner += WGS) {
+    FOR_SHARE_OF(owner, OWNERS) {
         const uint length = (places[owner] + 7) / 8, start = atomic_add(&dealt, length);
         places[owner] = 8 * start;
         if (length > 0)
             grouped.vectors[start + length - 1] = SPARE << 16 | SPARE;
-        segments[owner * get_num_groups(0) + tile] = start << 16 | (start + length);
+        segments[tile * OWNERS + owner] = start << 16 | (start + length);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 
     FOR_EACH_IN_RANGE(grouped.entries[places[owner_of(bin[k])] + rank[k]] = entry_of(bin[k]))
     barrier(CLK_LOCAL_MEM_FENCE);
 
+#pragma unroll 1
     for (uint vector = id; vector < dealt; vector += WGS)
         entries[tile * TILE_VECTORS + vector] = grouped.vectors[vector];
 }
@@ -111,19 +118,21 @@ void count(global const uint4 *restrict entries, global const uint *restrict seg
 {
     local union { uint each[SHARE + 1]; uint4 fours[SHARE / 4]; } counts;
     const uint id = get_local_id(0), owner = get_group_id(0);
-    segments += (size_t)owner * tiles;
+    segments += owner;
 
-    uint next = id / TEAM < tiles ? segments[id / TEAM] : 0;
-    for (uint four = id; four < SHARE / 4; four += WGS)
+    uint next = id / TEAM < tiles ? segments[id / TEAM * OWNERS] : 0;
+    FOR_SHARE_OF(four, SHARE / 4)
         counts.fours[four] = 0;
     if (id == 0)
         counts.each[SHARE] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
 
+#pragma unroll 1
     for (uint tile = id / TEAM; tile < tiles; tile += WGS / TEAM) {
         const uint start = next >> 16, end = next & 0xffff;
         if (tile + WGS / TEAM < tiles)
-            next = segments[tile + WGS / TEAM];
+            next = segments[(size_t)(tile + WGS / TEAM) * OWNERS];
+#pragma unroll 1
         for (uint vector = start + id % TEAM; vector < end; vector += TEAM) {
             const uint4 eight = entries[(size_t)tile * TILE_VECTORS + vector];
             count_pair(counts.each, eight.x);
@@ -135,7 +144,7 @@ void count(global const uint4 *restrict entries, global const uint *restrict seg
     barrier(CLK_LOCAL_MEM_FENCE);
 
     histogram += first_bin;
-    for (uint four = id; four < SHARE / 4; four += WGS) {
+    FOR_SHARE_OF(four, SHARE / 4) {
         const uint lap = 4 * four / RUN;
         const uint bin = (lap * OWNERS + (owner - lap * LAP_STEP) % OWNERS) * RUN + 4 * four % RUN;
         if (bin + 4 <= bins)
