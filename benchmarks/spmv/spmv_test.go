@@ -4,8 +4,7 @@ import (
 	"testing"
 
 	"clsuite/benchmarks/internal/suitetest"
-
-	"pgregory.net/rapid"
+	"clsuite/datasets"
 )
 
 func TestMain(m *testing.M) { suitetest.Main(m, "spmv", Drive) }
@@ -61,8 +60,10 @@ func TestMatrixWithoutEntries(t *testing.T) {
 
 func TestBlocksCoverTheRowsWithinTheLimits(t *testing.T) {
 	const mostRows, mostEntries = 4, 10
-	rapid.Check(t, func(t *rapid.T) {
-		m := newMatrix(rapid.SliceOfN(rapid.Uint32Range(0, 2*mostEntries), 1, 30).Draw(t, "lengths"))
+	for seed := range datasets.Seed(200) {
+		lengths := make([]uint32, 1+seed%30)
+		datasets.Fill(lengths, func(i int) uint32 { return uint32(seed.Below(i, 2*mostEntries+1)) })
+		m := newMatrix(lengths)
 		blocks := m.blocks(mostRows, mostEntries)
 		for i := 2; i < len(blocks); i += 2 {
 			rows, entries := blocks[i]-blocks[i-2], blocks[i+1]-blocks[i-1]
@@ -73,5 +74,5 @@ func TestBlocksCoverTheRowsWithinTheLimits(t *testing.T) {
 		if blocks[0] != 0 || int(blocks[len(blocks)-2]) != m.size() {
 			t.Fatalf("%v leave out rows", blocks)
 		}
-	})
+	}
 }
