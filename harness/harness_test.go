@@ -51,3 +51,11 @@ func TestDriverMustCheckEveryElement(t *testing.T) {
 		}
 	}
 }
+
+func TestUnlistedDriverSaysWhatToRun(t *testing.T) {
+	var output strings.Builder
+	exit := cli.Main(files, nil, []string{"check", "lax"}, &output, &output)
+	if exit != 2 || !strings.Contains(output.String(), "go generate ./benchmarks") {
+		t.Errorf("exit code %d:\n%s", exit, &output)
+	}
+}

@@ -2,6 +2,8 @@
 //
 // It follows IEEE 754's minimumNumber and maximumNumber: a NaN is ignored unless every value is
 // one, and −0 is less than +0.
+//
+// To add a benchmark like this one, copy the folder and run "go generate ./benchmarks".
 package minmax
 
 import (

@@ -15,6 +15,9 @@ func (a *app) supplyDrivers(ctx context.Context, cases []plan.Case) error {
 		if b.HasRecipe() || a.drivers[b.Name] != nil {
 			continue
 		}
+		if b.Dir == "" {
+			return b.Origin.Errorf(nil, `its Go driver is not compiled in: run "go generate ./benchmarks", and build suite again`)
+		}
 		if workers[b.Dir] == "" {
 			if !ondemand.HasDriver(b.Dir) {
 				return b.Origin.Errorf(nil, "it has no buffers and no [[launch]], and no Go driver lies beside it")
