@@ -81,8 +81,10 @@ func (c *Comparison) weigh(row *Row) {
 	row.evidence.leastP = 2 * rounds.chance(0)
 	change, margin := math.Log(row.Ratio), c.margin(row, rounds)
 	// Waiting for a busy core can multiply a short kernel's usual time, but spares its fastest samples.
-	if row.evidence.machineMoved && math.Abs(math.Log(fastest(row.New)/fastest(row.Base))) <= margin {
-		return
+	if row.evidence.machineMoved {
+		if best := math.Log(fastest(row.New) / fastest(row.Base)); math.Abs(best) <= margin || best*change < 0 {
+			return
+		}
 	}
 	if change > margin {
 		row.evidence.p = 2 * rounds.exceeds(margin)

@@ -46,6 +46,7 @@ func TestVerdictsOnTimes(t *testing.T) {
 		"a slower machine":                {withControl(tight(1), 1), withControl(tight(1.6), 1.5), Unsure, "machine itself was 1.50× slower"},
 		"a faster machine hides a change": {withControl(tight(1), 2), withControl(tight(1), 1), Unsure, "machine itself was 2.00× faster"},
 		"waiting for a busy core":         {withControl(tight(1), 1), withControl(stalled(tight(4)), 1.2), Unsure, "machine itself"},
+		"the fastest samples disagree":    {withControl(tight(2), 1), withControl(stalled(tight(8)), 1.2), Unsure, "machine itself"},
 		"slower than the machine":         {withControl(tight(1), 1), withControl(tight(2), 1.2), Slower, ""},
 		"a GPU on a slower host":          {gated(withControl(tight(1), 1)), gated(withControl(tight(1.1), 3)), Slower, ""},
 	} {
