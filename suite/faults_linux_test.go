@@ -3,6 +3,7 @@ package main
 import (
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
@@ -116,6 +117,20 @@ func TestFullDisk(t *testing.T) {
 	}
 }
 
+func TestComparisonIsPrintedThoughItCannotBeSaved(t *testing.T) {
+	d := newDesk(t)
+	d.start(runRight + "-o base.json").exits(0)
+	for first, line := range map[string]string{
+		"out/r.json":   "suite compare base.json --max-rounds 6",
+		"out/r-a.json": "suite ab faults --variant right --max-rounds 6",
+	} {
+		p := d.start(line + " --rounds 6 --cache warm -o out/r.json")
+		d.awaitFile(first)
+		d.must(os.Rename(d.path("out"), d.path(filepath.Base(first))))
+		p.exits(2, "cannot write the result", "At a threshold of")
+	}
+}
+
 func TestTwoRunsAtOnce(t *testing.T) {
 	d := newDesk(t)
 	first, _ := d.stuck("")
@@ -138,6 +153,13 @@ func TestTwoRunsAtOnce(t *testing.T) {
 	d.must(first.cmd.Process.Kill())
 	first.exits(-1)
 	d.start(runRight + "--strict -o out/r.json").exits(0)
+}
+
+func TestResumingAFinishedRunStillWritesTheNewFile(t *testing.T) {
+	d := newDesk(t)
+	d.start(runRight + "-o r.json").exits(0)
+	d.start("suite run --resume r.json -o copy.json").exits(0, "the result is in copy.json")
+	d.wantStatuses("copy.json", "pass")
 }
 
 func TestResume(t *testing.T) {

@@ -55,10 +55,11 @@ func (a *app) abCommand() *cobra.Command {
 		if err = measure(compare.InTurn(records(base.run), records(next.run)), o.settings.Rounds); err == nil {
 			c, err = compare.Settle(base.run.Result(), next.run.Result(), float64(*j.threshold), bound, measure)
 		}
-		if err := errors.Join(err, a.closeResultFile(base), a.closeResultFile(next)); err != nil {
-			return err
+		unsaved := errors.Join(a.closeResultFile(base), a.closeResultFile(next))
+		if err != nil {
+			return errors.Join(err, unsaved)
 		}
-		return a.conclude(c, base.path, next.path, o)
+		return cmp.Or(unsaved, a.conclude(c, base.path, next.path, o))
 	}
 	return cmd
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -68,10 +69,11 @@ func (a *app) compareNow(ctx context.Context, base *record.Result, baseFile stri
 	if err = a.measure(ctx, run.Tasks, o.settings.Rounds, file); err == nil {
 		c, err = compare.Settle(base, run.Result(), float64(*j.threshold), bound, a.measurer(ctx, file))
 	}
-	if err := errors.Join(err, a.closeResultFile(file)); err != nil {
-		return err
+	unsaved := a.closeResultFile(file)
+	if err != nil {
+		return errors.Join(err, unsaved)
 	}
-	return a.conclude(c, baseFile, file.path, o)
+	return cmp.Or(unsaved, a.conclude(c, baseFile, file.path, o))
 }
 
 // prepareAgain plans a baseline's cases anew. Those that no longer exist are left out, to be missing.

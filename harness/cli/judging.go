@@ -115,7 +115,7 @@ func (a *app) conclude(c *compare.Comparison, baseFile, newFile string, o *optio
 }
 
 func comparisonVerdict(c *compare.Comparison, strict bool) error {
-	warned := slices.ContainsFunc(c.New.Cases, func(c *record.Case) bool { return len(c.Warnings) > 0 })
+	warned := slices.ContainsFunc(c.Rows, func(row *compare.Row) bool { return row.New.Warned() || c.Interleaved && row.Base.Warned() })
 	switch {
 	case c.Count(compare.Missing, compare.Added, compare.Incomparable, compare.KnownFailure) == len(c.Rows):
 		return errors.New("nothing could be compared")

@@ -32,6 +32,7 @@ type options struct {
 	full      bool
 	untimed   bool
 	saveTo    string
+	resume    string
 	sources   sourceFlags
 
 	output         string

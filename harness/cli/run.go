@@ -32,17 +32,17 @@ func (a *app) runCommand() *cobra.Command {
 	o.outputFlags(cmd.Flags())
 	cmd.Flags().StringVar(&o.saveTo, "save", "", "write each case's inputs and outputs under `DIR`")
 	stages := cmd.Flags().Bool("stages", false, "show the time of each stage")
-	resume := cmd.Flags().String("resume", "", "finish the interrupted run whose result is `FILE`")
+	cmd.Flags().StringVar(&o.resume, "resume", "", "finish the interrupted run whose result is `FILE`")
 	cmd.RunE = func(cmd *cobra.Command, names []string) error {
 		o.selection.Names = names
 		if !cmd.Flags().Changed("resume") {
 			return a.runAndShow(cmd.Context(), o, *stages)
 		}
-		run, err := a.prepareResuming(cmd.Context(), *resume, o, cmd.Flags())
+		run, err := a.prepareResuming(cmd.Context(), o.resume, o, cmd.Flags())
 		if err != nil {
 			return err
 		}
-		o.output = cmp.Or(o.output, *resume)
+		o.output = cmp.Or(o.output, o.resume)
 		return a.finishAndShow(cmd.Context(), run, o, *stages)
 	}
 	return cmd
@@ -62,6 +62,8 @@ func (a *app) finishAndShow(ctx context.Context, run *runner.Run, o *options, st
 	if err != nil {
 		return err
 	}
+	// A new file lacks the resumed rounds, even if there is none to add.
+	file.unsaved = o.resume != "" && !sameFile(o.resume, o.output)
 	err = a.measure(ctx, run.Tasks, o.settings.Rounds, file)
 	result := run.Result()
 	if len(result.Cases) > 0 {
@@ -88,7 +90,7 @@ func runVerdict(cases []*record.Case, strict bool) error {
 		return errors.New("every case was skipped")
 	case some(func(c *record.Case) bool { return c.Status.Failed() }):
 		return exitFailed
-	case strict && some(func(c *record.Case) bool { return len(c.Warnings) > 0 }):
+	case strict && some((*record.Case).Warned):
 		return exitStrict
 	}
 	return nil

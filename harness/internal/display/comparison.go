@@ -27,7 +27,13 @@ func Comparison(w io.Writer, c *compare.Comparison, baseName, newName string) {
 			Text(row.Title()), verdict(w, row.Verdict), Time(row.BaseNS), Time(row.NewNS),
 			row.RatioText(), row.IntervalText(), Rounds(row), reasons.mark(row.Reason),
 		})
-		if row.Verdict == compare.Failed || row.New != nil && len(row.New.Warnings) > 0 {
+		// A stored baseline's warnings were shown when it was measured.
+		if c.Interleaved && row.Base.Warned() {
+			base := *row.Base
+			base.ID += " (baseline)"
+			troubled = append(troubled, &base)
+		}
+		if row.Verdict == compare.Failed || row.New.Warned() {
 			troubled = append(troubled, row.New)
 		}
 	}

@@ -172,3 +172,6 @@ type Round struct {
 	// ControlNS is the time of a fixed host-only loop, which tells how fast the machine was.
 	ControlNS int64 `json:"control_ns,omitempty"`
 }
+
+// Warned reports whether the case, which may be nil, has a warning.
+func (c *Case) Warned() bool { return c != nil && len(c.Warnings) > 0 }

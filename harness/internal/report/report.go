@@ -66,7 +66,7 @@ func (r *run) Tally() (t tally) {
 		default:
 			t.Skipped++
 		}
-		if len(c.Warnings) > 0 {
+		if c.Warned() {
 			t.Warned++
 		}
 	}
