@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"time"
 
@@ -56,7 +57,8 @@ func ask(ctx context.Context, program string, request protocol.Request, env []st
 	request.Marker = rand.Text()
 	stdout, stderr := &afterMarker{marker: []byte(request.Marker)}, &head{}
 	cmd := exec.CommandContext(limited, cmp.Or(program, executable), protocol.Command)
-	cmd.Env = append(os.Environ(), env...)
+	// The last setting of a variable holds, so the user can turn pinning off.
+	cmd.Env = slices.Concat(pinning(), os.Environ(), env)
 	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = stdout, stderr, pipeGrace
 	isolate(cmd)
 	stdin, err := cmd.StdinPipe()
