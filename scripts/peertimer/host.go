@@ -43,7 +43,7 @@ var sortFunc = peer{name: "slices.SortFunc", readsInputs: true, time: func(ours 
 			pairs[i] = pair{keys[i], values[i]}
 		}
 	}
-	return medianTime(5, restore, func() {
+	return medianTime(3, restore, func() {
 		slices.SortFunc(pairs, func(a, b pair) int { return cmp.Compare(a.key, b.key) })
 	}), nil
 }}
@@ -83,13 +83,12 @@ func (m measured) load(buffer string, into any) error {
 }
 
 func medianTime(repeats int, restore, work func()) float64 {
-	times := make([]time.Duration, repeats)
+	times := make([]float64, repeats)
 	for i := range times {
 		restore()
 		start := time.Now()
 		work()
-		times[i] = time.Since(start)
+		times[i] = float64(time.Since(start))
 	}
-	slices.Sort(times)
-	return float64(times[repeats/2])
+	return median(times)
 }

@@ -12,13 +12,12 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strconv"
 )
 
 var (
 	suite   = flag.String("suite", "bin/suite", "the suite binary")
 	device  = flag.String("device", "gpu", "gpu or cpu")
-	rounds  = flag.Int("rounds", 3, "rounds for each of our cases")
+	rounds  = flag.Uint("rounds", 3, "how often each case and each peer is measured")
 	parboil = flag.String("parboil", "", "a `folder` with Parboil's datasets (default: fetch them on demand)")
 	builds  = flag.String("builds", "bin", "the `folder` for the compiled peers")
 )
@@ -62,36 +61,51 @@ func main() {
 	}
 }
 
+// run takes our rounds and the peers' in turn, so that both meet the same busy minutes.
 func (c contest) run() error {
 	folder, err := os.MkdirTemp("", "peers")
 	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(folder)
-	flags := c.flags
-	if slices.ContainsFunc(c.peers, func(p peer) bool { return p.readsInputs }) {
-		flags = slices.Concat(flags, []string{"--save", folder})
+	var ours measured
+	var ourTimes []float64
+	peerTimes := make([][]float64, len(c.peers))
+	faults := make([]error, len(c.peers))
+	for round := range max(*rounds, 1) {
+		flags := c.flags
+		if round == 0 && slices.ContainsFunc(c.peers, func(p peer) bool { return p.readsInputs }) {
+			flags = slices.Concat(flags, []string{"--save", folder})
+		}
+		if ours, err = runSuite(folder, c.benchmark, flags...); err != nil {
+			return err
+		}
+		ourTimes = append(ourTimes, ours.KernelNS)
+		for i, p := range c.peers {
+			if faults[i] == nil {
+				var ns float64
+				ns, faults[i] = p.time(ours)
+				peerTimes[i] = append(peerTimes[i], ns)
+			}
+		}
 	}
-	ours, err := runSuite(folder, c.benchmark, flags...)
-	if err != nil {
-		return err
-	}
-	var faults []error
-	for _, p := range c.peers {
-		ns, err := p.time(ours)
-		if err != nil {
-			faults = append(faults, fmt.Errorf("%s: %w", p.name, err))
+	for i, p := range c.peers {
+		if faults[i] != nil {
+			faults[i] = fmt.Errorf("%s: %w", p.name, faults[i])
 			continue
 		}
-		fmt.Printf("| `%s` | %.1f | %s | %.1f | %.3f |\n", ours.ID, ours.KernelNS/1e3, p.name, ns/1e3, ours.KernelNS/ns)
+		our, their := median(ourTimes), median(peerTimes[i])
+		fmt.Printf("| `%s` | %.1f | %s | %.1f | %.3f |\n", ours.ID, our/1e3, p.name, their/1e3, our/their)
 	}
 	return errors.Join(faults...)
 }
 
-// runSuite measures the first case that the flags select. Peers are timed with a warm cache, so it is too.
+func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
+
+// runSuite measures one round of the first case that the flags select. Peers are timed with a warm cache, so it is too.
 func runSuite(folder, benchmark string, flags ...string) (measured, error) {
 	stdout, err := output(exec.Command(*suite, slices.Concat([]string{
-		"run", benchmark, "--device", *device, "--cache", "warm", "--rounds", strconv.Itoa(*rounds),
+		"run", benchmark, "--device", *device, "--cache", "warm", "--rounds", "1",
 		"--json", "-o", filepath.Join(folder, "result.json"),
 	}, flags)...))
 	var result struct {
