@@ -28,6 +28,9 @@ func (o *options) inherit(was record.Settings, flags *pflag.FlagSet) {
 	if flags.Changed("timeout") || was.Timeout == 0 {
 		s.Timeout = given.Timeout
 	}
+	if flags.Changed("patience") {
+		s.Patience = given.Patience
+	}
 	if flags.Changed("cache") || was.Cache == "" {
 		s.Cache = given.Cache
 	}
@@ -57,6 +60,7 @@ func (a *app) compareNow(ctx context.Context, base *record.Result, baseFile stri
 	if err != nil {
 		return err
 	}
+	run.Recall(base)
 	bound, err := j.roundsBound(o.settings.Rounds)
 	if err != nil {
 		return err

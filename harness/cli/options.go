@@ -19,9 +19,10 @@ import (
 
 const (
 	// Seven rounds a side is the least with which a rank test survives correction over 30 rows.
-	defaultRounds  = 7
-	maxRounds      = 100_000
-	defaultTimeout = 3 * time.Minute
+	defaultRounds   = 7
+	maxRounds       = 100_000
+	defaultTimeout  = 3 * time.Minute
+	defaultPatience = 300 * time.Millisecond
 )
 
 // options are the flags that the measuring commands share.
@@ -40,7 +41,7 @@ type options struct {
 }
 
 func newOptions() *options {
-	return &options{settings: record.Settings{Rounds: defaultRounds, Timeout: defaultTimeout, Cache: record.Cold}}
+	return &options{settings: record.Settings{Rounds: defaultRounds, Timeout: defaultTimeout, Patience: defaultPatience, Cache: record.Cold}}
 }
 
 // selectionFlags choose the cases.
@@ -76,6 +77,8 @@ func (o *options) workerFlags(flags *pflag.FlagSet) {
 func (o *options) timingFlags(flags *pflag.FlagSet) {
 	flags.IntVar(&o.settings.Rounds, "rounds", o.settings.Rounds, "worker processes for each case")
 	flags.StringVar(&o.settings.Cache, "cache", o.settings.Cache, "cold flushes the device's cache before each sample, and warm does not")
+	flags.DurationVar(&o.settings.Patience, "patience", o.settings.Patience,
+		"how long a round on a CPU may wait for undisturbed cores, on average; 0 takes the machine as it is")
 }
 
 // outputFlags say where the outcome goes.
@@ -93,6 +96,9 @@ func (o *options) resolve() (err error) {
 	}
 	if s.Timeout <= 0 {
 		return errors.New("--timeout must be positive, such as 30s")
+	}
+	if s.Patience < 0 {
+		return errors.New("--patience must be 0 or more, such as 2s")
 	}
 	if s.Cache, err = suggest.Match("cache mode", s.Cache, []string{record.Cold, record.Warm}); err != nil {
 		return err

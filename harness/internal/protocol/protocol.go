@@ -18,6 +18,9 @@ const Command = "__worker"
 // Disturbed is the warning of a round that did not get its turn on the GPU.
 const Disturbed = "another run kept the GPU busy during this one"
 
+// WaitPhase is the phase that holds what a round used of its Patience.
+const WaitPhase = "wait"
+
 // A Request asks for one round of a case or, without a Round, for the list of devices.
 type Request struct {
 	Marker string
@@ -40,6 +43,10 @@ type Round struct {
 	BuildOptions string
 	Cache        string
 	Timeout      time.Duration
+	// Patience is how long the round may wait for undisturbed cores. With 0 it does not look.
+	Patience time.Duration
+	// QuietNS is what the probe takes on undisturbed cores, or 0 if that is not known yet.
+	QuietNS int64
 
 	// Recipe is the manifest of a benchmark that has no Go driver, and else nil.
 	Recipe *tomlfile.File
@@ -54,6 +61,13 @@ type Round struct {
 	HashOnly bool
 	// SaveTo is the folder for the buffers, or "".
 	SaveTo string
+}
+
+// LongestWait bounds one wait for the device. A round may wait three times, and must have most of
+// its time left for work.
+func (r *Round) LongestWait() time.Duration {
+	const shareOfTimeout = 6
+	return r.Timeout / shareOfTimeout
 }
 
 // A Reply is a worker's answer.

@@ -42,8 +42,10 @@ const (
 
 // Settings are the choices that, with the cases, repeat a run.
 type Settings struct {
-	Rounds    int           `json:"rounds"`
-	Timeout   time.Duration `json:"timeout_ns"`
+	Rounds  int           `json:"rounds"`
+	Timeout time.Duration `json:"timeout_ns"`
+	// Patience is how long a round on a CPU may wait for undisturbed cores, on average.
+	Patience  time.Duration `json:"patience_ns"`
 	Cache     string        `json:"cache"`
 	Defines   Values        `json:"defines,omitempty"`
 	BuildOpts string        `json:"build_options,omitempty"`
@@ -171,6 +173,8 @@ type Round struct {
 	StagesNS  map[string]float64 `json:"stages_ns,omitempty"`
 	// ControlNS is the time of a fixed host-only loop, which tells how fast the machine was.
 	ControlNS int64 `json:"control_ns,omitempty"`
+	// ProbeNS is the median time of a much shorter one between the samples, which tells how disturbed they were.
+	ProbeNS int64 `json:"probe_ns,omitempty"`
 }
 
 // Warned reports whether the case, which may be nil, has a warning.

@@ -36,6 +36,7 @@ func (r *Run) Resume(ctx context.Context, was *record.Result) error {
 		c.Warnings, c.Rounds = append([]string{}, c.Warnings...), append([]record.Round{}, c.Rounds...)
 		task.Record, task.inherited = c, len(c.Rounds) > 0
 	}
+	r.Recall(was)
 	r.header.Started, r.header.Resumed = was.Started, was.Resumed
 	r.header.Resumed = append(r.header.Resumed, time.Now().UTC().Truncate(time.Second))
 	return r.checkInputs(ctx)

@@ -22,7 +22,8 @@ type Run struct {
 	SaveTo string
 	Tasks  []*Task
 
-	header record.Result
+	header   record.Result
+	patience patience
 }
 
 // New prepares a run. version is the program's.

@@ -40,9 +40,12 @@ func (t *Task) Round(ctx context.Context) error {
 		return nil
 	}
 	settings := t.run.header.Settings
+	request := t.request()
+	t.run.grantPatience(request)
 	t.noteSharing()
-	got, err := ask(ctx, t.Plan.Worker, protocol.Request{Round: t.request()}, settings.Env, settings.Timeout)
+	got, err := ask(ctx, t.Plan.Worker, protocol.Request{Round: request}, settings.Env, settings.Timeout)
 	t.noteSharing()
+	t.run.patience.spend(got.Case.Rounds)
 	switch {
 	case errors.Is(err, errTimeout):
 		t.end(record.Timeout, fmt.Sprintf("a round did not end within %v (see --timeout)", settings.Timeout))

@@ -19,9 +19,10 @@ const verySlow = 2 * time.Second
 
 var (
 	// A GPU needs some work before its clocks are up.
-	warmUpQuota = quota{few: 1, many: 50, enough: 15 * time.Millisecond}
-	sampleQuota = quota{few: 3, many: 50, enough: 100 * time.Millisecond}
-	stageQuota  = quota{few: 1, many: 9, enough: 30 * time.Millisecond}
+	warmUpQuota  = quota{few: 1, many: 50, enough: 15 * time.Millisecond}
+	sampleQuota  = quota{few: 3, many: 50, enough: 100 * time.Millisecond}
+	controlQuota = quota{few: 1, many: 1}
+	stageQuota   = quota{few: 1, many: 9, enough: 30 * time.Millisecond}
 )
 
 func (q quota) repeat(do func() error) error {
@@ -45,26 +46,28 @@ func (r *round) sample() error {
 	}
 	r.found.TimingMethod = map[bool]string{true: "gated-events", false: "events"}[gated]
 
-	refused := 0
-	byEvents := func() error {
+	err := warmUpQuota.repeat(func() error {
+		_, _, err := r.executeTimed(gated, false)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	var believed, refused int
+	err = r.sampleQuietly(func() (int64, error) {
 		spans, wall, err := r.executeTimed(gated, false)
-		if ns, ok := believe(spans, wall); ok {
-			r.measured.SamplesNS = append(r.measured.SamplesNS, ns)
-		} else {
+		ns, ok := believe(spans, wall)
+		if !ok {
 			refused++
+			return 0, err
 		}
+		believed++
+		return ns, err
+	})
+	if err != nil {
 		return err
 	}
-	if err := warmUpQuota.repeat(byEvents); err != nil {
-		return err
-	}
-	r.measured.SamplesNS, refused = nil, 0
-	if err := sampleQuota.repeat(byEvents); err != nil {
-		return err
-	}
-	r.measured.ControlNS = control()
-
-	if refused >= len(r.measured.SamplesNS) {
+	if refused >= believed {
 		return r.sampleByWallClock()
 	}
 	if refused > 0 {
