@@ -50,6 +50,7 @@ func (a *app) abCommand() *cobra.Command {
 			return err
 		}
 		base, next := files[0], files[1]
+		pair(base.run, next.run)
 		measure := a.measurer(cmd.Context(), files...)
 		var c *compare.Comparison
 		if err = measure(compare.InTurn(records(base.run), records(next.run)), o.settings.Rounds); err == nil {
@@ -139,6 +140,14 @@ func keepShared(run, other *runner.Run) {
 		has[task.Plan.Benchmark] = true
 	}
 	run.Tasks = slices.DeleteFunc(run.Tasks, func(task *runner.Task) bool { return !has[task.Plan.Benchmark] })
+}
+
+// pair makes each task the partner of its counterpart.
+func pair(base, next *runner.Run) {
+	taskOf := tasksByRecord(base, next)
+	for was, now := range compare.Counterparts(records(base), records(next)) {
+		runner.Pair(taskOf[was], taskOf[now])
+	}
 }
 
 func records(run *runner.Run) []*record.Case {

@@ -71,12 +71,11 @@ func (j *judging) roundsBound(rounds int) (int, error) {
 // measurer returns a function that brings cases up to a number of rounds, in the order given.
 // It passes over the cases that none of the files' runs has, such as a stored baseline's.
 func (a *app) measurer(ctx context.Context, files ...*resultFile) func(cases []*record.Case, rounds int) error {
-	taskOf := map[*record.Case]*runner.Task{}
+	var runs []*runner.Run
 	for _, file := range files {
-		for _, task := range file.run.Tasks {
-			taskOf[task.Record] = task
-		}
+		runs = append(runs, file.run)
 	}
+	taskOf := tasksByRecord(runs...)
 	return func(cases []*record.Case, rounds int) error {
 		var tasks []*runner.Task
 		for _, c := range cases {
@@ -86,6 +85,16 @@ func (a *app) measurer(ctx context.Context, files ...*resultFile) func(cases []*
 		}
 		return a.measure(ctx, tasks, rounds, files...)
 	}
+}
+
+func tasksByRecord(runs ...*runner.Run) map[*record.Case]*runner.Task {
+	taskOf := map[*record.Case]*runner.Task{}
+	for _, run := range runs {
+		for _, task := range run.Tasks {
+			taskOf[task.Record] = task
+		}
+	}
+	return taskOf
 }
 
 // A side names one of the two runs in JSON.

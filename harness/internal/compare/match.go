@@ -43,6 +43,17 @@ func InTurn(base, next []*record.Case) []*record.Case {
 	return slices.DeleteFunc(cases, func(c *record.Case) bool { return c == nil })
 }
 
+// Counterparts maps each of the baseline's cases to the new one with which it is compared, if there is one.
+func Counterparts(base, next []*record.Case) map[*record.Case]*record.Case {
+	counterparts := map[*record.Case]*record.Case{}
+	for _, row := range match(base, next) {
+		if row.Base != nil && row.New != nil {
+			counterparts[row.Base] = row.New
+		}
+	}
+	return counterparts
+}
+
 func byWorkload(cases []*record.Case) map[string][]*record.Case {
 	variants := make(map[string][]*record.Case, len(cases))
 	for _, c := range cases {

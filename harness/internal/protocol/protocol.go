@@ -21,6 +21,22 @@ const Disturbed = "another run kept the GPU busy during this one"
 // WaitPhase is the phase that holds what a round used of its Patience.
 const WaitPhase = "wait"
 
+// A Role is a worker's part in taking samples in turn with another.
+type Role int
+
+// The roles. A worker that is not Alone inherits two pipes.
+const (
+	Alone Role = iota
+	Leads
+	Follows
+)
+
+// The descriptors of those pipes.
+const (
+	FromPartner = 3
+	ToPartner   = 4
+)
+
 // A Request asks for one round of a case or, without a Round, for the list of devices.
 type Request struct {
 	Marker string
@@ -47,6 +63,7 @@ type Round struct {
 	Patience time.Duration
 	// QuietNS is what the probe takes on undisturbed cores, or 0 if that is not known yet.
 	QuietNS int64
+	Role    Role
 
 	// Recipe is the manifest of a benchmark that has no Go driver, and else nil.
 	Recipe *tomlfile.File
@@ -77,4 +94,6 @@ type Reply struct {
 	Devices []record.Device
 	// Case holds what the round found. Its names are left for the parent to fill in.
 	Case record.Case
+	// DeviceBytes is the size of the case's buffers.
+	DeviceBytes int
 }

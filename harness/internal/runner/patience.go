@@ -16,11 +16,12 @@ type patience struct {
 	quietNS int64
 }
 
-// watchesCores tells whether the run's times are those of the host's own cores, and it may wait for them.
-func (r *Run) watchesCores() bool {
-	device := r.header.Device
-	return r.header.Settings.Patience > 0 && device.Type == "cpu" && !device.Simulated() && !r.Untimed
+// onCores tells whether the run's times are those of the host's own cores.
+func (r *Run) onCores() bool {
+	return r.header.Device.Type == "cpu" && !r.header.Device.Simulated() && !r.Untimed
 }
+
+func (r *Run) watchesCores() bool { return r.onCores() && r.header.Settings.Patience > 0 }
 
 // KeepAwake keeps the cores from sleeping, if the run is timed on them, until stop is called.
 func (r *Run) KeepAwake() (stop func()) {

@@ -47,7 +47,7 @@ func (c crash) Error() string {
 
 // ask starts a worker for one request: the program at that path, or this one if it is "". Its error
 // is errTimeout, a crash, ctx's error, or a failure to start.
-func ask(ctx context.Context, program string, request protocol.Request, env []string, timeout time.Duration) (answer, error) {
+func ask(ctx context.Context, program string, request protocol.Request, env []string, timeout time.Duration, pipes ...*os.File) (answer, error) {
 	executable, err := os.Executable()
 	if err != nil {
 		return answer{}, err
@@ -59,7 +59,7 @@ func ask(ctx context.Context, program string, request protocol.Request, env []st
 	cmd := exec.CommandContext(limited, cmp.Or(program, executable), protocol.Command)
 	// The last setting of a variable holds, so the user can turn pinning off.
 	cmd.Env = slices.Concat(pinning(), os.Environ(), env)
-	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = stdout, stderr, pipeGrace
+	cmd.Stdout, cmd.Stderr, cmd.ExtraFiles, cmd.WaitDelay = stdout, stderr, pipes, pipeGrace
 	isolate(cmd)
 	stdin, err := cmd.StdinPipe()
 	if err == nil {

@@ -3,6 +3,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"runtime"
 	"slices"
@@ -81,14 +82,25 @@ func Interleave(ctx context.Context, tasks []*Task, rounds int, observer Observe
 			if !task.Wants(round) {
 				continue
 			}
-			observer.Before(task)
-			if err := task.Round(ctx); err != nil {
-				return err
-			}
-			if err := observer.After(task); err != nil {
+			if err := task.observedRound(ctx, task.partnerFor(round), observer); err != nil {
 				return err
 			}
 		}
 	}
 	return nil
+}
+
+// observedRound gives the task a round, and its partner too unless that is nil.
+func (t *Task) observedRound(ctx context.Context, partner *Task, observer Observer) error {
+	observer.Before(t)
+	if partner == nil {
+		if err := t.Round(ctx); err != nil {
+			return err
+		}
+		return observer.After(t)
+	}
+	if err := roundTogether(ctx, t, partner); err != nil {
+		return err
+	}
+	return cmp.Or(observer.After(t), observer.After(partner))
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"clsuite/harness/internal/plan"
 	"clsuite/harness/internal/protocol"
@@ -19,7 +20,9 @@ type Task struct {
 	// Shared is set once another process has used the device during a timed round.
 	Shared bool
 
-	run *Run
+	run     *Run
+	partner *Task
+	cost    cost
 	// inherited is set while all the rounds are an earlier process's, whose input may have differed.
 	inherited bool
 }
@@ -31,7 +34,11 @@ func (t *Task) Wants(rounds int) bool {
 
 // Round measures one more round. A case that fails is no error: the error is for bad input, an
 // interruption, or a worker that cannot be started.
-func (t *Task) Round(ctx context.Context) error {
+func (t *Task) Round(ctx context.Context) error { return t.round(ctx, link{}) }
+
+func (t *Task) round(ctx context.Context, to link) error {
+	// The partner learns from the closing that this worker has ended.
+	defer to.close()
 	if err := ctx.Err(); err != nil {
 		return err
 	}
@@ -41,11 +48,16 @@ func (t *Task) Round(ctx context.Context) error {
 	}
 	settings := t.run.header.Settings
 	request := t.request()
-	t.run.grantPatience(request)
+	// Partners share their disturbances, and have no need to wait for quiet.
+	if request.Role = to.role; to.role == protocol.Alone {
+		t.run.grantPatience(request)
+	}
+	start := time.Now()
 	t.noteSharing()
-	got, err := ask(ctx, t.Plan.Worker, protocol.Request{Round: request}, settings.Env, settings.Timeout)
+	got, err := ask(ctx, t.Plan.Worker, protocol.Request{Round: request}, settings.Env, settings.Timeout, to.pipes...)
 	t.noteSharing()
 	t.run.patience.spend(got.Case.Rounds)
+	t.cost = cost{time.Since(start), got.DeviceBytes}
 	switch {
 	case errors.Is(err, errTimeout):
 		t.end(record.Timeout, fmt.Sprintf("a round did not end within %v (see --timeout)", settings.Timeout))

@@ -10,6 +10,7 @@ import (
 
 	"clsuite/datasets"
 	"clsuite/harness"
+	"clsuite/harness/internal/baton"
 	"clsuite/harness/internal/cl"
 	"clsuite/harness/internal/job"
 	"clsuite/harness/internal/protocol"
@@ -31,6 +32,8 @@ type round struct {
 	memory  map[*job.Buffer]*allocation
 	aids    aids
 	block   []byte
+	// baton is set while the round takes turns with a partner's.
+	baton *baton.Baton
 }
 
 func measure(request *protocol.Round, driver harness.Driver) protocol.Reply {
@@ -42,7 +45,7 @@ func measure(request *protocol.Round, driver harness.Driver) protocol.Reply {
 	}
 	err := r.run(driver)
 
-	reply := protocol.Reply{Case: r.found}
+	reply := protocol.Reply{Case: r.found, DeviceBytes: r.job.DeviceBytes()}
 	c := &reply.Case
 	c.Params, c.Defines, c.Work, c.Notes = r.job.Params, r.job.Defines, r.job.Work, r.job.Notes
 	var stop job.Stop
@@ -114,7 +117,7 @@ func (r *round) checkAndSample() error {
 		return err
 	}
 	if !r.Untimed {
-		if err := r.inTurn(r.sample); err != nil {
+		if err := r.inTurn(func() error { return r.withPartner(r.sample) }); err != nil {
 			return err
 		}
 	}

@@ -31,30 +31,33 @@ func (q quota) repeat(do func() error) error {
 		if err := do(); err != nil {
 			return err
 		}
-		if spent := time.Since(start); done >= q.many || done >= q.few && spent > q.enough || spent > verySlow {
+		if q.met(done, time.Since(start)) {
 			return nil
 		}
 	}
 }
 
+func (q quota) met(done int, spent time.Duration) bool {
+	return done >= q.many || done >= q.few && spent > q.enough || spent > verySlow
+}
+
 // sample times the job, by events if they can be believed and else by the host's clock.
 func (r *round) sample() error {
-	hasLoop := slices.ContainsFunc(r.job.Steps, func(s job.Step) bool { return s.Loop != nil })
-	gated := r.Device.Type == "gpu" && !hasLoop
+	gated := r.gated()
 	if err := r.prepareAids(gated); err != nil {
 		return err
 	}
 	r.found.TimingMethod = map[bool]string{true: "gated-events", false: "events"}[gated]
 
-	err := warmUpQuota.repeat(func() error {
-		_, _, err := r.executeTimed(gated, false)
-		return err
-	})
-	if err != nil {
+	if err := warmUpQuota.repeat(r.executeUnrecorded); err != nil {
 		return err
 	}
+	takeSamples := r.sampleQuietly
+	if r.baton != nil {
+		takeSamples = r.sampleAlternately
+	}
 	var believed, refused int
-	err = r.sampleQuietly(func() (int64, error) {
+	err := takeSamples(func() (int64, error) {
 		spans, wall, err := r.executeTimed(gated, false)
 		ns, ok := believe(spans, wall)
 		if !ok {
@@ -74,6 +77,15 @@ func (r *round) sample() error {
 		r.warn("samples with impossible event times were refused")
 	}
 	return r.timeStages(gated)
+}
+
+func (r *round) gated() bool {
+	return r.Device.Type == "gpu" && !slices.ContainsFunc(r.job.Steps, func(s job.Step) bool { return s.Loop != nil })
+}
+
+func (r *round) executeUnrecorded() error {
+	_, _, err := r.executeTimed(r.gated(), false)
+	return err
 }
 
 func (r *round) sampleByWallClock() error {

@@ -1,0 +1,51 @@
+package worker
+
+import (
+	"os"
+	"time"
+
+	"clsuite/harness/internal/baton"
+	"clsuite/harness/internal/protocol"
+	"clsuite/harness/internal/record"
+)
+
+// rewarmQuota undoes the partner's turn, which took the caches and may have left threads spinning.
+var rewarmQuota = quota{few: 1, many: 50, enough: 2 * time.Millisecond}
+
+// withPartner calls use once the partner's worker is ready too, and while that one waits.
+func (r *round) withPartner(use func() error) error {
+	if r.Role == protocol.Alone {
+		return use()
+	}
+	in, out := os.NewFile(protocol.FromPartner, "from the partner"), os.NewFile(protocol.ToPartner, "to the partner")
+	r.baton = baton.Join(in, out, r.Role == protocol.Leads, r.LongestWait())
+	defer r.baton.Leave()
+	return use()
+}
+
+// sampleAlternately takes a sample in each of its turns, so that both workers feel the same
+// disturbances. measure returns 0 for a sample that it refuses.
+func (r *round) sampleAlternately(measure func() (int64, error)) error {
+	// The first turn went to warming up.
+	r.baton.Pass(true)
+	var spent time.Duration
+	for taken, more := 1, true; more; taken++ {
+		start := time.Now()
+		if r.Cache == record.Warm {
+			if err := rewarmQuota.repeat(r.executeUnrecorded); err != nil {
+				return err
+			}
+		}
+		ns, err := measure()
+		if err != nil {
+			return err
+		}
+		if ns > 0 {
+			r.measured.SamplesNS = append(r.measured.SamplesNS, ns)
+		}
+		spent += time.Since(start)
+		more = r.baton.Pass(!sampleQuota.met(taken, spent))
+	}
+	r.measured.ControlNS = control()
+	return nil
+}
