@@ -3,6 +3,7 @@ package record
 import (
 	"encoding/json"
 	"reflect"
+	"runtime"
 	"strings"
 	"testing"
 )
@@ -31,7 +32,13 @@ var notResults = map[string]string{
 	`{"name": "package"}`:            "not a result",
 	`[1]`:                            "not a result",
 	`{"format": 1, "cases": []} {}`:  "more text",
+	`{"format": 1, "cases": []}}`:    "more text",
+	`{"format": 1, "cases": null}`:   "lacks",
+	`{"format": 1, "cases": {}}`:     "not a list",
+	`{"format": 1, "cases": [1]}`:    "not a result",
+	`{"cases": [{}], "format": 99}`:  "newer",
 	`{"format": 1, "cases": [null]}`: "no id",
+	`{"format": 1, "cases": [], "plan": [{"id": "a"}, {"id": "a"}]}`:                            "twice",
 	`{"format": 1, "cases": [{"id": "a", "status": "fine"}]}`:                                   "unknown status",
 	`{"format": 1, "cases": [{"id": "a", "status": "pass", "rounds": [{"samples_ns": [-1]}]}]}`: "not positive",
 }
@@ -40,6 +47,22 @@ func TestWhatIsNotAResultIsRefused(t *testing.T) {
 	for text, cause := range notResults {
 		if _, err := decode(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%s: the error is %v, want %q", text, err, cause)
+		}
+	}
+}
+
+func TestAListOfEmptyCasesIsRefusedAtItsFirst(t *testing.T) {
+	for _, start := range []string{`{"format": 1, "cases": [`, `{"format": 1, "cases": [], "plan": [`} {
+		text := start + strings.Repeat("{},", 300_000) + "{}]}"
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		_, err := decode(strings.NewReader(text))
+		runtime.ReadMemStats(&after)
+		if err == nil || !strings.Contains(err.Error(), "case 1 has no id") {
+			t.Errorf("%s: the error is %v", start, err)
+		}
+		if allocated := after.TotalAlloc - before.TotalAlloc; allocated > 8*uint64(len(text)) {
+			t.Errorf("%s: %d bytes were allocated for %d of text", start, allocated, len(text))
 		}
 	}
 }
