@@ -27,3 +27,17 @@ func (p Planned) Case() *Case {
 	}
 	return c
 }
+
+// NotBegun returns the planned cases that have had no round, and so have no status.
+func (r *Result) NotBegun() (cases []*Case) {
+	begun := map[string]bool{}
+	for _, c := range r.Cases {
+		begun[c.ID] = true
+	}
+	for _, planned := range r.Plan {
+		if !begun[planned.ID] {
+			cases = append(cases, planned.Case())
+		}
+	}
+	return cases
+}

@@ -82,6 +82,24 @@ func TestJUnit(t *testing.T) {
 	}
 }
 
+func TestARunThatWasCutShortIsNoPass(t *testing.T) {
+	begun := timed("scan/gpu/default", 1e6, record.Work{}, nil)
+	result := &record.Result{Unfinished: true, Cases: []*record.Case{begun}, Plan: []record.Planned{begun.Planned(), {ID: "sort/gpu/default"}}}
+	suites, _ := readJUnit(t, write(t, "junit", result))
+	if cases := suites.Suites[0].Cases; suites.Tests != 2 || suites.Errors != 1 || cases[0].Error != nil ||
+		cases[1].Class != "sort" || cases[1].Name != "sort/gpu/default" || cases[1].Error == nil {
+		t.Errorf("%+v with the cases %+v", suites.junitCounts, cases)
+	}
+	for _, format := range []string{"markdown", "html"} {
+		mentions(t, write(t, format, result), "1 of 2 cases not begun")
+	}
+
+	result.Plan = nil
+	if suites, _ := readJUnit(t, write(t, "junit", result)); suites.Errors != 1 {
+		t.Errorf("without a plan: %+v", suites.junitCounts)
+	}
+}
+
 // readGobench uses benchstat's own reader.
 func readGobench(t *testing.T, text string) (lines []*benchfmt.Result) {
 	t.Helper()

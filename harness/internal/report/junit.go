@@ -36,6 +36,7 @@ type junitCase struct {
 	Name    string        `xml:"name,attr"`
 	Seconds string        `xml:"time,attr,omitempty"`
 	Failure *junitOutcome `xml:"failure"`
+	Error   *junitOutcome `xml:"error"`
 	Skipped *junitOutcome `xml:"skipped"`
 	Output  string        `xml:"system-out,omitempty"`
 }
@@ -58,6 +59,7 @@ func writeJUnit(w io.Writer, report *Report) error {
 	for _, suite := range all.Suites {
 		all.Tests += suite.Tests
 		all.Failures += suite.Failures
+		all.Errors += suite.Errors
 	}
 	text, err := xml.MarshalIndent(all, "", "  ")
 	if err == nil {
@@ -71,6 +73,9 @@ func (s *junitSuite) add(c junitCase) {
 	s.Tests++
 	if c.Failure != nil {
 		s.Failures++
+	}
+	if c.Error != nil {
+		s.Errors++
 	}
 	if c.Skipped != nil {
 		s.Skipped++
@@ -95,7 +100,21 @@ func runSuite(r *run) *junitSuite {
 		}
 		suite.add(test)
 	}
+	suite.addUnfinished(r.Result)
 	return suite
+}
+
+// addUnfinished keeps a run that was cut short from looking like a pass. Its absent cases are errors
+// and not skipped, since one of them may be the kernel that hung.
+func (s *junitSuite) addUnfinished(r *record.Result) {
+	const kind = "unfinished"
+	for _, c := range r.NotBegun() {
+		s.add(junitCase{Class: c.Benchmark, Name: c.ID, Error: &junitOutcome{Type: kind, Message: "the run was cut short before this case had a round"}})
+	}
+	// The result of "suite check" has no plan.
+	if r.Unfinished && len(r.Plan) == 0 {
+		s.add(junitCase{Class: "suite", Name: "the remaining cases", Error: &junitOutcome{Type: kind, Message: "the run was cut short"}})
+	}
 }
 
 // comparisonSuite fails the rows that make compare exit with 1 or 3.

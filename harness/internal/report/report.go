@@ -118,6 +118,8 @@ func (r *run) Facts() []string {
 	add(s.BuildOpts != "", "built with %s", s.BuildOpts)
 	add(!r.Started.IsZero(), "%s", display.Started(r.Result))
 	add(r.Unfinished, "cut short")
+	notBegun := len(r.NotBegun())
+	add(notBegun > 0, "%d of %d cases not begun", notBegun, len(r.Plan))
 	return facts
 }
 
