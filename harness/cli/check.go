@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"errors"
+
 	"clsuite/harness/internal/plan"
 	"clsuite/harness/internal/runner"
 
@@ -18,14 +20,18 @@ func (a *app) checkCommand() *cobra.Command {
 	}
 	o := newOptions()
 	o.untimed, o.settings.Rounds = true, 1
-	o.selection.Variant, o.selection.Breadth = "all", plan.Thorough
+	o.selection = plan.Selection{Variant: "all", PreferSmall: true, Breadth: plan.Thorough}
 	o.selectionFlags(cmd.Flags())
 	o.workerFlags(cmd.Flags())
 	o.outputFlags(cmd.Flags())
+	cmd.Flags().Lookup("full").Usage = "check every combination of the axes, and not the awkward sizes"
 	edges := cmd.Flags().Bool("edges", false, "check only the plain case and the awkward sizes, not the axes")
 	sanitize := cmd.Flags().Bool("sanitize", false, "run under Oclgrind, which finds data races, uninitialised reads and bad accesses")
 	cmd.RunE = func(cmd *cobra.Command, names []string) (err error) {
 		o.selection.Names = names
+		if *edges && o.full {
+			return errors.New("give --edges or --full, not both")
+		}
 		if *edges {
 			o.selection.Breadth = plan.Edges
 		}

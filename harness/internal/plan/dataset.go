@@ -37,7 +37,7 @@ func (s Selection) dataset(b *manifest.Benchmark) (dataset, error) {
 	wanted := s.Dataset
 	if wanted == "" {
 		preferred := []string{"default", b.DatasetNames()[0]}
-		if s.Breadth == Edges || s.Breadth == Thorough {
+		if s.PreferSmall {
 			preferred = append([]string{"small"}, preferred...)
 		}
 		wanted = preferred[slices.IndexFunc(preferred, func(name string) bool { return slices.Contains(b.DatasetNames(), name) })]

@@ -37,9 +37,11 @@ type Selection struct {
 	Variant string
 	// PortableBuiltins narrows "all" to portable for the built-in benchmarks.
 	PortableBuiltins bool
-	// Dataset is a name, a path, or "" for the breadth's default.
+	// Dataset is a name, a path, or "" for the default.
 	Dataset string
-	Breadth Breadth
+	// PreferSmall makes small the default dataset of the benchmarks that have one.
+	PreferSmall bool
+	Breadth     Breadth
 	// Params are "K=V[,V…]". Keep and Skip are patterns of ids.
 	Params, Keep, Skip []string
 	Defines            record.Values

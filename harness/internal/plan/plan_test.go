@@ -68,7 +68,7 @@ func TestSelections(t *testing.T) {
 		{Selection{Names: a, Params: []string{"type=double"}}, singlesGPU, "a/gpu/default!cl_khr_fp64"},
 		{Selection{Names: a, Params: []string{"n=10,1e3", "alpha=3"}}, cpu, "a/portable/default/alpha=3.0 a/portable/default/alpha=3.0,n=1000"},
 		{Selection{Names: a, Breadth: Full, Params: []string{"TYPE=Float"}}, cpu, "a/portable/default/type=float a/portable/default/type=float,upper=true"},
-		{Selection{Names: a, Breadth: Thorough}, cpu, "a/portable/small a/portable/small/type=float a/portable/small/upper=true a/portable/small/n=1"},
+		{Selection{Names: a, PreferSmall: true, Breadth: Thorough}, cpu, "a/portable/small a/portable/small/type=float a/portable/small/upper=true a/portable/small/n=1"},
 		{Selection{All: true, Dataset: "small", Variant: "all"}, cpu, "a/gpu/small a/portable/small"},
 		{Selection{All: true, Variant: "all", PortableBuiltins: true}, singlesGPU, "a/portable/default/type=float b/only/default b/only/default/m=3"},
 		{Selection{All: true, Params: []string{"m=5"}}, cpu, "a/portable/default b/only/default/m=5"},
