@@ -20,7 +20,7 @@ const (
 // makesUpSizes reports whether this is a check of a benchmark that has no Go driver, lists no edges
 // of its own, and has an n that neither the user nor a file ties down.
 func (s Selection) makesUpSizes(b *manifest.Benchmark, own record.Values, sweeps sweeps) bool {
-	if s.Breadth != Edges && s.Breadth != Thorough || sweeps[sizeName] != nil {
+	if s.Breadth != Edges && s.Breadth != Thorough || sweeps.of(own)[sizeName] != nil {
 		return false
 	}
 	for _, buffer := range b.Buffers {

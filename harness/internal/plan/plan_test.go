@@ -67,6 +67,7 @@ func TestSelections(t *testing.T) {
 		{Selection{Names: []string{"A", "a"}}, singlesGPU, "a/gpu/default/type=float"},
 		{Selection{Names: a, Params: []string{"type=double"}}, singlesGPU, "a/gpu/default!cl_khr_fp64"},
 		{Selection{Names: a, Params: []string{"n=10,1e3", "alpha=3"}}, cpu, "a/portable/default/alpha=3.0 a/portable/default/alpha=3.0,n=1000"},
+		{Selection{Names: a, Params: []string{"N=1", "n=2"}}, cpu, "a/portable/default/n=1 a/portable/default/n=2"},
 		{Selection{Names: a, Breadth: Full, Params: []string{"TYPE=Float"}}, cpu, "a/portable/default/type=float a/portable/default/type=float,upper=true"},
 		{Selection{Names: a, PreferSmall: true, Breadth: Thorough}, cpu, "a/portable/small a/portable/small/type=float a/portable/small/upper=true a/portable/small/n=1"},
 		{Selection{All: true, Dataset: "small", Variant: "all"}, cpu, "a/gpu/small a/portable/small"},

@@ -33,6 +33,18 @@ func parseSweeps(params []string) (sweeps, error) {
 	return parsed, nil
 }
 
+// of returns the sweeps of a dataset's parameters, under the dataset's spelling of their names.
+// Another benchmark of the run may have the rest, and allUsed objects if none has.
+func (s sweeps) of(own record.Values) sweeps {
+	known := sweeps{}
+	for _, typed := range slices.Sorted(maps.Keys(s)) {
+		if name, err := suggest.Match("parameter", typed, own.Names()); err == nil {
+			known[name] = append(known[name], s[typed]...)
+		}
+	}
+	return known
+}
+
 // allUsed refuses a parameter that none of the cases has.
 func (s sweeps) allUsed(cases []Case) error {
 	known := record.Values{}
@@ -58,13 +70,10 @@ func (s Selection) settings(b *manifest.Benchmark, data dataset, sweeps sweeps, 
 			}
 		}
 	}
-	for typed, texts := range sweeps {
-		// Another benchmark of the run may have it, and allUsed objects if none has.
-		name, err := suggest.Match("parameter", typed, own.Names())
-		if err != nil {
-			continue
-		}
-		if swept[name], err = parseParams(name, texts, own[name], b.Axes[name]); err != nil {
+	typed := sweeps.of(own)
+	for _, name := range slices.Sorted(maps.Keys(typed)) {
+		var err error
+		if swept[name], err = parseParams(name, typed[name], own[name], b.Axes[name]); err != nil {
 			return nil, err
 		}
 	}
