@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 
 	"clsuite/harness/internal/display"
 	"clsuite/harness/internal/record"
@@ -79,18 +78,17 @@ func (a *app) finishAndShow(ctx context.Context, run *runner.Run, o *options, st
 	if err := errors.Join(err, a.closeResultFile(file)); err != nil {
 		return err
 	}
-	return runVerdict(result.Cases, o.strict)
+	return runVerdict(result.Tally(), o.strict)
 }
 
 // runVerdict gives the exit code of a finished run.
-func runVerdict(cases []*record.Case, strict bool) error {
-	some := func(test func(*record.Case) bool) bool { return slices.ContainsFunc(cases, test) }
+func runVerdict(t record.Tally, strict bool) error {
 	switch {
-	case !some(func(c *record.Case) bool { return c.Status != record.Skipped }):
+	case t.Passed+t.Failed == 0:
 		return errors.New("every case was skipped")
-	case some(func(c *record.Case) bool { return c.Status.Failed() }):
+	case t.Failed > 0:
 		return exitFailed
-	case strict && some((*record.Case).Warned):
+	case strict && t.Warned > 0:
 		return exitStrict
 	}
 	return nil

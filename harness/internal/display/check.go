@@ -25,15 +25,8 @@ func Check(w io.Writer, result *record.Result) {
 	}
 	sharedMessages(w, result.Cases)
 
-	passed, failed := 0, 0
-	for _, c := range result.Cases {
-		if c.Status == record.Pass {
-			passed++
-		} else if c.Status.Failed() {
-			failed++
-		}
-	}
-	fmt.Fprintf(w, "\n%d passed, %d failed, %d skipped\n", passed, failed, len(result.Cases)-passed-failed)
+	t := result.Tally()
+	fmt.Fprintf(w, "\n%d passed, %d failed, %d skipped\n", t.Passed, t.Failed, t.Skipped)
 }
 
 func checkTable(w io.Writer, cases []*record.Case) {

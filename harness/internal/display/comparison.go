@@ -66,14 +66,6 @@ func (f *footnotes) mark(note string) string {
 // IntervalHeading stands over the ratios' intervals.
 var IntervalHeading = fmt.Sprintf("%.0f%% interval", 100*compare.Confidence)
 
-// Time is Duration for a time that may be absent.
-func Time(ns float64) string {
-	if ns <= 0 {
-		return ""
-	}
-	return Duration(ns)
-}
-
 // Rounds writes how many rounds stand behind a row's ratio.
 func Rounds(row *compare.Row) string {
 	if row.Ratio == 0 {

@@ -15,18 +15,7 @@ func Result(w io.Writer, result *record.Result, stages bool) {
 	device, fewChunks := limits.Of(result), countChunks(result) <= mostChunksListed
 	var rows [][]any
 	for _, c := range result.Cases {
-		time, spread := "", ""
-		if c.KernelNS > 0 {
-			time = Duration(c.KernelNS)
-		}
-		if share, known := c.Spread(); known {
-			spread = fmt.Sprintf("±%.1f%%", 100*share)
-		}
-		limit := ""
-		if share, known := device.Share(c); known {
-			limit = share.String()
-		}
-		rows = append(rows, []any{Text(c.ID), status(w, c.Status), time, spread, Rate(c), limit})
+		rows = append(rows, []any{Text(c.ID), status(w, c.Status), Time(c.KernelNS), Spread(c), Rate(c), device.Describe(c)})
 		for _, stage := range stagesShown(c, stages, fewChunks) {
 			rows = append(rows, []any{"  " + Text(stage.Name), "", Duration(stage.NS), "", stageRate(stage), ""})
 		}

@@ -13,6 +13,22 @@ import (
 // Duration writes nanoseconds with three or four significant digits.
 func Duration(ns float64) string { return scaled(ns, "ns", "µs", "ms", "s") }
 
+// Time is Duration for a time that may be absent.
+func Time(ns float64) string {
+	if ns <= 0 {
+		return ""
+	}
+	return Duration(ns)
+}
+
+// Spread writes how far a case's rounds lie apart, or "" if it has fewer than two.
+func Spread(c *record.Case) string {
+	if share, known := c.Spread(); known {
+		return fmt.Sprintf("±%.1f%%", 100*share)
+	}
+	return ""
+}
+
 // Rate writes a case's work per second: its flops if it counts any, and its bytes, else its items.
 func Rate(c *record.Case) string {
 	if c.KernelNS == 0 {

@@ -9,7 +9,8 @@ import (
 )
 
 const (
-	benchmark = "peak"
+	// Benchmark is the one that measures the limits.
+	Benchmark = "peak"
 	axis      = "limit"
 )
 
@@ -35,13 +36,13 @@ var Kinds = []Kind{FP32, FP64, Int32, Global, Local, Upload, Download, Launch}
 func (k Kind) Format(rate float64) string {
 	switch k {
 	case FP32, FP64:
-		return fmt.Sprintf("%s GFLOP/s", figure(rate))
+		return figure(rate) + " GFLOP/s"
 	case Int32:
-		return fmt.Sprintf("%s GOP/s", figure(rate))
+		return figure(rate) + " GOP/s"
 	case Launch:
-		return fmt.Sprintf("%s µs each", figure(1e-3/rate))
+		return figure(1e-3/rate) + " µs each"
 	}
-	return fmt.Sprintf("%s GB/s", figure(rate))
+	return figure(rate) + " GB/s"
 }
 
 func figure(value float64) string {
@@ -69,7 +70,7 @@ func Of(result *record.Result) Limits {
 // Measured returns what a case of peak found, and a rate of 0 for any other case.
 func Measured(c *record.Case) (Kind, float64) {
 	name, _ := c.Params[axis].(string)
-	if c.Benchmark != benchmark || !timed(c) {
+	if c.Benchmark != Benchmark || !timed(c) {
 		return "", 0
 	}
 	switch kind := Kind(name); kind {
@@ -107,7 +108,7 @@ func percent(fraction float64) string {
 // It reports false for peak itself, for a case without a time or without bytes and flops, and
 // where a limit on its work was not measured, since that might be the one that binds.
 func (l Limits) Share(c *record.Case) (Share, bool) {
-	if c.Benchmark == benchmark || !timed(c) || c.Bytes <= 0 && c.Flops <= 0 {
+	if c.Benchmark == Benchmark || !timed(c) || c.Bytes <= 0 && c.Flops <= 0 {
 		return Share{}, false
 	}
 	var binding Share
@@ -129,12 +130,8 @@ func (l Limits) Share(c *record.Case) (Share, bool) {
 	return binding, true
 }
 
-// Describe returns a table's cell for a case: the limit that a case of peak measured, another
-// case's share, or "".
+// Describe returns a case's share as text, or "" if it has none.
 func (l Limits) Describe(c *record.Case) string {
-	if kind, rate := Measured(c); rate > 0 {
-		return kind.Format(rate)
-	}
 	if share, ok := l.Share(c); ok {
 		return share.String()
 	}

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"testing"
 
+	"clsuite/harness/internal/limits"
 	"clsuite/harness/internal/record"
 )
 
@@ -50,9 +51,7 @@ func TestDescribe(t *testing.T) {
 		{passed("limit not measured", 2e5, record.Work{Bytes: 1e6, Flops: 1e9, Arithmetic: "fp64"}), ""},
 		{passed("no work", 2e5, record.Work{Items: 5}), ""},
 		{&record.Case{Status: record.Wrong, Work: record.Work{Bytes: 1e6}}, ""},
-		{peak("fp32", 10, record.Work{Flops: 645000}), "64500 GFLOP/s"},
-		{peak("upload", 100, record.Work{Bytes: 5234}), "52.3 GB/s"},
-		{peak("launch", 9000, record.Work{Items: 4}), "2.25 µs each"},
+		{peak("fp32", 10, record.Work{Flops: 645000}), ""},
 	} {
 		if got := limits.Describe(test.c); got != test.want {
 			t.Errorf("%s %v: got %q, want %q", test.c.Benchmark, test.c.Params, got, test.want)
@@ -64,5 +63,17 @@ func TestNoShareWithoutPeak(t *testing.T) {
 	c := passed("streams", 2e5, record.Work{Bytes: 1e6})
 	if share, ok := Of(&record.Result{Cases: []*record.Case{c}}).Share(c); ok {
 		t.Errorf("got %v", share)
+	}
+}
+
+func TestMeasuredRatesHaveTheirUnits(t *testing.T) {
+	for want, c := range map[string]*record.Case{
+		"64500 GFLOP/s": peak("fp32", 10, record.Work{Flops: 645000}),
+		"52.3 GB/s":     peak("upload", 100, record.Work{Bytes: 5234}),
+		"2.25 µs each":  peak("launch", 9000, record.Work{Items: 4}),
+	} {
+		if kind, rate := Measured(c); kind.Format(rate) != want {
+			t.Errorf("got %q, want %q", kind.Format(rate), want)
+		}
 	}
 }

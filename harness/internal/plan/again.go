@@ -2,7 +2,6 @@ package plan
 
 import (
 	"cmp"
-	"strings"
 
 	"clsuite/harness/internal/manifest"
 	"clsuite/harness/internal/record"
@@ -14,9 +13,7 @@ func Again(library *manifest.Library, device record.Device, was *record.Case, de
 		Names:   []string{cmp.Or(was.BenchmarkPath, was.Benchmark)},
 		Variant: was.Variant, Dataset: cmp.Or(was.DatasetPath, was.Dataset), Breadth: plain, Defines: defines,
 	}
-	if parts := strings.SplitN(was.ID, "/", 4); len(parts) == 4 {
-		s.Params = strings.Split(parts[3], ",")
-	}
+	_, _, _, s.Params = record.SplitID(was.ID)
 	cases, err := s.Cases(library, device)
 	if err != nil {
 		return Case{}, err

@@ -1,7 +1,5 @@
 package record
 
-import "strings"
-
 // A Planned is a case as it stood before its first round: enough to plan it again, and to tell
 // whether it has changed.
 type Planned struct {
@@ -21,10 +19,7 @@ func (c *Case) Planned() Planned {
 // Case returns a case with the planned one's names and paths.
 func (p Planned) Case() *Case {
 	c := &Case{ID: p.ID, BenchmarkPath: p.BenchmarkPath, DatasetPath: p.DatasetPath}
-	rest := p.ID
-	for _, name := range []*string{&c.Benchmark, &c.Variant, &c.Dataset} {
-		*name, rest, _ = strings.Cut(rest, "/")
-	}
+	c.Benchmark, c.Variant, c.Dataset, _ = SplitID(p.ID)
 	return c
 }
 

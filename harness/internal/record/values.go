@@ -87,3 +87,12 @@ func (v *Values) UnmarshalJSON(data []byte) error {
 	*v = raw
 	return nil
 }
+
+// Number returns a value as a float64, or false if it is a string or a boolean.
+func Number(value any) (float64, bool) {
+	if whole, ok := value.(int64); ok {
+		return float64(whole), true
+	}
+	number, ok := value.(float64)
+	return number, ok
+}

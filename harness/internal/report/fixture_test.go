@@ -7,12 +7,13 @@ import (
 	"testing"
 
 	"clsuite/harness/internal/compare"
+	"clsuite/harness/internal/limits"
 	"clsuite/harness/internal/record"
 )
 
 // timed makes a passing case with seven rounds close to ns.
 func timed(id string, ns float64, work record.Work, params record.Values) *record.Case {
-	benchmark, variant, dataset, _ := nameParts(id)
+	benchmark, variant, dataset, _ := record.SplitID(id)
 	c := &record.Case{ID: id, Benchmark: benchmark, Variant: variant, Dataset: dataset, Params: params, Status: record.Pass, Work: work}
 	for step := -3.0; step <= 3; step++ {
 		c.Rounds = append(c.Rounds, record.Round{SamplesNS: record.Samples{int64(ns * (1 + step/1000))}})
@@ -49,7 +50,7 @@ func saying(text string) *record.Result {
 	r.SuiteVersion, r.Device = text, record.Device{Name: text, Type: text, Platform: text, DriverVersion: text}
 	r.Settings = record.Settings{Cache: text, BuildOpts: text, Defines: record.Values{text: text}, Env: []string{text}}
 	for _, c := range r.Cases {
-		if c.Benchmark != peak {
+		if c.Benchmark != limits.Benchmark {
 			c.ID, c.Benchmark, c.Variant, c.Dataset = text+c.ID, text, text, text
 		}
 		c.Message, c.Warnings, c.Notes, c.SourceSHA256 = text, []string{text}, []string{text}, text

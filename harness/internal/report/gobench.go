@@ -63,7 +63,7 @@ var procsSuffix = regexp.MustCompile(`-(\d+)$`)
 
 // gobenchName gives each part of an id a key, by which benchstat can filter and make columns.
 func gobenchName(id string) string {
-	benchmark, variant, dataset, overrides := nameParts(strings.ReplaceAll(oneLine(id), " ", "_"))
+	benchmark, variant, dataset, overrides := record.SplitID(strings.ReplaceAll(oneLine(id), " ", "_"))
 	_, first := utf8.DecodeRuneInString(benchmark)
 	parts := slices.Concat([]string{strings.ToUpper(benchmark[:first]) + benchmark[first:], "variant=" + variant, "dataset=" + dataset}, overrides)
 	return procsSuffix.ReplaceAllString(strings.Join(parts, "/"), "−$1")

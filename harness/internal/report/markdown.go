@@ -111,7 +111,7 @@ func (m *markdown) cases(r *run, named bool) {
 	columns := []column{{"Case", false}, {"Status", false}, {"Time", true}, {"Spread", true}, {"Rate", true}, {"Limit", true}}
 	var rows [][]string
 	for _, c := range r.Cases {
-		rows = append(rows, []string{plain(c.ID), string(c.Status), display.Time(c.KernelNS), spreadText(c), display.Rate(c), plain(r.Limits.Describe(c))})
+		rows = append(rows, []string{plain(c.ID), string(c.Status), display.Time(c.KernelNS), display.Spread(c), display.Rate(c), plain(r.Limits.Describe(c))})
 	}
 	if named || len(rows) > openRows {
 		m.folded(fmt.Sprintf("The cases of %s (%d)", plain(r.Name), len(rows)), columns, rows)

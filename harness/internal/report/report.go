@@ -52,27 +52,6 @@ func (r *Report) Add(name string, result *record.Result, threshold float64) {
 	r.runs = append(r.runs, added)
 }
 
-// A tally counts a run's cases by how they ended.
-type tally struct{ Passed, Failed, Skipped, Warned int }
-
-// Tally counts the run's cases.
-func (r *run) Tally() (t tally) {
-	for _, c := range r.Cases {
-		switch {
-		case c.Status == record.Pass:
-			t.Passed++
-		case c.Status.Failed():
-			t.Failed++
-		default:
-			t.Skipped++
-		}
-		if c.Warned() {
-			t.Warned++
-		}
-	}
-	return t
-}
-
 // A remark is why a case did not pass, or one of its warnings.
 type remark struct {
 	ID, Kind, Text string
@@ -125,16 +104,3 @@ func (r *run) Facts() []string {
 
 // oneLine keeps text from starting a line of its own, where a format would give it a meaning.
 func oneLine(text string) string { return display.Text(strings.Join(strings.Fields(text), " ")) }
-
-func spreadText(c *record.Case) string {
-	if share, known := c.Spread(); known {
-		return fmt.Sprintf("±%.1f%%", 100*share)
-	}
-	return ""
-}
-
-// nameParts splits an id into the benchmark, the variant, the dataset and each "k=v" that follows.
-func nameParts(id string) (benchmark, variant, dataset string, overrides []string) {
-	parts := append(strings.SplitN(id, "/", 4), "", "", "")
-	return parts[0], parts[1], parts[2], strings.FieldsFunc(parts[3], func(r rune) bool { return r == ',' })
-}

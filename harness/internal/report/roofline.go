@@ -19,7 +19,7 @@ var arithmetic = []limits.Kind{limits.FP32, limits.FP64, limits.Int32}
 func (r *run) Roofline() *chart {
 	bandwidth := r.Limits[limits.Global]
 	cases := slices.DeleteFunc(slices.Clone(r.Cases), func(c *record.Case) bool {
-		return c.Benchmark == peak || c.KernelNS <= 0 || c.Flops <= 0 || c.Bytes <= 0
+		return c.Benchmark == limits.Benchmark || c.KernelNS <= 0 || c.Flops <= 0 || c.Bytes <= 0
 	})
 	// A roof that no case is under would only crowd the others.
 	roofs := slices.DeleteFunc(slices.Clone(arithmetic), func(kind limits.Kind) bool {
@@ -68,14 +68,14 @@ func (c *chart) addRoofs(l limits.Limits, kinds []limits.Kind) {
 func shortNames(cases []*record.Case) []string {
 	count := map[string]int{}
 	for _, c := range cases {
-		benchmark, variant, dataset, _ := nameParts(c.ID)
+		benchmark, variant, dataset, _ := record.SplitID(c.ID)
 		count[benchmark]++
 		count[benchmark+"/"+variant]++
 		count[benchmark+"//"+dataset]++
 	}
 	names := make([]string, len(cases))
 	for i, c := range cases {
-		benchmark, variant, dataset, overrides := nameParts(c.ID)
+		benchmark, variant, dataset, overrides := record.SplitID(c.ID)
 		words := []string{benchmark}
 		if count[benchmark+"/"+variant] < count[benchmark] {
 			words = append(words, variant)

@@ -46,9 +46,9 @@ func findSweeps(cases []*record.Case) map[sweep]map[string][]point {
 	sizes := sizeNames(cases)
 	found := map[sweep]map[string][]point{}
 	for _, c := range cases {
-		benchmark, variant, dataset, overrides := nameParts(c.ID)
+		benchmark, variant, dataset, overrides := record.SplitID(c.ID)
 		for _, name := range sizes[benchmark] {
-			size, isNumber := numeric(c.Params[name])
+			size, isNumber := plottable(c.Params[name])
 			if !isNumber || c.KernelNS <= 0 {
 				continue
 			}
@@ -70,10 +70,10 @@ func sizeNames(cases []*record.Case) map[string][]string {
 	const most = 8
 	names := map[string][]string{}
 	for _, c := range cases {
-		benchmark, _, _, overrides := nameParts(c.ID)
+		benchmark, _, _, overrides := record.SplitID(c.ID)
 		for _, pair := range overrides {
 			name, _, _ := strings.Cut(pair, "=")
-			if _, isNumber := numeric(c.Params[name]); isNumber && len(names[benchmark]) < most && !slices.Contains(names[benchmark], name) {
+			if _, isNumber := plottable(c.Params[name]); isNumber && len(names[benchmark]) < most && !slices.Contains(names[benchmark], name) {
 				names[benchmark] = append(names[benchmark], name)
 			}
 		}
@@ -81,12 +81,10 @@ func sizeNames(cases []*record.Case) map[string][]string {
 	return names
 }
 
-func numeric(value any) (float64, bool) {
-	if whole, ok := value.(int64); ok {
-		return float64(whole), true
-	}
-	number, ok := value.(float64)
-	return number, ok && math.Abs(number) < math.MaxInt64
+// plottable leaves out numbers so large that an axis's arithmetic could overflow.
+func plottable(value any) (float64, bool) {
+	number, ok := record.Number(value)
+	return number, ok && math.Abs(number) <= math.MaxInt64
 }
 
 // mainRate returns the first of the rates that display.Rate writes.

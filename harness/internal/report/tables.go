@@ -10,8 +10,6 @@ import (
 	"clsuite/harness/internal/record"
 )
 
-const peak = "peak"
-
 // A tile shows one of the device's limits.
 type tile struct{ Name, Figure, Unit string }
 
@@ -56,7 +54,7 @@ func (r *run) CaseTable() (table caseTable) {
 	var peaks []caseRow
 	strip := axis{low: -table.Reach, high: table.Reach}
 	for _, c := range r.Cases {
-		row := caseRow{Case: c, Rate: display.Rate(c), SpreadText: spreadText(c)}
+		row := caseRow{Case: c, Rate: display.Rate(c), SpreadText: display.Spread(c)}
 		row.RateKey, _ = mainRate(c)
 		row.SpreadKey, _ = c.Spread()
 		if share, known := r.Limits.Share(c); known {
@@ -65,7 +63,7 @@ func (r *run) CaseTable() (table caseTable) {
 		for _, offset := range roundOffsets(c) {
 			row.Strip = append(row.Strip, strip.at(offset))
 		}
-		if c.Benchmark == peak {
+		if c.Benchmark == limits.Benchmark {
 			peaks = append(peaks, row)
 		} else {
 			table.Rows = append(table.Rows, row)

@@ -64,14 +64,11 @@ func inOrder(values []any) []any {
 		defer func() { seen[value] = true }()
 		return seen[value]
 	})
-	size := func(value any) float64 {
-		if whole, ok := value.(int64); ok {
-			return float64(whole)
-		}
-		number, _ := value.(float64)
-		return number
-	}
-	slices.SortStableFunc(values, func(a, b any) int { return cmp.Compare(size(a), size(b)) })
+	slices.SortStableFunc(values, func(a, b any) int {
+		x, _ := record.Number(a)
+		y, _ := record.Number(b)
+		return cmp.Compare(x, y)
+	})
 	return values
 }
 
