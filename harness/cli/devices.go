@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"encoding/json"
-
 	"clsuite/harness/internal/display"
 	"clsuite/harness/internal/runner"
 
@@ -38,10 +36,4 @@ func (a *app) devicesCommand() *cobra.Command {
 		return err
 	}
 	return cmd
-}
-
-func (a *app) printJSON(value any) error {
-	encoder := json.NewEncoder(a.stdout)
-	encoder.SetIndent("", " ")
-	return encoder.Encode(value)
 }

@@ -3,6 +3,7 @@ package cli
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -104,4 +105,10 @@ func (a *app) exit(err error) int {
 // say writes a message on stderr.
 func (a *app) say(format string, args ...any) {
 	fmt.Fprintln(a.stderr, "suite:", display.Text(fmt.Sprintf(format, args...)))
+}
+
+func (a *app) printJSON(value any) error {
+	encoder := json.NewEncoder(a.stdout)
+	encoder.SetIndent("", " ")
+	return encoder.Encode(value)
 }

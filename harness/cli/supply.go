@@ -2,46 +2,38 @@ package cli
 
 import (
 	"context"
-	"os"
 	"slices"
-	"strings"
-	"unicode"
 
 	"clsuite/harness/internal/cache"
 	"clsuite/harness/internal/catalogue"
-	"clsuite/harness/internal/display"
+	"clsuite/harness/internal/ondemand"
 	"clsuite/harness/internal/plan"
-	"clsuite/harness/internal/store"
-
-	"github.com/spf13/pflag"
 )
 
-// sourceFlags say where Parboil's sets come from.
-type sourceFlags store.Sources
-
-func (s *sourceFlags) register(flags *pflag.FlagSet) {
-	flags.StringArrayVar(&s.Mirrors, "mirror", nil, "fetch Parboil's sets from `URL`, not from the public addresses (repeatable; default: $SUITE_MIRROR)")
-	flags.BoolVar(&s.Offline, "offline", false, "never connect: use only the cache and file:// mirrors")
-}
-
-func (s *sourceFlags) orEnvironment() store.Sources {
-	sources := store.Sources(*s)
-	if len(sources.Mirrors) == 0 {
-		sources.Mirrors = strings.FieldsFunc(os.Getenv("SUITE_MIRROR"), func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
+// supplyDrivers builds a worker for each benchmark whose Go driver is not compiled in.
+func (a *app) supplyDrivers(ctx context.Context, cases []plan.Case) error {
+	workers := map[string]string{}
+	for i, c := range cases {
+		b := c.Of
+		if b.HasRecipe() || a.drivers[b.Name] != nil {
+			continue
+		}
+		if b.Dir == "" {
+			return b.Origin.Errorf(nil, `its Go driver is not compiled in: run "go generate ./benchmarks", and build suite again`)
+		}
+		if workers[b.Dir] == "" {
+			if !ondemand.HasDriver(b.Dir) {
+				return b.Origin.Errorf(nil, "it has no buffers and no [[launch]], and no Go driver lies beside it")
+			}
+			a.say("building the driver of %s", b.Name)
+			var err error
+			if workers[b.Dir], err = ondemand.Build(ctx, b.Dir, b.Name); err != nil {
+				return b.Origin.Errorf(nil, "%w", err)
+			}
+		}
+		cases[i].Worker = workers[b.Dir]
 	}
-	return sources
-}
-
-func (a *app) openStore() (*store.Store, error) {
-	root, err := cache.Root()
-	if err != nil {
-		return nil, err
-	}
-	opened := store.New(root, catalogue.Parboil(), a.say)
-	if display.IsTerminal(a.stderr) {
-		opened.Bars = display.OneLine(a.stderr)
-	}
-	return opened, nil
+	return nil
 }
 
 // supplyData fetches the sets of Parboil's that the cases need, and gives those cases their folders.

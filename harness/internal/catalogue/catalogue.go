@@ -13,8 +13,8 @@ import (
 	"github.com/BurntSushi/toml"
 )
 
-// Prefix turns the name of a set into the name of a dataset, as in "parboil-default".
-const Prefix = "parboil-"
+// prefix turns the name of a set into the name of a dataset, as in "parboil-default".
+const prefix = "parboil-"
 
 // A Catalogue lists sets and where to get them.
 type Catalogue struct {
@@ -63,7 +63,7 @@ var Parboil = sync.OnceValue(func() *Catalogue {
 func (s *Set) ID() string { return s.Benchmark + "/" + s.Name }
 
 // Dataset returns the name that --dataset takes for the set.
-func (s *Set) Dataset() string { return Prefix + s.Name }
+func (s *Set) Dataset() string { return prefix + s.Name }
 
 // HasChecksums reports whether the set's files can be checked without the archive.
 func (s *Set) HasChecksums() bool {
@@ -85,7 +85,7 @@ func (c *Catalogue) Of(benchmark string) []*Set {
 	return slices.DeleteFunc(slices.Clone(c.Sets), func(s *Set) bool { return s.Benchmark != benchmark })
 }
 
-// Find returns a benchmark's set by its name, with or without Prefix and in any letter case, or nil.
+// Find returns a benchmark's set by its name, with or without prefix and in any letter case, or nil.
 func (c *Catalogue) Find(benchmark, name string) *Set {
 	for _, set := range c.Sets {
 		named := strings.EqualFold(set.Name, name) || strings.EqualFold(set.Dataset(), name)

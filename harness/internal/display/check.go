@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 
 	"clsuite/harness/internal/record"
 )
@@ -48,26 +47,4 @@ func checkTable(w io.Writer, cases []*record.Case) {
 		rowOf[setting][slices.Index(header, any(c.Variant))] = status(w, c.Status)
 	}
 	Table(w, header, rows)
-}
-
-// sharedMessages is Messages for many cases with one cause, such as a syntax error: it writes each
-// text once, under the first case that has it.
-func sharedMessages(w io.Writer, cases []*record.Case) {
-	var firsts []*record.Case
-	repeats := map[string]int{}
-	text := func(c *record.Case) string {
-		return strings.Join(slices.Concat([]string{string(c.Status), c.Message}, c.Warnings, c.Notes), "\x00")
-	}
-	for _, c := range cases {
-		if repeats[text(c)]++; repeats[text(c)] == 1 {
-			first := *c
-			firsts = append(firsts, &first)
-		}
-	}
-	for _, c := range firsts {
-		if others := repeats[text(c)] - 1; others > 0 {
-			c.ID += fmt.Sprintf(" and %d more", others)
-		}
-	}
-	Messages(w, firsts)
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"time"
 
 	"clsuite/harness/internal/compare"
 	"clsuite/harness/internal/record"
@@ -40,7 +39,7 @@ func Comparison(w io.Writer, c *compare.Comparison, baseName, newName string) {
 	fmt.Fprintln(w)
 	Table(w, []any{"case", "verdict", "baseline", "new", "ratio", IntervalHeading, "rounds", "why"}, rows, "baseline", "new", "ratio", "rounds")
 	fmt.Fprint(w, reasons.text.String())
-	Messages(w, troubled)
+	messages(w, troubled)
 	fmt.Fprintf(w, "\n%s\n", c.Summary())
 }
 
@@ -74,26 +73,10 @@ func Rounds(row *compare.Row) string {
 	return fmt.Sprintf("%d+%d", row.BaseRounds, row.NewRounds)
 }
 
-// Started writes when a run began.
-func Started(result *record.Result) string {
-	if result.Started.IsZero() {
-		return "an unknown time"
-	}
-	return result.Started.UTC().Format(time.DateTime) + " UTC"
-}
-
 func origin(name string, result *record.Result) string {
 	text := fmt.Sprintf("%s, from %s, on %s", Text(name), Started(result), Device(result.Device))
 	if result.Unfinished {
 		text += ", cut short"
 	}
 	return text
-}
-
-func verdict(w io.Writer, v compare.Verdict) string {
-	tones := map[compare.News]Tone{compare.Bad: Bad, compare.Doubtful: Doubtful, compare.Good: Good}
-	if tone, tinted := tones[v.News()]; tinted {
-		return Tint(w, tone, string(v))
-	}
-	return string(v)
 }

@@ -3,7 +3,6 @@ package display
 import (
 	"fmt"
 	"io"
-	"strings"
 
 	"clsuite/harness/internal/limits"
 	"clsuite/harness/internal/record"
@@ -21,33 +20,5 @@ func Result(w io.Writer, result *record.Result, stages bool) {
 		}
 	}
 	Table(w, []any{"case", "status", "time", "spread", "rate", "limit"}, rows, "time", "spread", "rate")
-	Messages(w, result.Cases)
-}
-
-// Messages writes why cases did not pass, and their warnings and notes.
-func Messages(w io.Writer, cases []*record.Case) {
-	for _, c := range cases {
-		say := func(kind, message string) {
-			fmt.Fprintf(w, "\n%s: %s: %s\n", Text(c.ID), kind, strings.ReplaceAll(Text(message), "\n", "\n    "))
-		}
-		if c.Message != "" {
-			say(status(w, c.Status), c.Message)
-		}
-		for _, warning := range c.Warnings {
-			say(Tint(w, Doubtful, "warning"), warning)
-		}
-		for _, note := range c.Notes {
-			say("note", note)
-		}
-	}
-}
-
-func status(w io.Writer, s record.Status) string {
-	tone := Doubtful
-	if s == record.Pass {
-		tone = Good
-	} else if s.Failed() {
-		tone = Bad
-	}
-	return Tint(w, tone, string(s))
+	messages(w, result.Cases)
 }

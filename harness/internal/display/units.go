@@ -1,10 +1,8 @@
-// Package display formats results for people to read on a terminal.
 package display
 
 import (
 	"fmt"
 	"strings"
-	"unicode"
 
 	"clsuite/harness/internal/limits"
 	"clsuite/harness/internal/record"
@@ -64,19 +62,4 @@ func scaled(value float64, units ...string) string {
 		decimals = 0
 	}
 	return fmt.Sprintf("%.*f %s", decimals, value, units[0])
-}
-
-// Device names a device and its runtime.
-func Device(d record.Device) string {
-	return Text(fmt.Sprintf("%s (%s; %s %s)", d.Name, d.Type, d.Platform, d.DriverVersion))
-}
-
-// Text replaces the control characters with which a log or a name could steer a terminal.
-func Text(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' {
-			return '?'
-		}
-		return r
-	}, text)
 }

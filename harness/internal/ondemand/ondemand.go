@@ -18,8 +18,8 @@ import (
 	"clsuite/harness/internal/cache"
 )
 
-// Module is the module that a driver must lie in, or that its own must require.
-const Module = "clsuite"
+// module is the module that a driver must lie in, or that its own must require.
+const module = "clsuite"
 
 const mainSource = `package main
 
@@ -27,8 +27,8 @@ import (
 	"os"
 
 	driver %q
-	"` + Module + `/harness"
-	"` + Module + `/harness/cli"
+	"` + module + `/harness"
+	"` + module + `/harness/cli"
 )
 
 func main() {
@@ -50,10 +50,10 @@ func Build(ctx context.Context, dir, name string) (string, error) {
 	}
 	tool := goTool{ctx, dir}
 	importPath, err := tool.run("list", "-e", "-find", "-f", "{{.ImportPath}}", ".")
-	ours, notRequired := tool.run("list", "-m", "-f", "{{.Dir}}", Module)
+	ours, notRequired := tool.run("list", "-m", "-f", "{{.Dir}}", module)
 	if err := cmp.Or(err, notRequired); err != nil {
 		return "", fmt.Errorf("a Go driver must lie in a module that requires %[1]s. To make one there:\n  go mod init example.com/%[2]s\n"+
-			"  go mod edit -require %[1]s@v0.0.0 -replace %[1]s=PATH/TO/%[1]s\n  go mod tidy\n%[3]w", Module, name, err)
+			"  go mod edit -require %[1]s@v0.0.0 -replace %[1]s=PATH/TO/%[1]s\n  go mod tidy\n%[3]w", module, name, err)
 	}
 	scratch, err := os.MkdirTemp("", "suite-driver-")
 	if err != nil {
@@ -107,7 +107,7 @@ func (g goTool) run(args ...string) (string, error) {
 }
 
 // copyModule returns the flags that let Go complete a copy of go.mod and go.sum. A tidy module
-// lists only what its driver imports, and a worker needs more. ours is Module's folder.
+// lists only what its driver imports, and a worker needs more. ours is module's folder.
 func (g goTool) copyModule(scratch, ours string) ([]string, error) {
 	places, err := g.run("env", "GOMOD", "GOWORK")
 	original, workspace, _ := strings.Cut(places, "\n")

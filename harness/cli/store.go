@@ -1,0 +1,42 @@
+package cli
+
+import (
+	"os"
+	"strings"
+	"unicode"
+
+	"clsuite/harness/internal/cache"
+	"clsuite/harness/internal/catalogue"
+	"clsuite/harness/internal/display"
+	"clsuite/harness/internal/store"
+
+	"github.com/spf13/pflag"
+)
+
+// sourceFlags say where Parboil's sets come from.
+type sourceFlags store.Sources
+
+func (s *sourceFlags) register(flags *pflag.FlagSet) {
+	flags.StringArrayVar(&s.Mirrors, "mirror", nil, "fetch Parboil's sets from `URL`, not from the public addresses (repeatable; default: $SUITE_MIRROR)")
+	flags.BoolVar(&s.Offline, "offline", false, "never connect: use only the cache and file:// mirrors")
+}
+
+func (s *sourceFlags) orEnvironment() store.Sources {
+	sources := store.Sources(*s)
+	if len(sources.Mirrors) == 0 {
+		sources.Mirrors = strings.FieldsFunc(os.Getenv("SUITE_MIRROR"), func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
+	}
+	return sources
+}
+
+func (a *app) openStore() (*store.Store, error) {
+	root, err := cache.Root()
+	if err != nil {
+		return nil, err
+	}
+	opened := store.New(root, catalogue.Parboil(), a.say)
+	if display.IsTerminal(a.stderr) {
+		opened.Bars = display.OneLine(a.stderr)
+	}
+	return opened, nil
+}
