@@ -4,7 +4,6 @@ import (
 	"maps"
 	"testing"
 
-	"clsuite/harness/internal/limits"
 	"clsuite/harness/internal/record"
 )
 
