@@ -2,10 +2,12 @@ package record
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"reflect"
 	"slices"
 )
 
@@ -48,14 +50,38 @@ func decode(text io.Reader) (*Result, error) {
 
 func decodeCases(list json.RawMessage) ([]*Case, error) {
 	cases, seen := []*Case{}, ids{}
-	err := each("cases", list, func(c *Case) error {
-		if err := seen.add("case", c.ID); err != nil {
-			return err
-		}
+	err := each("cases", list, func(stored *storedCase) error {
+		c := &stored.Case
 		cases = append(cases, c)
-		return c.accept()
+		return cmp.Or(seen.add("case", c.ID), stored.decodeLists(), c.accept())
 	})
 	return cases, err
+}
+
+// A storedCase is a case whose lists are still text.
+type storedCase struct {
+	Case
+	Stages json.RawMessage `json:"stages"`
+	Rounds json.RawMessage `json:"rounds"`
+}
+
+func (s *storedCase) decodeLists() error {
+	err := cmp.Or(appendFilled(&s.Case.Stages, "stages", s.Stages), appendFilled(&s.Case.Rounds, "rounds", s.Rounds))
+	s.Stages, s.Rounds = nil, nil
+	return err
+}
+
+// appendFilled leaves out the elements that hold nothing, and would only take memory.
+func appendFilled[T any](to *[]T, key string, list json.RawMessage) error {
+	if !isAbsent(list) {
+		*to = []T{}
+	}
+	return each(key, list, func(element *T) error {
+		if !reflect.ValueOf(element).Elem().IsZero() {
+			*to = append(*to, *element)
+		}
+		return nil
+	})
 }
 
 func decodePlan(list json.RawMessage) (plan []Planned, err error) {

@@ -67,6 +67,17 @@ func TestAListOfEmptyCasesIsRefusedAtItsFirst(t *testing.T) {
 	}
 }
 
+func TestEmptyRoundsAndStagesAreLeftOut(t *testing.T) {
+	result, err := decode(strings.NewReader(`{"format": 1, "cases": [{"id": "a", "status": "pass",
+		"stages": [{}, {"name": "only"}], "rounds": [{}, {"samples_ns": [5]}, null]}]}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if c := result.Cases[0]; len(c.Stages) != 1 || len(c.Rounds) != 1 || c.KernelNS != 5 {
+		t.Errorf("got %+v", c)
+	}
+}
+
 func FuzzDecode(f *testing.F) {
 	f.Add(`{"format": 1, "cases": [{"id": "a", "status": "pass", "params": {"n": 1}, "rounds": [{"samples_ns": [5]}]}]}`)
 	for text := range notResults {
