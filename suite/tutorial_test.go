@@ -25,7 +25,7 @@ func TestTutorial(t *testing.T) {
 		return err == nil && dir != "/usr/bin" && dir != "/bin"
 	})
 	work := t.TempDir()
-	env := append(os.Environ(), "PATH="+strings.Join(path, string(filepath.ListSeparator)), "SUITE_CACHE="+t.TempDir())
+	env := append(os.Environ(), "PATH="+strings.Join(path, string(filepath.ListSeparator)), "SUITE_CACHE="+t.TempDir(), "TMPDIR="+t.TempDir())
 
 	for _, match := range block.FindAllStringSubmatch(string(page), -1) {
 		name, language, text := match[1], match[2], match[3]
