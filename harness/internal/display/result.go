@@ -3,7 +3,6 @@ package display
 import (
 	"fmt"
 	"io"
-	"strings"
 
 	"clsuite/harness/internal/limits"
 	"clsuite/harness/internal/record"
@@ -15,50 +14,11 @@ func Result(w io.Writer, result *record.Result, stages bool) {
 	device, fewChunks := limits.Of(result), countChunks(result) <= mostChunksListed
 	var rows [][]any
 	for _, c := range result.Cases {
-		time, spread := "", ""
-		if c.KernelNS > 0 {
-			time = Duration(c.KernelNS)
-		}
-		if share, known := c.Spread(); known {
-			spread = fmt.Sprintf("±%.1f%%", 100*share)
-		}
-		limit := ""
-		if share, known := device.Share(c); known {
-			limit = share.String()
-		}
-		rows = append(rows, []any{Text(c.ID), status(w, c.Status), time, spread, Rate(c), limit})
+		rows = append(rows, []any{Text(c.ID), status(w, c.Status), Time(c.KernelNS), Spread(c), Rate(c), device.Describe(c)})
 		for _, stage := range stagesShown(c, stages, fewChunks) {
 			rows = append(rows, []any{"  " + Text(stage.Name), "", Duration(stage.NS), "", stageRate(stage), ""})
 		}
 	}
 	Table(w, []any{"case", "status", "time", "spread", "rate", "limit"}, rows, "time", "spread", "rate")
-	Messages(w, result.Cases)
-}
-
-// Messages writes why cases did not pass, and their warnings and notes.
-func Messages(w io.Writer, cases []*record.Case) {
-	for _, c := range cases {
-		say := func(kind, message string) {
-			fmt.Fprintf(w, "\n%s: %s: %s\n", Text(c.ID), kind, strings.ReplaceAll(Text(message), "\n", "\n    "))
-		}
-		if c.Message != "" {
-			say(status(w, c.Status), c.Message)
-		}
-		for _, warning := range c.Warnings {
-			say(Tint(w, Doubtful, "warning"), warning)
-		}
-		for _, note := range c.Notes {
-			say("note", note)
-		}
-	}
-}
-
-func status(w io.Writer, s record.Status) string {
-	tone := Doubtful
-	if s == record.Pass {
-		tone = Good
-	} else if s.Failed() {
-		tone = Bad
-	}
-	return Tint(w, tone, string(s))
+	messages(w, result.Cases)
 }

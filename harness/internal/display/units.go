@@ -1,10 +1,8 @@
-// Package display formats results for people to read on a terminal.
 package display
 
 import (
 	"fmt"
 	"strings"
-	"unicode"
 
 	"clsuite/harness/internal/limits"
 	"clsuite/harness/internal/record"
@@ -12,6 +10,22 @@ import (
 
 // Duration writes nanoseconds with three or four significant digits.
 func Duration(ns float64) string { return scaled(ns, "ns", "µs", "ms", "s") }
+
+// Time is Duration for a time that may be absent.
+func Time(ns float64) string {
+	if ns <= 0 {
+		return ""
+	}
+	return Duration(ns)
+}
+
+// Spread writes how far a case's rounds lie apart, or "" if it has fewer than two.
+func Spread(c *record.Case) string {
+	if share, known := c.Spread(); known {
+		return fmt.Sprintf("±%.1f%%", 100*share)
+	}
+	return ""
+}
 
 // Rate writes a case's work per second: its flops if it counts any, and its bytes, else its items.
 func Rate(c *record.Case) string {
@@ -48,19 +62,4 @@ func scaled(value float64, units ...string) string {
 		decimals = 0
 	}
 	return fmt.Sprintf("%.*f %s", decimals, value, units[0])
-}
-
-// Device names a device and its runtime.
-func Device(d record.Device) string {
-	return Text(fmt.Sprintf("%s (%s; %s %s)", d.Name, d.Type, d.Platform, d.DriverVersion))
-}
-
-// Text replaces the control characters with which a log or a name could steer a terminal.
-func Text(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' {
-			return '?'
-		}
-		return r
-	}, text)
 }
