@@ -5,26 +5,18 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"os"
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"clsuite/internal/charset"
 )
 
 const (
 	maxTextBytes = 4 << 30
 	maxTokenSize = 1 << 20
 )
-
-// Decode returns r's text as UTF-8, without its byte-order mark. All text that people save goes
-// through here.
-func Decode(r io.Reader) io.Reader {
-	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
-}
 
 // Text reads a text file by lines (Scan and Line) or by words (NextInt and NextFloat), with
 // errors that name the file and the line.
@@ -42,7 +34,7 @@ func OpenText(path string) (*Text, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &Text{file: file, size: size, scanner: bufio.NewScanner(Decode(file)), line: 1}
+	t := &Text{file: file, size: size, scanner: bufio.NewScanner(charset.Decode(file)), line: 1}
 	t.scanner.Buffer(make([]byte, 64<<10), maxTokenSize)
 	t.scanner.Split(t.split)
 	return t, nil

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"clsuite/internal/charset"
+
 	"golang.org/x/text/encoding/unicode"
 )
 
@@ -100,7 +102,7 @@ func FuzzText(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, contents string) {
-		decoded, err := io.ReadAll(Decode(strings.NewReader(contents)))
+		decoded, err := io.ReadAll(charset.Decode(strings.NewReader(contents)))
 		if err != nil || len(decoded) >= maxTokenSize {
 			t.Skip()
 		}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"unicode/utf8"
 
+	"clsuite/benchmarks/internal/floatfile"
 	"clsuite/datasets"
 	"clsuite/harness"
 )
@@ -25,7 +26,7 @@ func read(c *harness.Case) (input, error) {
 	}
 	in := input{problem: p, obstacles: harness.InputFrom(c, "obstacles", obstacles)}
 	if folder.Output != "" && p.steps == counts[0] {
-		in.stored, err = datasets.ReadFloats(folder.Output, 3*p.cells(), "the velocities")
+		in.stored, err = floatfile.Read(folder.Output, 3*p.cells(), "the velocities")
 	}
 	return in, err
 }

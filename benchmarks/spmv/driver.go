@@ -6,7 +6,7 @@ package spmv
 import (
 	"io"
 
-	"clsuite/datasets"
+	"clsuite/benchmarks/internal/floatfile"
 	"clsuite/harness"
 )
 
@@ -43,7 +43,7 @@ func Drive(c *harness.Case) error {
 
 	y := harness.Output[float32](c, "y", n)
 	y.Expect(in.check)
-	c.Save("spmv.out", func(w io.Writer) error { return datasets.WriteCounted(w, y.Result()) })
+	c.Save("spmv.out", func(w io.Writer) error { return floatfile.WriteCounted(w, y.Result()) })
 
 	size := c.GroupSize("WGS")
 	switch c.Variant() {

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"math"
 
-	"clsuite/datasets"
+	"clsuite/benchmarks/internal/floatfile"
 	"clsuite/harness"
 )
 
@@ -15,7 +15,7 @@ func read(c *harness.Case) (input, error) {
 	}
 	in, err := readInputs(folder.Inputs[0], folder.Inputs[1])
 	if err == nil && folder.Output != "" {
-		in.stored, err = datasets.ReadCounted(folder.Output, in.size(), "y")
+		in.stored, err = floatfile.ReadCounted(folder.Output, in.size(), "y")
 	}
 	return in, err
 }
@@ -27,7 +27,7 @@ func readInputs(matrixPath, vectorPath string) (input, error) {
 	}
 	defer market.Close()
 	// Only the vector's length can vouch for the number of rows, so it is read first.
-	x, err := datasets.ReadFloats(vectorPath, market.size, "the vector")
+	x, err := floatfile.Read(vectorPath, market.size, "the vector")
 	if err != nil {
 		return input{}, err
 	}

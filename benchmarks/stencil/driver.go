@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"io"
 
-	"clsuite/datasets"
+	"clsuite/benchmarks/internal/floatfile"
 	"clsuite/harness"
 )
 
@@ -52,7 +52,7 @@ func Drive(c *harness.Case) error {
 	}
 	result := harness.Output[float32](c, "result", in.cells())
 	result.Expect(check(c, in))
-	c.Save("stencil.out", func(w io.Writer) error { return datasets.WriteCounted(w, result.Result()) })
+	c.Save("stencil.out", func(w io.Writer) error { return floatfile.WriteCounted(w, result.Result()) })
 
 	// Passes go back and forth between two buffers, so that the last one writes the result.
 	targets := [2]*harness.Buffer[float32]{result, harness.Scratch[float32](c, "spare", in.cells())}

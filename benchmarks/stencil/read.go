@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"clsuite/datasets"
+	"clsuite/benchmarks/internal/floatfile"
 	"clsuite/harness"
 )
 
@@ -23,7 +23,7 @@ func read(c *harness.Case) (input, error) {
 		return input{}, fmt.Errorf("%s: %w", folder.Path, err)
 	}
 
-	values, err := datasets.ReadFloats(folder.Inputs[0], p.cells(), "the grid")
+	values, err := floatfile.Read(folder.Inputs[0], p.cells(), "the grid")
 	if err != nil {
 		return input{}, err
 	}
@@ -32,7 +32,7 @@ func read(c *harness.Case) (input, error) {
 	}
 	in := input{problem: p, grid: harness.InputFrom(c, "grid", values)}
 	if folder.Output != "" && p.steps == counts[3] {
-		in.stored, err = datasets.ReadCounted(folder.Output, p.cells(), "the result")
+		in.stored, err = floatfile.ReadCounted(folder.Output, p.cells(), "the result")
 	}
 	return in, err
 }

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"clsuite/datasets"
 	"clsuite/harness/internal/manifest"
+	"clsuite/harness/internal/parboil"
 	"clsuite/harness/internal/plan"
 	"clsuite/harness/internal/record"
 	"clsuite/harness/internal/suggest"
@@ -25,7 +25,7 @@ func (a *app) warnOfShadowedFolders(s plan.Selection, cases []plan.Case) {
 	if s.Dataset == "" || !slices.ContainsFunc(cases, shadows) {
 		return
 	}
-	if _, err := datasets.OpenFolder(s.Dataset); err == nil {
+	if _, err := parboil.OpenFolder(s.Dataset); err == nil {
 		a.say("warning: %s is taken as a dataset's name: write ./%[1]s for the folder", s.Dataset)
 	}
 }

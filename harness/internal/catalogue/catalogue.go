@@ -7,7 +7,6 @@ import (
 	"strings"
 	"sync"
 
-	"clsuite/datasets"
 	"clsuite/harness/internal/suggest"
 
 	"github.com/BurntSushi/toml"
@@ -52,7 +51,7 @@ type File struct {
 // Parboil returns the catalogue that is compiled in.
 var Parboil = sync.OnceValue(func() *Catalogue {
 	var c Catalogue
-	meta, err := toml.Decode(datasets.Catalogue, &c)
+	meta, err := toml.Decode(parboilTOML, &c)
 	if err != nil || len(meta.Undecoded()) > 0 {
 		panic(fmt.Sprintf("the embedded catalogue is invalid: error %v, unknown keys %v", err, meta.Undecoded()))
 	}

@@ -11,9 +11,9 @@ import (
 	"slices"
 	"strings"
 
-	"clsuite/datasets"
 	"clsuite/harness/internal/suggest"
 	"clsuite/harness/internal/tomlfile"
+	"clsuite/internal/charset"
 )
 
 const maxTextBytes = 4 << 20
@@ -181,7 +181,7 @@ func (l *Library) read(file location) (string, error) {
 		return "", err
 	}
 	defer source.Close()
-	text, err := io.ReadAll(io.LimitReader(datasets.Decode(source), maxTextBytes+1))
+	text, err := io.ReadAll(io.LimitReader(charset.Decode(source), maxTextBytes+1))
 	if err != nil {
 		return "", fmt.Errorf("%s: %w", file, err)
 	}

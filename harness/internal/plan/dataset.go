@@ -6,9 +6,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"clsuite/datasets"
 	"clsuite/harness/internal/catalogue"
 	"clsuite/harness/internal/manifest"
+	"clsuite/harness/internal/parboil"
 	"clsuite/harness/internal/record"
 	"clsuite/harness/internal/suggest"
 )
@@ -55,7 +55,7 @@ func (s Selection) dataset(b *manifest.Benchmark) (dataset, error) {
 	if b.Folder == nil {
 		return dataset{}, absent{fmt.Errorf("it generates its data and reads no folder: %w", unknown)}
 	}
-	folder, err := datasets.OpenFolder(wanted)
+	folder, err := parboil.OpenFolder(wanted)
 	if err != nil {
 		return dataset{}, err
 	}

@@ -8,8 +8,8 @@ import (
 	"os"
 	"slices"
 
-	"clsuite/datasets"
 	"clsuite/harness/internal/atomicfile"
+	"clsuite/internal/charset"
 )
 
 const maxFileBytes = 1 << 30
@@ -42,7 +42,7 @@ func Read(path string) (*Result, error) {
 	if info, err := file.Stat(); err == nil && info.Size() > maxFileBytes {
 		return nil, fmt.Errorf("%s: past the limit of 1 GiB for a result", path)
 	}
-	result, err := decode(datasets.Decode(io.LimitReader(file, maxFileBytes)))
+	result, err := decode(charset.Decode(io.LimitReader(file, maxFileBytes)))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}

@@ -12,7 +12,7 @@ import (
 	"strconv"
 	"strings"
 
-	"clsuite/datasets"
+	"clsuite/internal/charset"
 
 	"github.com/BurntSushi/toml"
 )
@@ -32,7 +32,7 @@ func Read(path string) (File, error) {
 		return File{}, err
 	}
 	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(datasets.Decode(file), maxBytes+1))
+	text, err := io.ReadAll(io.LimitReader(charset.Decode(file), maxBytes+1))
 	return File{path, string(text)}, err
 }
 

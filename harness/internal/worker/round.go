@@ -8,10 +8,10 @@ import (
 	"slices"
 	"time"
 
-	"clsuite/datasets"
 	"clsuite/harness"
 	"clsuite/harness/internal/cl"
 	"clsuite/harness/internal/job"
+	"clsuite/harness/internal/parboil"
 	"clsuite/harness/internal/protocol"
 	"clsuite/harness/internal/recipe"
 	"clsuite/harness/internal/record"
@@ -139,7 +139,7 @@ func (r *round) warn(format string, args ...any) {
 
 func (r *round) declare(driver harness.Driver) (err error) {
 	if r.Folder != "" {
-		r.job.Folder, err = datasets.OpenFolder(r.Folder)
+		r.job.Folder, err = parboil.OpenFolder(r.Folder)
 	}
 	if r.Recipe != nil {
 		err = recipe.Declare(r.job, *r.Recipe, r.Trial)

@@ -1,14 +1,17 @@
-package datasets
+// Package floatfile reads and writes Parboil's files that hold one array of float32.
+package floatfile
 
 import (
 	"io"
 	"math"
+
+	"clsuite/datasets"
 )
 
-// ReadFloats reads a file that holds count finite float32 values and nothing else. Errors call
+// Read reads a file that holds count finite float32 values and nothing else. Errors call
 // them what.
-func ReadFloats(path string, count int, what string) ([]float32, error) {
-	file, err := OpenBinary(path)
+func Read(path string, count int, what string) ([]float32, error) {
+	file, err := datasets.OpenBinary(path)
 	if err != nil {
 		return nil, err
 	}
@@ -16,15 +19,15 @@ func ReadFloats(path string, count int, what string) ([]float32, error) {
 	return readFinite(file, count, what)
 }
 
-// ReadCounted is ReadFloats for a file that opens with the count as a uint32, as several of
+// ReadCounted is Read for a file that opens with the count as a uint32, as several of
 // Parboil's outputs do.
 func ReadCounted(path string, count int, what string) ([]float32, error) {
-	file, err := OpenBinary(path)
+	file, err := datasets.OpenBinary(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	header, err := Read[uint32](file, 1, "the count")
+	header, err := datasets.Read[uint32](file, 1, "the count")
 	if err != nil {
 		return nil, err
 	}
@@ -36,11 +39,11 @@ func ReadCounted(path string, count int, what string) ([]float32, error) {
 
 // WriteCounted writes what ReadCounted reads.
 func WriteCounted(w io.Writer, values []float32) error {
-	return Write(w, uint32(len(values)), values)
+	return datasets.Write(w, uint32(len(values)), values)
 }
 
-func readFinite(file *Binary, count int, what string) ([]float32, error) {
-	values, err := Read[float32](file, count, what)
+func readFinite(file *datasets.Binary, count int, what string) ([]float32, error) {
+	values, err := datasets.Read[float32](file, count, what)
 	if err != nil {
 		return nil, err
 	}

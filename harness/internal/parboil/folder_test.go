@@ -1,4 +1,4 @@
-package datasets
+package parboil
 
 import (
 	"fmt"
@@ -18,10 +18,6 @@ func (files tree) write(t *testing.T) string {
 		must(t, os.WriteFile(filepath.Join(root, name), []byte(contents), 0o644))
 	}
 	return root
-}
-
-func fileOf(t *testing.T, contents string) string {
-	return filepath.Join(tree{"data": contents}.write(t), "data")
 }
 
 func must(t *testing.T, err error) {
