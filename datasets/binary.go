@@ -18,7 +18,7 @@ type Binary struct {
 	left int64
 }
 
-// OpenBinary opens a file for Read. The caller defers Close.
+// OpenBinary opens a regular file of up to 64 GiB for Read. The caller defers Close.
 func OpenBinary(path string) (*Binary, error) {
 	file, size, err := openRegular(path, maxBinaryBytes)
 	if err != nil {
@@ -29,7 +29,9 @@ func OpenBinary(path string) (*Binary, error) {
 
 // Read returns the next count values, which errors call what. A count that the file cannot hold
 // is refused before anything is allocated.
-func Read[T ~uint8 | ~uint16 | ~int32 | ~uint32 | ~float32 | ~float64](b *Binary, count int, what string) ([]T, error) {
+func Read[T ~int8 | ~uint8 | ~int16 | ~uint16 | ~int32 | ~uint32 | ~int64 | ~uint64 | ~float32 | ~float64](
+	b *Binary, count int, what string,
+) ([]T, error) {
 	size := int64(unsafe.Sizeof(T(0)))
 	if count < 0 || int64(count) > b.left/size {
 		return nil, b.Errorf("too short for %s: %d values of %d bytes are due, but %d bytes are left", what, uint64(count), size, b.left)

@@ -1,12 +1,8 @@
-// Package datasets supplies benchmarks with data: seeded generators, and readers for folders in
-// Parboil's layout.
 package datasets
 
 import (
 	"math"
 	"math/bits"
-	"runtime"
-	"sync"
 )
 
 // A Seed names an endless table of random values. Entry i depends only on the seed and on i, so a
@@ -55,23 +51,4 @@ func (s Seed) Direction(i int) [3]float64 {
 	x, y, z := s.Bell(3*i), s.Bell(3*i+1), s.Bell(3*i+2)
 	length := math.Sqrt(float64(x*x) + float64(y*y) + float64(z*z))
 	return [3]float64{x / length, y / length, z / length}
-}
-
-// Fill sets every dst[i] to value(i), on all cores.
-func Fill[T any](dst []T, value func(i int) T) {
-	Parallel(len(dst), func(start, end int) {
-		for i := start; i < end; i++ {
-			dst[i] = value(i)
-		}
-	})
-}
-
-// Parallel cuts [0, n) into one range for each core, and returns when work has finished them all.
-func Parallel(n int, work func(start, end int)) {
-	parts := min(n, runtime.GOMAXPROCS(0))
-	var group sync.WaitGroup
-	for part := range parts {
-		group.Go(func() { work(n*part/parts, n*(part+1)/parts) })
-	}
-	group.Wait()
 }

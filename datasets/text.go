@@ -19,7 +19,8 @@ const (
 )
 
 // Text reads a text file by lines (Scan and Line) or by words (NextInt and NextFloat), with
-// errors that name the file and the line.
+// errors that name the file and the line. The argument what is how an error refers to the value,
+// such as "the number of rows".
 type Text struct {
 	file    *os.File
 	size    int64
@@ -28,7 +29,8 @@ type Text struct {
 	line    int
 }
 
-// OpenText opens a text file. The caller defers Close.
+// OpenText opens a regular file of up to 4 GiB, in UTF-8, or in UTF-16 with a byte-order mark.
+// A line, or a word where it is read by words, may have up to 1 MiB. The caller defers Close.
 func OpenText(path string) (*Text, error) {
 	file, size, err := openRegular(path, maxTextBytes)
 	if err != nil {

@@ -3,7 +3,6 @@ package harness
 import (
 	"fmt"
 	"reflect"
-	"sync"
 
 	"clsuite/harness/internal/job"
 	"clsuite/harness/verify"
@@ -12,8 +11,11 @@ import (
 )
 
 // A Buffer is an array in device memory, between two guard zones. Pass it to Launch.
+// Messages and the files of --save go by its name. A buffer of half has the element type Float16,
+// from github.com/x448/float16.
 type Buffer[T verify.Number] struct {
-	// Data holds an input's initial contents. It never changes once the driver has returned.
+	// Data holds the initial contents of a buffer from Input, InputFrom or Derived, and is nil in
+	// the others. It never changes once the driver has returned.
 	Data []T
 
 	declared *job.Buffer
@@ -25,7 +27,7 @@ func Input[T verify.Number](c *Case, name string, count int) *Buffer[T] {
 	return b.holding(make([]T, count))
 }
 
-// InputFrom declares a read-only buffer that holds data.
+// InputFrom declares a read-only buffer that holds data. It keeps the slice, and makes no copy.
 func InputFrom[T verify.Number](c *Case, name string, data []T) *Buffer[T] {
 	return declare[T](c, name, len(data)).holding(data)
 }
@@ -67,22 +69,23 @@ func Scratch[T verify.Number](c *Case, name string, count int) *Buffer[T] {
 	return declare[T](c, name, count).Overwritten()
 }
 
-// Overwritten lets kernels change an input. It is restored before each execution, outside the
-// sample.
+// Overwritten lets kernels use up an input, whose final contents are not checked. It is restored
+// before each execution, outside the sample. Overwritten returns b.
 func (b *Buffer[T]) Overwritten() *Buffer[T] {
 	b.declared.Written = true
 	return b
 }
 
 // Expect declares how the buffer's final contents are checked. An input with an expectation is
-// an in-place output.
+// an in-place output. check is called for each execution that is checked, so a slow reference
+// belongs in Cached or sync.OnceValue.
 func (b *Buffer[T]) Expect(check func(got []T) verify.Result) {
 	b.ExpectBlocks(func(_ int, got []T) verify.Result { return check(got) })
 	b.declared.Blockwise = false
 }
 
 // ExpectBlocks is Expect without a whole copy on the host: check sees one block after another,
-// in order, each with the index of its first element.
+// in order, each with the index of its first element. It must not keep a block.
 func (b *Buffer[T]) ExpectBlocks(check func(first int, got []T) verify.Result) {
 	b.Overwritten()
 	b.declared.Blockwise = true
@@ -90,17 +93,8 @@ func (b *Buffer[T]) ExpectBlocks(check func(first int, got []T) verify.Result) {
 }
 
 // Result returns the final contents of a buffer with Expect. It is for checks that need a second
-// output, and for Save.
+// output, and for Save. A buffer with ExpectBlocks has none.
 func (b *Buffer[T]) Result() []T { return job.Elements[T](b.declared.Result) }
-
-// Cached returns a function that calls compute at most once. A result that was slow to compute is
-// kept on disk for later rounds and runs, so it may depend on the parameters and the dataset's
-// files only: not on the variant, the defines or the device.
-func Cached[T verify.Number](c *Case, name string, compute func() []T) func() []T {
-	return sync.OnceValue(func() []T {
-		return job.Elements[T](c.job().Remember(name+dtype[T](), func() []byte { return job.Bytes(compute()) }))
-	})
-}
 
 func declare[T verify.Number](c *Case, name string, count int) *Buffer[T] {
 	declared := &job.Buffer{Name: name, DType: dtype[T](), ElementSize: int(reflect.TypeFor[T]().Size()), Count: count}

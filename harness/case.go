@@ -10,7 +10,6 @@ package harness
 
 import (
 	"io"
-	"slices"
 
 	"clsuite/datasets"
 	"clsuite/harness/internal/job"
@@ -32,41 +31,6 @@ func (c *Case) Variant() string { return c.job().Variant }
 // Folder returns the dataset's files, or nil if the driver is to generate the data.
 func (c *Case) Folder() *datasets.Folder { return c.job().Folder }
 
-// Device holds what a driver may shape its launches by.
-type Device struct {
-	ComputeUnits int
-	MaxGroupSize int
-	// GlobalMemory, MaxBuffer and LocalMemory are in bytes.
-	GlobalMemory, MaxBuffer, LocalMemory int
-	// NvidiaSM is the compute capability, such as 90, on NVIDIA's runtime, and else 0.
-	// Kernels see it as NVIDIA_SM.
-	NvidiaSM int
-
-	extensions []string
-}
-
-// Has reports whether the device has an extension.
-func (d Device) Has(extension string) bool { return slices.Contains(d.extensions, extension) }
-
-// GrantedLocalMemory returns the bytes that a work-group's local arrays can take. That is more than
-// LocalMemory where NVIDIA's runtime reports 48 KiB and yet grants what the hardware has.
-func (d Device) GrantedLocalMemory() int {
-	if d.NvidiaSM == 90 {
-		return 227 << 10
-	}
-	return d.LocalMemory
-}
-
-// Device describes the device that the case runs on.
-func (c *Case) Device() Device {
-	d := c.job().Device
-	return Device{
-		ComputeUnits: d.ComputeUnits, MaxGroupSize: d.MaxGroupSize,
-		GlobalMemory: d.GlobalMemory, MaxBuffer: c.job().MaxBuffer(), LocalMemory: d.LocalMemory,
-		NvidiaSM: d.NvidiaSM, extensions: d.Extensions,
-	}
-}
-
 // Skip ends the driver, and the case as skipped for the given reason.
 func (c *Case) Skip(format string, args ...any) { job.Skip(format, args...) }
 
@@ -77,7 +41,9 @@ func (c *Case) Note(text string) { c.job().Note(text) }
 type Work struct {
 	// Bytes counts global memory that is read plus memory that is written.
 	Bytes int
+	// Flops counts arithmetic operations. A multiply-add is two.
 	Flops int
+	// Items counts the benchmark's own unit of work, such as keys or edges.
 	Items int
 	// Arithmetic is what Flops counts: "fp32" (the default), "fp64" or "int32".
 	Arithmetic string

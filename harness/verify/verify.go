@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 	"sync"
 
 	"clsuite/datasets"
@@ -24,26 +23,6 @@ const (
 
 // Underflow32 is the smallest normal float32. A device may flush anything smaller to zero.
 const Underflow32 = 0x1p-126
-
-const mismatchesShown = 3
-
-// A Result is the outcome of comparing one buffer.
-type Result struct {
-	// Elements is how many were compared. The harness refuses a check that leaves any out.
-	Elements int
-	// Mismatches is how many were wrong.
-	Mismatches int
-	// MaxError is the largest finite |got − want|.
-	MaxError float64
-
-	first []mismatch
-}
-
-// A mismatch with a negative index concerns no single element.
-type mismatch struct {
-	index int
-	text  string
-}
 
 // Exact requires got to equal want. Zeros must agree in sign, and a NaN is right only where want
 // has one.
@@ -94,7 +73,8 @@ func Within[T Number](got []T, want func(i int) (value, allowed float64)) Result
 }
 
 // WithinAndStored is Within that also compares got with a dataset's own output, unless stored is
-// nil. That output has rounding errors too, so got may be twice as far from it.
+// nil. That output has rounding errors too, so got may be twice as far from it. stored must be
+// at least as long as got.
 func WithinAndStored[T Number](got, stored []T, want func(i int) (value, allowed float64)) Result {
 	result := Within(got, want)
 	if stored == nil {
@@ -104,66 +84,6 @@ func WithinAndStored[T Number](got, stored []T, want func(i int) (value, allowed
 		_, allowed := want(i)
 		return float64(stored[i]), 2 * allowed
 	}))
-}
-
-// Fail reports a fault that no comparison of elements expresses.
-func Fail(format string, args ...any) Result {
-	return Result{Mismatches: 1, first: []mismatch{{-1, fmt.Sprintf(format, args...)}}}
-}
-
-// And joins r with a second check of the same buffer, against a reference that messages call
-// name, such as a dataset's own output. The counts remain r's unless only the second check fails.
-func (r Result) And(name string, second Result) Result {
-	if r.Mismatches > 0 || second.Mismatches == 0 {
-		return r
-	}
-	r.Mismatches = second.Mismatches
-	r.first = nil
-	for _, m := range second.first {
-		r.first = append(r.first, mismatch{m.index, m.text + " (by " + name + ")"})
-	}
-	return r
-}
-
-// Append joins r with the check of the elements that follow r's.
-func (r Result) Append(next Result) Result {
-	r.first = slices.Clone(r.first)
-	for _, m := range next.first {
-		if m.index >= 0 {
-			m.index += r.Elements
-		}
-		if len(r.first) < mismatchesShown {
-			r.first = append(r.first, m)
-		}
-	}
-	r.Elements += next.Elements
-	r.Mismatches += next.Mismatches
-	r.MaxError = max(r.MaxError, next.MaxError)
-	return r
-}
-
-// String lists the first mismatches.
-func (r Result) String() string {
-	var parts []string
-	for _, m := range r.first {
-		if m.index >= 0 {
-			m.text = fmt.Sprintf("[%d] %s", m.index, m.text)
-		}
-		parts = append(parts, m.text)
-	}
-	return strings.Join(parts, "; ")
-}
-
-func (r *Result) observe(distance float64) {
-	if distance > r.MaxError && distance <= math.MaxFloat64 {
-		r.MaxError = distance
-	}
-}
-
-// count adds a mismatch, and reports whether it is early enough to be shown.
-func (r *Result) count() bool {
-	r.Mismatches++
-	return len(r.first) < mismatchesShown
 }
 
 func inParallel(n int, compare func(r *Result, start, end int)) Result {

@@ -1,29 +1,10 @@
 package job
 
 import (
-	"fmt"
 	"slices"
-	"unsafe"
-
-	"clsuite/harness/internal/record"
 
 	"github.com/dustin/go-humanize"
 )
-
-// Skip ends the driver, and the case as skipped.
-func Skip(format string, args ...any) {
-	panic(Stop{Status: record.Skipped, Message: fmt.Sprintf(format, args...)})
-}
-
-// Fault ends the driver for a mistake of its own.
-func Fault(format string, args ...any) {
-	panic(Stop{Status: record.Error, Message: fmt.Sprintf(format, args...)})
-}
-
-// Refuse ends the driver, and the run, for bad input.
-func Refuse(format string, args ...any) {
-	panic(Stop{Status: record.Error, Message: fmt.Sprintf(format, args...), BadInput: true})
-}
 
 // Note adds a remark to the case's result, once.
 func (j *Job) Note(text string) {
@@ -62,15 +43,3 @@ func (j *Job) Add(b *Buffer) {
 }
 
 func bytesText(size float64) string { return humanize.IBytes(uint64(min(size, 1<<63))) }
-
-// Bytes views a slice of numbers as its bytes.
-func Bytes[T any](values []T) []byte {
-	var element T
-	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*int(unsafe.Sizeof(element)))
-}
-
-// Elements views bytes as a slice of numbers.
-func Elements[T any](raw []byte) []T {
-	var element T
-	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(raw))), len(raw)/int(unsafe.Sizeof(element)))
-}

@@ -112,16 +112,6 @@ type File struct {
 	Write func(io.Writer) error
 }
 
-// A Stop ends a round early. A declaration panics with one, to end the driver too.
-type Stop struct {
-	Status  record.Status
-	Message string
-	// BadInput blames what the user gave, which ends the run.
-	BadInput bool
-}
-
-func (s Stop) Error() string { return s.Message }
-
 // A Handle hides a Job from drivers: harness.Case is this type under another name.
 type Handle struct{ job *Job }
 

@@ -1,0 +1,42 @@
+package harness
+
+import "slices"
+
+// Device holds what a driver may shape its launches by.
+type Device struct {
+	ComputeUnits int
+	// MaxGroupSize is the most work-items that a work-group can have.
+	MaxGroupSize int
+	// GlobalMemory is the device's memory, and LocalMemory what it reports for a work-group, in bytes.
+	GlobalMemory, LocalMemory int
+	// MaxBuffer is the most bytes that a Buffer can have, which leaves room for its guard zones.
+	MaxBuffer int
+	// NvidiaSM is the compute capability, such as 90, on NVIDIA's runtime, and else 0.
+	// Kernels see it as NVIDIA_SM.
+	NvidiaSM int
+
+	extensions []string
+}
+
+// Has reports whether the device has an extension.
+func (d Device) Has(extension string) bool { return slices.Contains(d.extensions, extension) }
+
+// GrantedLocalMemory returns the bytes that a work-group's local arrays can take. That is more than
+// LocalMemory where NVIDIA's runtime reports 48 KiB and yet grants what the hardware has.
+func (d Device) GrantedLocalMemory() int {
+	const hopper, hopperBytes = 90, 227 << 10
+	if d.NvidiaSM == hopper {
+		return hopperBytes
+	}
+	return d.LocalMemory
+}
+
+// Device describes the device that the case runs on.
+func (c *Case) Device() Device {
+	d := c.job().Device
+	return Device{
+		ComputeUnits: d.ComputeUnits, MaxGroupSize: d.MaxGroupSize,
+		GlobalMemory: d.GlobalMemory, MaxBuffer: c.job().MaxBuffer(), LocalMemory: d.LocalMemory,
+		NvidiaSM: d.NvidiaSM, extensions: d.Extensions,
+	}
+}

@@ -1,0 +1,88 @@
+package verify
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+)
+
+const mismatchesShown = 3
+
+// A Result is the outcome of comparing one buffer.
+type Result struct {
+	// Elements is how many were compared. The harness refuses a check that leaves any out.
+	Elements int
+	// Mismatches is how many were wrong.
+	Mismatches int
+	// MaxError is the largest finite |got − want|.
+	MaxError float64
+
+	first []mismatch
+}
+
+// A mismatch with a negative index concerns no single element.
+type mismatch struct {
+	index int
+	text  string
+}
+
+// Fail reports a fault that no comparison of elements expresses.
+func Fail(format string, args ...any) Result {
+	return Result{Mismatches: 1, first: []mismatch{{-1, fmt.Sprintf(format, args...)}}}
+}
+
+// And joins r with a second check of the same buffer, against a reference that messages call
+// name, such as a dataset's own output. The counts remain r's unless only the second check fails.
+func (r Result) And(name string, second Result) Result {
+	if r.Mismatches > 0 || second.Mismatches == 0 {
+		return r
+	}
+	r.Mismatches = second.Mismatches
+	r.first = nil
+	for _, m := range second.first {
+		r.first = append(r.first, mismatch{m.index, m.text + " (by " + name + ")"})
+	}
+	return r
+}
+
+// Append joins r with the check of the elements that follow r's.
+func (r Result) Append(next Result) Result {
+	r.first = slices.Clone(r.first)
+	for _, m := range next.first {
+		if m.index >= 0 {
+			m.index += r.Elements
+		}
+		if len(r.first) < mismatchesShown {
+			r.first = append(r.first, m)
+		}
+	}
+	r.Elements += next.Elements
+	r.Mismatches += next.Mismatches
+	r.MaxError = max(r.MaxError, next.MaxError)
+	return r
+}
+
+// String lists the first mismatches.
+func (r Result) String() string {
+	var parts []string
+	for _, m := range r.first {
+		if m.index >= 0 {
+			m.text = fmt.Sprintf("[%d] %s", m.index, m.text)
+		}
+		parts = append(parts, m.text)
+	}
+	return strings.Join(parts, "; ")
+}
+
+func (r *Result) observe(distance float64) {
+	if distance > r.MaxError && distance <= math.MaxFloat64 {
+		r.MaxError = distance
+	}
+}
+
+// count adds a mismatch, and reports whether it is early enough to be shown.
+func (r *Result) count() bool {
+	r.Mismatches++
+	return len(r.first) < mismatchesShown
+}
