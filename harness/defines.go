@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"math"
 	"slices"
 
 	"clsuite/harness/internal/job"
@@ -8,6 +9,16 @@ import (
 
 // Defined returns an integer define of the variant, after --define and tuning.
 func (c *Case) Defined(name string) int { return int(lookUp[int64](c.job().Defines, "define", name)) }
+
+// DefinedSize is Defined for a count. It refuses the define as bad input unless it is from 1 to
+// 2³¹ − 1.
+func (c *Case) DefinedSize(name string) int {
+	value := c.Defined(name)
+	if value < 1 || value > math.MaxInt32 {
+		job.Refuse("define %s is %d, and must be from 1 to %d", name, value, math.MaxInt32)
+	}
+	return value
+}
 
 // Define passes a macro to the kernels. The value is an int, a float64, a bool or a string.
 // A --define that contradicts it is refused.
@@ -26,14 +37,11 @@ func (c *Case) Define(name string, value any) {
 	j.Defines[name] = value
 }
 
-// Fit returns a positive integer define, halved until it is at most limit, and passes that value
+// Fit returns DefinedSize, halved until it is at most limit, and passes that value
 // to the kernels. It skips the case if limit is below 1, or if it would change a value that the
 // user chose.
 func (c *Case) Fit(name string, limit int) int {
-	value := c.Defined(name)
-	if value < 1 {
-		job.Refuse("define %s is %d, and must be at least 1", name, value)
-	}
+	value := c.DefinedSize(name)
 	if value > limit && (limit < 1 || slices.Contains(c.job().Pinned, name)) {
 		job.Skip("%s is %d, and this device allows at most %d", name, value, limit)
 	}

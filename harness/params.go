@@ -12,17 +12,20 @@ const maxSize = 1 << 48
 // it refuses as bad input one that is missing or of another type.
 func (c *Case) Int(name string) int { return int(lookUp[int64](c.job().Params, "parameter", name)) }
 
-// Size returns an integer parameter, and refuses it as bad input unless it is at least 1.
+// IntIn returns an integer parameter, and refuses it as bad input unless it is from least to most.
+func (c *Case) IntIn(name string, least, most int) int {
+	value := c.Int(name)
+	if value < least || value > most {
+		job.Refuse("parameter %s is %d, and must be from %d to %d", name, value, least, most)
+	}
+	return value
+}
+
+// Size is IntIn from 1 to 2⁴⁸.
 func (c *Case) Size(name string) int { return c.SizeUpTo(name, maxSize) }
 
 // SizeUpTo is Size with a limit of the benchmark's own.
-func (c *Case) SizeUpTo(name string, limit int) int {
-	size := c.Int(name)
-	if size < 1 || size > limit {
-		job.Refuse("parameter %s is %d, and must be from 1 to %d", name, size, limit)
-	}
-	return size
-}
+func (c *Case) SizeUpTo(name string, limit int) int { return c.IntIn(name, 1, limit) }
 
 // IntOr returns an integer parameter or, where that is 0, fallback: a value that the dataset's
 // files or the device suggest. That becomes the parameter's value, in later calls and in the result.

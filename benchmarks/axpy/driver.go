@@ -29,10 +29,7 @@ func Drive(c *harness.Case) error {
 
 // drive declares a case whose kernels take α as a pair of A.
 func drive[A float32 | float64, T verify.Number](c *harness.Case, p precision[T], parts int) error {
-	xLayout, yLayout, err := layouts(c)
-	if err != nil {
-		return err
-	}
+	xLayout, yLayout := layouts(c)
 	alpha := complex(c.Float("alpha"), float64(parts-1)*c.Float("alpha_imag"))
 	if math.Abs(real(alpha))+math.Abs(imag(alpha)) > p.largest/2 {
 		return fmt.Errorf("parameter alpha is %v, and could overflow the type %s", alpha, c.Text("type"))

@@ -1,10 +1,6 @@
 package axpy
 
-import (
-	"fmt"
-
-	"clsuite/harness"
-)
+import "clsuite/harness"
 
 // These keep the length of a buffer within an int.
 const (
@@ -28,27 +24,19 @@ func (l layout) start(slot int) int { return l.offset + slot*(l.n*l.inc+batchGap
 func (l layout) length() int { return l.start(l.batches-1) + (l.n-1)*l.inc + 1 }
 
 // layouts returns those of x and y for the case's form.
-func layouts(c *harness.Case) (x, y layout, err error) {
+func layouts(c *harness.Case) (x, y layout) {
 	x = layout{n: c.Size("n"), batches: 1, inc: 1}
 	y = x
-	inRange := func(name string, low, high int) int {
-		value := c.Int(name)
-		if value < low || value > high {
-			err = fmt.Errorf("parameter %s is %d, and must be from %d to %d", name, value, low, high)
-			return low
-		}
-		return value
-	}
 	switch c.Text("form") {
 	case "strided":
-		x.inc, y.inc = inRange("x_inc", 1, maxIncrement), inRange("y_inc", 1, maxIncrement)
+		x.inc, y.inc = c.IntIn("x_inc", 1, maxIncrement), c.IntIn("y_inc", 1, maxIncrement)
 	case "batched":
-		x.batches = inRange("batches", 1, maxBatches)
+		x.batches = c.IntIn("batches", 1, maxBatches)
 		x.n = harness.CeilDiv(x.n, x.batches)
 		y = x
 	default:
-		return x, y, nil
+		return x, y
 	}
-	x.offset, y.offset = inRange("x_offset", 0, maxOffset), inRange("y_offset", 0, maxOffset)
-	return x, y, err
+	x.offset, y.offset = c.IntIn("x_offset", 0, maxOffset), c.IntIn("y_offset", 0, maxOffset)
+	return x, y
 }

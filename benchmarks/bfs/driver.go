@@ -76,9 +76,9 @@ func search(c *harness.Case, g graph, distances *harness.Buffer[int32]) {
 	counters := harness.Scratch[uint32](c, "counters", 3)
 
 	size := c.GroupSize("WGS")
-	wide := harness.Groups(min(c.Defined("GROUPS_PER_UNIT")*c.Device().ComputeUnits, harness.CeilDiv(n, size)), size)
+	wide := harness.Groups(min(c.DefinedSize("GROUPS_PER_UNIT")*c.Device().ComputeUnits, harness.CeilDiv(n, size)), size)
 	narrow := narrowGroupSize(c)
-	levels := c.Fit("LEVELS", maxNodes)
+	levels := c.DefinedSize("LEVELS")
 
 	everyNode := harness.Cover(n, min(startGroupSize, c.Device().MaxGroupSize))
 	c.Launch("start", everyNode, source, uint32(n), distances, queues[0], counters)

@@ -80,7 +80,7 @@ func launchCPU(c *harness.Case, image values, histogram counts, bins int) {
 	// Counting a value costs about as much as clearing and merging this many bins.
 	const binsPerValue, vector = 8, 16
 	n, units := len(image.Data), c.Device().ComputeUnits
-	parts := max(1, min(units*c.Defined("PARTS_PER_UNIT"), binsPerValue*n/bins))
+	parts := max(1, min(units*c.DefinedSize("PARTS_PER_UNIT"), binsPerValue*n/bins))
 	vectors := harness.CeilDiv(bins, vector)
 	partials := harness.Scratch[uint8](c, "partials", parts*vectors*vector)
 	c.Launch("count", harness.Groups(parts, 1), image, uint32(n), partials, uint32(vectors))

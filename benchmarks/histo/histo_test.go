@@ -89,6 +89,10 @@ var badImages = map[string]string{
 	"4 bytes follow the end":          tinyImage + words(0),
 }
 
+func TestTooManyValuesAreRefusedOnAnyDevice(t *testing.T) {
+	suitetest.Refused(t, []string{"parameter n is 4294967296"}, "--param", "n=4294967296")
+}
+
 func TestBadFilesAreRefused(t *testing.T) {
 	for cause, image := range badImages {
 		suitetest.Refused(t, []string{"img.bin", cause}, "--dataset", suitetest.Folder(t, map[string]string{"input/img.bin": image}))

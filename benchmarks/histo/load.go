@@ -25,11 +25,8 @@ type problem struct {
 func load(c *harness.Case) (problem, error) {
 	folder := c.Folder()
 	if folder == nil {
-		n, bins := c.Size("n"), c.Size("bins")
+		n, bins := c.SizeUpTo("n", maxCount), c.SizeUpTo("bins", maxCount)
 		image := harness.Input[uint32](c, "image", n)
-		if n > maxCount || bins > maxCount {
-			return problem{}, fmt.Errorf("n and bins must be at most %d", maxCount)
-		}
 		return problem{image: image, bins: bins, columns: generate(image.Data, bins, c.Text("distribution"))}, nil
 	}
 	pixels, columns, rows, err := readImage(folder.Inputs[0])

@@ -29,12 +29,9 @@ type problem struct{ nx, ny, nz, steps int }
 func (p problem) cells() int { return p.nx * p.ny * p.nz }
 
 func newProblem(c *harness.Case) (problem, error) {
-	p := problem{c.Size("nx"), c.Size("ny"), c.Size("nz"), c.Size("steps")}
-	if max(p.nx, p.ny, p.nz) > maxSide || p.cells() > maxCells {
-		return p, fmt.Errorf("a box of %d × %d × %d is past the limit of %d cells a side and %d in all", p.nx, p.ny, p.nz, maxSide, maxCells)
-	}
-	if p.steps > maxSteps {
-		return p, fmt.Errorf("%d steps are past the limit of %d", p.steps, maxSteps)
+	p := problem{c.SizeUpTo("nx", maxSide), c.SizeUpTo("ny", maxSide), c.SizeUpTo("nz", maxSide), c.SizeUpTo("steps", maxSteps)}
+	if p.cells() > maxCells {
+		return p, fmt.Errorf("a box of %d × %d × %d is past the limit of %d cells", p.nx, p.ny, p.nz, maxCells)
 	}
 	return p, nil
 }
@@ -70,10 +67,11 @@ func Drive(c *harness.Case) error {
 // simulate declares the launches. lattice.cl explains the layout.
 func simulate(c *harness.Case, in input, velocity *harness.Buffer[float32]) {
 	const lineFloats = 32 // in a GPU's cache line
+	const widestVector = 16
 	size, lanes, block := c.GroupSize("WGS"), 1, lineFloats
 	switch c.Variant() {
 	case "cpu":
-		lanes = c.Fit("LANES", 16)
+		lanes = c.Fit("LANES", widestVector)
 	case "gpu":
 		block = c.Fit("BLOCK", maxSide)
 	}

@@ -15,10 +15,12 @@ func read(c *harness.Case) (input, error) {
 	if err != nil {
 		return input{}, err
 	}
-	c.IntOr("steps", counts[0])
+	if c.IntOr("steps", counts[0]) == counts[0] && counts[0] > maxSteps {
+		return input{}, fmt.Errorf("%s: DESCRIPTION's %d steps are past the limit of %d", folder.Path, counts[0], maxSteps)
+	}
 	p, err := newProblem(c)
 	if err != nil {
-		return input{}, fmt.Errorf("%s: %w", folder.Path, err)
+		return input{}, err
 	}
 	obstacles, err := readObstacles(folder.Inputs[0], p)
 	if err != nil {

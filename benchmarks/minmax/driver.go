@@ -40,7 +40,7 @@ func drive[T verify.Number](c *harness.Case) {
 	extremes.Expect(func(got []T) verify.Result { return verify.Exact(got, reference(values.Data)) })
 
 	size := c.GroupSize("WGS")
-	groups := min(c.Defined("GROUPS_PER_UNIT")*c.Device().ComputeUnits, harness.CeilDiv(n, size*leastValuesEach))
+	groups := min(c.DefinedSize("GROUPS_PER_UNIT")*c.Device().ComputeUnits, harness.CeilDiv(n, size*leastValuesEach))
 	c.Define("TYPE_"+c.Text("type"), true)
 	c.Work(harness.Work{Bytes: n * int(unsafe.Sizeof(T(0))), Items: n})
 

@@ -62,6 +62,7 @@ func TestSkippedTailIsWrong(t *testing.T) {
 
 func TestBadSizeIsRefused(t *testing.T) {
 	suitetest.Refused(t, []string{"parameter n is 0"}, "--param", "n=0")
+	suitetest.Refused(t, []string{"define GROUPS_PER_UNIT is 0"}, "--variant", "gpu", "--define", "GROUPS_PER_UNIT=0")
 }
 
 // The extremes come last, where an index of 32 bits would not reach.

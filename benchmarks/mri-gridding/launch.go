@@ -39,7 +39,7 @@ func (p problem) launchPortable(c *harness.Case) {
 func (p problem) launchGPU(c *harness.Case) {
 	const groupWidth = 32
 	size, margin := c.GroupSize("WGS"), 2*reach(p.window.Data)
-	rows, depth := c.Fit("ROWS", maxCount), c.Fit("DEPTH", maxCount)
+	rows, depth := c.DefinedSize("ROWS"), c.DefinedSize("DEPTH")
 	nx, ny, nz := p.grid[0], p.grid[1], p.grid[2]
 
 	// A work-item reads all its rows, also where the grid ends among them.
@@ -63,7 +63,7 @@ func (p problem) launchCPU(c *harness.Case) {
 	count := cellsPerVector * vectors * (p.grid[1] + 2*r) * (p.grid[2] + 2*r)
 	cells := harness.Scratch[float32](c, "cells", floatsPerCell*count)
 
-	parts := units * c.Fit("PARTS_PER_UNIT", maxCount)
+	parts := units * c.DefinedSize("PARTS_PER_UNIT")
 	lineVectors := vectors + 2*harness.CeilDiv(r, cellsPerVector)
 	lines := harness.Scratch[float32](c, "lines", parts*(r+1)*lineVectors*cellsPerVector*floatsPerCell)
 

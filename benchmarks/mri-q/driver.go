@@ -33,7 +33,7 @@ func Drive(c *harness.Case) error {
 	if c.Variant() == "gpu" {
 		team = c.Fit("TEAM", size)
 	}
-	groups := harness.CeilDiv(n, team*c.Fit("VOXELS", maxVoxels))
+	groups := harness.CeilDiv(n, team*c.DefinedSize("VOXELS"))
 	c.Launch("sum_samples", harness.Groups(groups, size), k, phi, uint32(samples), voxels, uint32(n), q)
 	c.Work(harness.Work{Bytes: 4 * (5*samples + 5*n), Flops: flopsPerPair * samples * n, Items: samples * n})
 	return nil

@@ -1,10 +1,8 @@
 package mriq
 
 import (
-	"fmt"
 	"io"
 	"math"
-	"strconv"
 
 	"clsuite/datasets"
 )
@@ -68,11 +66,11 @@ func describedSamples(folder *datasets.Folder, inFile int) (int, error) {
 	if len(folder.Parameters) == 0 {
 		return inFile, nil
 	}
-	count, err := strconv.Atoi(folder.Parameters[0])
-	if err != nil || count < 1 {
-		return 0, fmt.Errorf("%s: the parameter in DESCRIPTION is %q, not a number of samples", folder.Path, folder.Parameters[0])
+	counts, err := folder.Counts("samples")
+	if err != nil {
+		return 0, err
 	}
-	return min(count, inFile), nil
+	return min(counts[0], inFile), nil
 }
 
 // readOutput reads Parboil's output: the number of voxels, then Q.

@@ -35,7 +35,7 @@ func Drive(c *harness.Case) error {
 	a, aSlivers := slivers(c, "packed_a", p.a, p.m, tiling.Rows, depth)
 	bt, bSlivers := slivers(c, "packed_bt", p.bt, p.n, tiling.Columns, depth)
 	tilesDown := harness.CeilDiv(p.m, tiling.Rows)
-	bands := harness.CeilDiv(tilesDown, c.Fit("BAND", matrix.MaxExtent))
+	bands := harness.CeilDiv(tilesDown, c.DefinedSize("BAND"))
 	over := harness.Groups(harness.CeilDiv(tilesDown, bands), tiling.GroupSize).
 		By(harness.Groups(harness.CeilDiv(p.n, tiling.Columns), 1)).By(harness.Groups(bands, 1))
 	c.Launch("sgemm", over, a, aSlivers, bt, bSlivers, uint32(p.m), uint32(p.n), uint32(depth), out)

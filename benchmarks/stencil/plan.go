@@ -18,7 +18,7 @@ func plan(c *harness.Case, p problem) []pass {
 	case "gpu":
 		return planFused(c, p)
 	case "cpu":
-		over = harness.Groups(c.Fit("GROUPS_PER_UNIT", maxSide)*c.Device().ComputeUnits, 1)
+		over = harness.Groups(c.DefinedSize("GROUPS_PER_UNIT")*c.Device().ComputeUnits, 1)
 	default:
 		width := c.GroupSize("WIDTH")
 		height := c.Fit("HEIGHT", c.Device().MaxGroupSize/width)
@@ -33,13 +33,13 @@ func planFused(c *harness.Case, p problem) []pass {
 	device := c.Device()
 	width := c.Fit("WIDTH", device.MaxGroupSize/leastHeight)
 	height := c.Fit("HEIGHT", device.MaxGroupSize/width)
-	tall := height * c.Fit("ROWS", maxSide)
+	tall := height * c.DefinedSize("ROWS")
 	// The overlap may take half of a tile's side, and each step keeps one tile in local memory.
 	fused := c.Fit("FUSED", min(width/4, tall/4, (device.LocalMemory/4-2*width)/(width*tall)))
 
 	across, along := harness.CeilDiv(p.nx, width-2*fused), harness.CeilDiv(p.ny, tall-2*fused)
 	// Cutting z repeats work, so it is done only to occupy idle compute units.
-	slabs := max(1, c.Defined("GROUPS_PER_UNIT")*device.ComputeUnits/(across*along))
+	slabs := max(1, c.DefinedSize("GROUPS_PER_UNIT")*device.ComputeUnits/(across*along))
 	depth := harness.CeilDiv(p.nz, slabs)
 	over := harness.Groups(across, width).By(harness.Groups(along, height)).By(harness.Groups(harness.CeilDiv(p.nz, depth), 1))
 

@@ -2,8 +2,6 @@
 package trinv
 
 import (
-	"fmt"
-
 	"clsuite/benchmarks/internal/matrix"
 	"clsuite/benchmarks/internal/triangular"
 	"clsuite/harness"
@@ -12,11 +10,6 @@ import (
 
 // Drive declares one case.
 func Drive(c *harness.Case) error {
-	for _, name := range []string{"padding", "offset"} {
-		if gap := c.Int(name); gap < 0 || gap > matrix.MaxExtent {
-			return fmt.Errorf("parameter %s is %d, and must be from 0 to %d", name, gap, matrix.MaxExtent)
-		}
-	}
 	if c.Text("type") == "double" {
 		drive[float64](c)
 	} else {
@@ -27,7 +20,8 @@ func Drive(c *harness.Case) error {
 
 func drive[T matrix.Real](c *harness.Case) {
 	n, block := matrix.Extent(c, "n"), c.Int("block")
-	a := triangular.Generate[T](c, matrix.View{Origin: c.Int("offset"), Down: 1, Across: n + c.Int("padding")})
+	offset, padding := c.IntIn("offset", 0, matrix.MaxExtent), c.IntIn("padding", 0, matrix.MaxExtent)
+	a := triangular.Generate[T](c, matrix.View{Origin: offset, Down: 1, Across: n + padding})
 
 	length := a.InversesLength(block)
 	inverses := harness.Output[T](c, "inverses", length)

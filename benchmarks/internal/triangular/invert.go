@@ -21,7 +21,7 @@ func (m Matrix[T]) Invert(c *harness.Case, block int, inverses *harness.Buffer[T
 		m, blockView = m.Transposed(), blockView.Transposed()
 	}
 	inner := block
-	for inner > MinBlock && (inner > c.Defined("MAX_INNER") || localElements(inner) > matrix.LocalElements[T](c)) {
+	for inner > MinBlock && (inner > c.DefinedSize("MAX_INNER") || localElements(inner) > matrix.LocalElements[T](c)) {
 		inner /= 2
 	}
 	matrix.DefineReal[T](c)
