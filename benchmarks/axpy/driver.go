@@ -49,7 +49,7 @@ func drive[A float32 | float64, T verify.Number](c *harness.Case, p precision[T]
 	p.generate(y.Data, ySeed)
 	input := &problem[T]{p, parts, p.alphas(alpha, yLayout.batches), x.Data, y.Data, xLayout, yLayout}
 	y.ExpectBlocks(func(first int, got []T) verify.Result {
-		return p.within(got, func(i int) (float64, float64) { return input.want(first + i) })
+		return verify.Within(got, func(i int) (float64, float64) { return input.want(first + i) })
 	})
 
 	c.Define("REAL_BYTES", p.bytes)

@@ -41,17 +41,3 @@ var (
 func (p precision[T]) round(v complex128) complex128 {
 	return complex(p.widen(p.narrow(real(v))), p.widen(p.narrow(imag(v))))
 }
-
-// within is verify.Within for stored numbers. A half is stored as its bits, which do not compare
-// as its value does.
-func (p precision[T]) within(got []T, want func(i int) (value, allowed float64)) verify.Result {
-	halves, ok := any(got).([]float16.Float16)
-	if !ok {
-		return verify.Within(got, want)
-	}
-	values := make([]float32, len(halves))
-	for i, h := range halves {
-		values[i] = h.Float32()
-	}
-	return verify.Within(values, want)
-}

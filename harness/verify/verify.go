@@ -8,9 +8,12 @@ import (
 	"sync"
 
 	"clsuite/datasets"
+
+	"github.com/x448/float16"
 )
 
-// Number is the set of element types that a buffer can have.
+// Number is the set of element types that a buffer can have. It includes Float16, from
+// github.com/x448/float16, which Exact compares by its bits and Within by its value.
 type Number interface {
 	~int8 | ~uint8 | ~int16 | ~uint16 | ~int32 | ~uint32 | ~int64 | ~uint64 | ~float32 | ~float64
 }
@@ -56,6 +59,9 @@ func ExactFunc[T Number](got []T, want func(i int) T) Result {
 // Within requires |got[i] − value| ≤ allowed, where want(i) gives both. A NaN or an infinity is
 // right only where it is the value. It calls want from several goroutines.
 func Within[T Number](got []T, want func(i int) (value, allowed float64)) Result {
+	if halves, ok := any(got).([]float16.Float16); ok {
+		return Within(widen(halves), want)
+	}
 	return inParallel(len(got), func(r *Result, start, end int) {
 		for i := start; i < end; i++ {
 			g := float64(got[i])
@@ -82,8 +88,20 @@ func WithinAndStored[T Number](got, stored []T, want func(i int) (value, allowed
 	}
 	return result.And("the dataset's output", Within(got, func(i int) (float64, float64) {
 		_, allowed := want(i)
+		if half, ok := any(&stored[i]).(*float16.Float16); ok {
+			return float64(half.Float32()), 2 * allowed
+		}
 		return float64(stored[i]), 2 * allowed
 	}))
+}
+
+// widen is needed because Go converts a Float16 as the integer that holds its bits.
+func widen(halves []float16.Float16) []float32 {
+	values := make([]float32, len(halves))
+	for i, half := range halves {
+		values[i] = half.Float32()
+	}
+	return values
 }
 
 func inParallel(n int, compare func(r *Result, start, end int)) Result {

@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"clsuite/datasets"
+
+	"github.com/x448/float16"
 )
 
 func TestExactOnSpecialValues(t *testing.T) {
@@ -38,6 +40,17 @@ func TestWithinOnSpecialValues(t *testing.T) {
 		if (r.Mismatches == 0) != test.right || math.IsNaN(r.MaxError) || math.IsInf(r.MaxError, 0) {
 			t.Errorf("%+v: %+v", test, r)
 		}
+	}
+}
+
+func TestHalvesAreComparedByValue(t *testing.T) {
+	halves := func(value float32) []float16.Float16 { return []float16.Float16{float16.Fromfloat32(value)} }
+	want := func(int) (float64, float64) { return 1, 0.5 }
+	if r := WithinAndStored(halves(1.5), halves(0.75), want); r.Mismatches != 0 || r.MaxError != 0.5 {
+		t.Errorf("got %+v, want an error of 0.5 that passes", r)
+	}
+	if r := Within(halves(2), want); r.Mismatches != 1 {
+		t.Errorf("got %+v, want a mismatch", r)
 	}
 }
 
