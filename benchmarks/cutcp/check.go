@@ -38,31 +38,31 @@ func (j judge) apart(i int) float64 {
 	return 2 * allowed
 }
 
-func check(got []float32, s system, want expectation, parboil *summary) verify.Result {
+func check(got []float32, s system, want expectation, stored *summary) verify.Result {
 	j := judge{want, s.distanceError()}
 	result := verify.Within(got, func(i int) (float64, float64) { return j.expect(i, got[i]) })
-	if parboil == nil {
+	if stored == nil {
 		return result
 	}
-	return result.And("the dataset's output", j.checkSummary(got, s, *parboil))
+	return result.And("the dataset's output", j.checkSummary(got, s, *stored))
 }
 
-func (j judge) checkSummary(got []float32, s system, parboil summary) verify.Result {
+func (j judge) checkSummary(got []float32, s system, stored summary) verify.Result {
 	total := float64(summarize(s, got).total)
 	allowed := 2 * verify.Roundoff32 * total
 	for i := range got {
 		allowed += j.apart(i)
 	}
-	if off := math.Abs(total - float64(parboil.total)); off > allowed || math.IsNaN(off) {
-		return verify.Fail("the sum of magnitudes is %g, want %g ± %.3g", total, parboil.total, allowed)
+	if off := math.Abs(total - float64(stored.total)); off > allowed || math.IsNaN(off) {
+		return verify.Fail("the sum of magnitudes is %g, want %g ± %.3g", total, stored.total, allowed)
 	}
 	lastPlane := len(got) - s.planePoints()
 	return verify.Within(got, func(i int) (float64, float64) {
 		switch {
 		case i < s.planePoints():
-			return float64(parboil.first[i]), j.apart(i)
+			return float64(stored.first[i]), j.apart(i)
 		case i >= lastPlane:
-			return float64(parboil.last[i-lastPlane]), j.apart(i)
+			return float64(stored.last[i-lastPlane]), j.apart(i)
 		}
 		return float64(got[i]), 0
 	})

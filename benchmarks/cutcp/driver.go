@@ -19,14 +19,14 @@ const (
 
 // Drive declares one case.
 func Drive(c *harness.Case) error {
-	s, parboil, err := load(c)
+	s, stored, err := load(c)
 	if err != nil {
 		return err
 	}
 	atoms := harness.InputFrom(c, "atoms", s.atoms)
 	potential := harness.Output[float32](c, "potential", s.points())
 	want := harness.Cached(c, "potential", s.reference)
-	potential.Expect(func(got []float32) verify.Result { return check(got, s, want(), parboil) })
+	potential.Expect(func(got []float32) verify.Result { return check(got, s, want(), stored) })
 	c.Save("lattice.dat", func(w io.Writer) error { return summarize(s, potential.Result()).write(w) })
 
 	launch(c, s, atoms, potential)
@@ -35,7 +35,7 @@ func Drive(c *harness.Case) error {
 	return nil
 }
 
-func load(c *harness.Case) (s system, parboil *summary, err error) {
+func load(c *harness.Case) (s system, stored *summary, err error) {
 	folder := c.Folder()
 	if folder == nil {
 		box := [3]int{c.Size("width"), c.Size("depth"), c.Size("height")}
@@ -43,9 +43,9 @@ func load(c *harness.Case) (s system, parboil *summary, err error) {
 		return s, nil, err
 	}
 	if s, err = readPQR(folder.Inputs[0]); err == nil && folder.Output != "" {
-		parboil, err = readSummary(folder.Output, s)
+		stored, err = readSummary(folder.Output, s)
 	}
-	return s, parboil, err
+	return s, stored, err
 }
 
 func launch(c *harness.Case, s system, atoms, potential *harness.Buffer[float32]) {

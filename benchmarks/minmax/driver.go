@@ -3,7 +3,8 @@
 // It follows IEEE 754's minimumNumber and maximumNumber: a NaN is ignored unless every value is
 // one, and −0 is less than +0.
 //
-// To add a benchmark like this one, copy the folder and run "go generate ./benchmarks".
+// To add a benchmark like this one, copy the folder or run "suite new DIR --go", and then
+// "go generate ./benchmarks".
 package minmax
 
 import (

@@ -1,8 +1,6 @@
 package mrigridding
 
-import (
-	"clsuite/datasets"
-)
+import "clsuite/datasets"
 
 const (
 	directionSeed datasets.Seed = iota + 300

@@ -14,7 +14,7 @@ const flopsPerPair = 11
 
 // Drive declares one case.
 func Drive(c *harness.Case) error {
-	s, parboil, err := load(c)
+	s, stored, err := load(c)
 	if err != nil {
 		return err
 	}
@@ -25,7 +25,7 @@ func Drive(c *harness.Case) error {
 
 	q := harness.Output[float32](c, "q", 2*n)
 	want := harness.Cached(c, "q", s.reference)
-	q.Expect(func(got []float32) verify.Result { return verify.WithinAndStored(got, parboil, s.expect(want())) })
+	q.Expect(func(got []float32) verify.Result { return verify.WithinAndStored(got, stored, s.expect(want())) })
 	c.Save("q.out", func(w io.Writer) error { return writeOutput(w, q.Result()) })
 
 	size := c.GroupSize("WGS")
@@ -40,7 +40,7 @@ func Drive(c *harness.Case) error {
 }
 
 // load returns the scan, and the folder's output if there is one for that many samples.
-func load(c *harness.Case) (s scan, parboil []float32, err error) {
+func load(c *harness.Case) (s scan, stored []float32, err error) {
 	folder := c.Folder()
 	if folder == nil {
 		return generate(c.SizeUpTo("samples", maxSamples), c.SizeUpTo("n", maxVoxels)), nil, nil
@@ -55,7 +55,7 @@ func load(c *harness.Case) (s scan, parboil []float32, err error) {
 	c.IntOr("samples", described)
 	samples := c.SizeUpTo("samples", s.sampleCount())
 	if folder.Output != "" && samples == described {
-		parboil, err = readOutput(folder.Output, s.voxelCount())
+		stored, err = readOutput(folder.Output, s.voxelCount())
 	}
-	return s.leading(samples), parboil, err
+	return s.leading(samples), stored, err
 }

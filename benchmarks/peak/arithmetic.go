@@ -40,15 +40,17 @@ func floatChains[T float32 | float64]() chains[T] {
 	}}
 }
 
+const integerAddend = 2
+
 // integerChains keeps odd values odd. That makes every step reversible, so none can go missing
 // unnoticed.
-var integerChains = chains[uint32]{addend: 2, follow: func(x []uint32, steps int) {
+var integerChains = chains[uint32]{addend: integerAddend, follow: func(x []uint32, steps int) {
 	last := len(x) - 1
 	for range steps {
 		for k := range last {
-			x[k] = x[k]*x[k+1] + 2
+			x[k] = x[k]*x[k+1] + integerAddend
 		}
-		x[last] = x[last]*x[0] + 2
+		x[last] = x[last]*x[0] + integerAddend
 	}
 }}
 

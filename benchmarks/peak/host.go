@@ -5,6 +5,8 @@ import (
 	"clsuite/harness/verify"
 )
 
+const maxLaunches = 1 << 16
+
 func transfer(c *harness.Case, direction string) error {
 	words := wordsIn(c, c.Size("transfer_bytes"))
 	source := randomWords(c, "source", words)

@@ -20,8 +20,6 @@ const (
 	// cache, and long against a launch, but does not make a small device wait.
 	copyBytesPerUnit = 32 << 20
 	mostCopyBytes    = 512 << 20
-
-	maxLaunches = 1 << 16
 )
 
 func word(i int) uint32 { return uint32(wordSeed.Bits(i)) }

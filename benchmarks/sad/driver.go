@@ -18,7 +18,7 @@ const (
 
 // Drive declares one case.
 func Drive(c *harness.Case) error {
-	v, parboil, err := load(c)
+	v, stored, err := load(c)
 	if err != nil {
 		return err
 	}
@@ -27,7 +27,7 @@ func Drive(c *harness.Case) error {
 	current := harness.InputFrom(c, "current", v.current)
 
 	sums := harness.Output[uint16](c, "sums", macroblocks*sumsPerMacroblock)
-	sums.Expect(func(got []uint16) verify.Result { return check(got, v, parboil) })
+	sums.Expect(func(got []uint16) verify.Result { return check(got, v, stored) })
 	c.Save("out.bin", func(w io.Writer) error { return writeOutput(w, v, sums.Result()) })
 
 	if c.Variant() == "gpu" && c.Device().GrantedLocalMemory() < stagedBytes {
@@ -43,7 +43,7 @@ func Drive(c *harness.Case) error {
 }
 
 // load returns the video, and the rows in the folder's output if there is one.
-func load(c *harness.Case) (v video, parboil map[int][]uint16, err error) {
+func load(c *harness.Case) (v video, stored map[int][]uint16, err error) {
 	folder := c.Folder()
 	if folder == nil {
 		width, height := c.Size("width"), c.Size("height")
@@ -53,19 +53,19 @@ func load(c *harness.Case) (v video, parboil map[int][]uint16, err error) {
 		return generate(width, height, c.Text("scene")), nil, nil
 	}
 	if v, err = readVideo(folder); err == nil && folder.Output != "" {
-		parboil, err = readOutput(folder.Output, v)
+		stored, err = readOutput(folder.Output, v)
 	}
-	return v, parboil, err
+	return v, stored, err
 }
 
 // check goes by rows of macroblocks, so that the reference is never held whole.
-func check(got []uint16, v video, parboil map[int][]uint16) (result verify.Result) {
+func check(got []uint16, v video, stored map[int][]uint16) (result verify.Result) {
 	want := make([]uint16, v.sumsPerRow())
 	for row := range v.rows() {
 		gotRow := got[row*len(want):][:len(want)]
 		v.referenceRow(row, want)
 		part := verify.Exact(gotRow, want)
-		if saved, ok := parboil[row]; ok {
+		if saved, ok := stored[row]; ok {
 			part = part.And("the dataset's output", verify.Exact(gotRow, saved))
 		}
 		result = result.Append(part)

@@ -14,14 +14,14 @@ const flopsPerPair = 5
 
 // Drive declares one case.
 func Drive(c *harness.Case) error {
-	s, parboil, err := load(c)
+	s, stored, err := load(c)
 	if err != nil {
 		return err
 	}
 	angles := harness.InputFrom(c, "angles", s.angles)
 	counts := harness.Output[uint64](c, "counts", kinds*bins)
 	want := harness.Cached(c, "counts", s.reference)
-	counts.Expect(func(got []uint64) verify.Result { return check(got, want(), parboil, c.Note) })
+	counts.Expect(func(got []uint64) verify.Result { return check(got, want(), stored, c.Note) })
 	c.Save("tpacf.out", func(w io.Writer) error { return writeCounts(w, counts.Result()) })
 
 	size, tile := c.GroupSize("WGS"), c.Fit("TILE", maxTile)
@@ -36,7 +36,7 @@ func Drive(c *harness.Case) error {
 }
 
 // load returns the survey, and the folder's output if there is one for these sizes.
-func load(c *harness.Case) (s survey, parboil []int, err error) {
+func load(c *harness.Case) (s survey, stored []int, err error) {
 	folder := c.Folder()
 	if folder == nil {
 		size := sizes{c.Size("n"), c.Size("sets")}
@@ -51,7 +51,7 @@ func load(c *harness.Case) (s survey, parboil []int, err error) {
 	}
 	s, err = readSurvey(folder, sizes{c.IntOr("n", described.n), c.IntOr("sets", described.sets)})
 	if err == nil && folder.Output != "" && s.sizes == described {
-		parboil, err = readCounts(folder.Output)
+		stored, err = readCounts(folder.Output)
 	}
-	return s, parboil, err
+	return s, stored, err
 }

@@ -59,16 +59,16 @@ func TestCountsCarryPast32Bits(t *testing.T) {
 }
 
 func TestOverflowedOutputPassesWithANote(t *testing.T) {
-	want, parboil := make(expectation, 2*kinds*bins), make([]int, kinds*bins)
-	want[58], parboil[58] = 6154321781, 1859354485
+	want, stored := make(expectation, 2*kinds*bins), make([]int, kinds*bins)
+	want[58], stored[58] = 6154321781, 1859354485
 	var notes []string
-	result := check(want[:kinds*bins], want, parboil, func(text string) { notes = append(notes, text) })
+	result := check(want[:kinds*bins], want, stored, func(text string) { notes = append(notes, text) })
 	if result.Mismatches > 0 || len(notes) != 1 || !strings.Contains(notes[0], "count 59") {
 		t.Errorf("got %v with notes %q, want a pass with a note on count 59", result, notes)
 	}
 	wrapped := slices.Clone(want[:kinds*bins])
 	wrapped[58] %= 1 << 32
-	if check(wrapped, want, parboil, func(string) {}).Mismatches == 0 {
+	if check(wrapped, want, stored, func(string) {}).Mismatches == 0 {
 		t.Error("a count that overflows as Parboil's does passes")
 	}
 }

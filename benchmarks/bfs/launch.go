@@ -1,0 +1,49 @@
+package bfs
+
+import "clsuite/harness"
+
+const startGroupSize = 256
+
+// search declares the launches. search.cl explains the queues and the counters.
+func search(c *harness.Case, g graph, distances *harness.Buffer[int32]) {
+	n := g.size()
+	nodes := harness.InputFrom(c, "nodes", g.nodes)
+	targets := harness.InputFrom(c, "targets", g.targets)
+	source := harness.InputFrom(c, "source", []uint32{uint32(g.source)})
+	// cpu.cl writes one place past the last node that it queues.
+	queues := []*harness.Buffer[uint32]{harness.Scratch[uint32](c, "even_queue", n+1), harness.Scratch[uint32](c, "odd_queue", n)}
+	counters := harness.Scratch[uint32](c, "counters", 3)
+
+	size := c.GroupSize("WGS")
+	wide := harness.Groups(min(c.DefinedSize("GROUPS_PER_UNIT")*c.Device().ComputeUnits, harness.CeilDiv(n, size)), size)
+	narrow := narrowGroupSize(c)
+	levels := c.DefinedSize("LEVELS")
+
+	everyNode := harness.Cover(n, min(startGroupSize, c.Device().MaxGroupSize))
+	c.Launch("start", everyNode, source, uint32(n), distances, queues[0], counters)
+	c.Loop(counters, harness.CeilDiv(n, levels), func(int) {
+		if narrow > 0 {
+			c.Launch("search_narrow", harness.Groups(1, narrow), nodes, targets, distances, queues[0], counters)
+		}
+		for turn := range levels {
+			c.Launch("expand", wide, nodes, targets, distances, queues[turn%2], queues[1-turn%2], counters, uint32(turn))
+		}
+	})
+}
+
+// narrowGroupSize returns how many work-items search narrow frontiers, or 0 if the variant has no
+// kernel for that.
+func narrowGroupSize(c *harness.Case) int {
+	switch c.Variant() {
+	case "cpu":
+		return 1
+	case "gpu":
+		// search_narrow keeps its counters, two frontiers of nodes, and a table of node numbers.
+		const counterBytes, frontiers, nodeBytes, numberBytes = 64, 2, 8, 4
+		free := c.Device().LocalMemory - counterBytes
+		free -= frontiers * nodeBytes * c.Fit("NARROW", free/(frontiers*nodeBytes))
+		c.Fit("RECENT", free/numberBytes)
+		return c.GroupSize("NARROW_WGS")
+	}
+	return 0
+}
