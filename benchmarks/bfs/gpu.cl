@@ -86,6 +86,7 @@ void search_narrow(global const uint2 *restrict nodes, global const uint *restri
 }
 
 // A work-group gathers its finds in local memory, to reserve their places with one atomic.
+// There is room for 8 from each node. Any more take an atomic each.
 #define GATHERED (8 * WGS)
 
 kernel __attribute__((reqd_work_group_size(WGS, 1, 1)))

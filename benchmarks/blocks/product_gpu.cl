@@ -10,6 +10,7 @@
 #endif
 
 #define SLAB (DEPTH * (TILE_ROWS + TILE_COLUMNS))
+// 128 bytes are one row of the banks of local memory.
 #define STAGING(name) local REAL name[STAGES * SLAB] __attribute__((aligned(128)))
 
 // A work-item copies pieces of one line only, so all its addresses are constants apart.

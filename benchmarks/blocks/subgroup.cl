@@ -26,6 +26,8 @@ uint subgroup_sum(uint value, local uint *scratch);
 
 #if defined(NVIDIA_SM) && NVIDIA_SM >= 80
 
+// In the instructions below, -1 is the mask of all lanes.
+
 #define SUBGROUP_SCRATCH(group_size) 1
 // For a loop that calls these functions: copies of a barrier would take long to compile.
 #define SUBGROUP_UNROLL _Pragma("unroll")

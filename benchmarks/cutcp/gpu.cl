@@ -24,6 +24,7 @@ float inverse_root(float squared)
 #endif
 }
 
+// Returns 1 - (distance / cutoff)^2, or 0 past the cutoff.
 float fade_at(float squared)
 {
 #ifdef NVIDIA_SM

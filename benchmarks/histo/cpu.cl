@@ -1,5 +1,6 @@
 // Each core counts its part of the image into a histogram of its own, without atomics. Counts that
 // stop at 255 can be merged with saturating adds, so the partial histograms are bytes too.
+// Each is padded to whole vectors of 16 bins. The host has checked that every value names a bin.
 
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
 void count(global const uint *restrict image, uint n, global uchar16 *restrict partials, uint vectors)
@@ -26,7 +27,7 @@ void merge(global const uchar16 *restrict partials, uint parts, uint bins, globa
     for (ulong i = vectors * id / get_global_size(0); i < end; i++) {
         uchar16 sum = partials[i];
         for (uint part = 1; part < parts; part++)
-            sum += min(partials[part * vectors + i], ~sum);
+            sum += min(partials[part * vectors + i], ~sum); // ~sum is the room left below 255
         if (16 * i + 16 <= bins) {
             ((global uchar16 *)histogram)[i] = sum;
         } else {

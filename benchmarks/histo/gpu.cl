@@ -5,6 +5,8 @@
 // Bins are owned in runs of RUN. One run for each owner makes a lap, and each lap starts at another
 // owner, so that a crowded region spreads over all of them whatever its shape.
 // The host repeats both kernels for each range of OWNERS * SHARE bins.
+//
+// A work-item loads the image in LOADS vectors of 4 values. A counter has 4 bytes.
 
 #if (OWNERS & (OWNERS - 1)) || RUN % 4 || SHARE % RUN || SHARE > 8192 || WGS % TEAM
 #error "OWNERS must be a power of two, 4 must divide RUN, RUN must divide SHARE, TEAM must divide WGS, and SHARE is at most 8192"
@@ -16,10 +18,11 @@
 
 // An entry is the offset in bytes of a bin's counter, in 16 bits. Segments are padded to whole
 // vectors of 8 entries with the offset of a spare counter, so that `count` tests nothing.
+// 8192 is the largest power of two for which that offset fits.
 #define SPARE (4u * SHARE)
 #define TILE_VECTORS (TILE / 8 + OWNERS)
 
-// Odd steps near the golden ratio of a lap spread any few laps evenly around the owners.
+// Odd steps near 0.618 of a lap, the golden ratio, spread any few laps evenly around the owners.
 #define LAP_STEP (OWNERS * 618 / 1000 | 1)
 
 // These kernels last microseconds, and their loops a few turns, so the set-up of a loop counts.

@@ -4,6 +4,8 @@
 
 #include "lattice.cl"
 
+// Parboil's values: the rate of relaxation, which sets the viscosity, and the velocity of the driven
+// cells, in cells a step.
 #define RELAXATION 1.95f
 #define LID_UX 0.005f
 #define LID_UY 0.002f

@@ -29,6 +29,7 @@ int opposite(int e)
     return e == 0 ? 0 : e % 2 ? e + 1 : e - 1;
 }
 
+// D3Q19's weights at rest, along an axis and along a diagonal. They add up to 1.
 float weight(int e)
 {
     return e == 0 ? 1.0f / 3 : e <= LAST_AXIAL ? 1.0f / 18 : 1.0f / 36;
@@ -86,6 +87,8 @@ kernel void rest(global float *lattice, int4 layout, global uchar *kinds)
         lattice[element(layout, e, position)] = weight(e);
 }
 
+// The faces and the obstacles stay solid. The layers next to the top and the bottom face are
+// driven, but for their rims.
 kernel void classify(global const uchar *obstacles, global uchar *kinds, int nx, int ny, int nz)
 {
     const int x = get_global_id(0), y = get_global_id(1), z = get_global_id(2), cell = x + nx * (y + ny * z);

@@ -90,6 +90,7 @@ void convolve(global const float16 *restrict cells, int4 size, constant float *w
             float16 sum = four_cells_at(lines, x);
             OVER_WINDOW for (int dx = 1; dx <= REACH; dx++)
                 sum += four_cells_at(lines + dx * line_vectors, x - dx) + four_cells_at(lines + dx * line_vectors, x + dx);
+            // Lanes 0 and 1 of each cell are its signal, and lane 2 is its count.
             const float8 signals = sum.s014589cd;
             const float4 counts = sum.s26ae < LARGEST_DENSITY ? sum.s26ae : (float4)LARGEST_DENSITY;
             const long cell = row * size.x + x;

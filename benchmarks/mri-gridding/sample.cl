@@ -26,11 +26,13 @@ int coordinate(global const float *sample, constant float *geometry, int axis)
     return (int)(product + geometry[3 + axis]);
 }
 
+// A sample with no density factor, or no signal, does not count.
 bool is_skipped(global const float *sample)
 {
     return sample[5] == 0 || (sample[0] == 0 && sample[1] == 0);
 }
 
+// Returns re and im, times the density factor.
 float2 signal_of(global const float *sample)
 {
     return (float2)(sample[0] * sample[5], sample[1] * sample[5]);

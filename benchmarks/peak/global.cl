@@ -1,4 +1,4 @@
-// A copy, in which each work-group takes one tile of WGS * WPT vectors.
+// A copy, in which each work-group takes one tile of WGS * WPT vectors. The buffers do not overlap.
 
 #include "blocks/stream.cl"
 

@@ -6,8 +6,8 @@
 
 #define SIDE 16                   // of a macroblock, in pixels
 #define CELL 4                    // the side of the smallest block
-#define CELLS 16
-#define BLOCKS 41
+#define CELLS 16                  // in a macroblock
+#define BLOCKS 41                 // of all seven sizes: 1 + 2 + 2 + 4 + 8 + 8 + 16
 #define REACH 16                  // the longest shift along each axis
 #define SPAN (2 * REACH + 1)
 #define SHIFTS (SPAN * SPAN)

@@ -1,5 +1,6 @@
 // C = A·B, one tile for each work-group. The launch goes down a band of tiles, then across C, and
 // then on to the next band, so that the tiles in work at one time share their slivers in the cache.
+// C is column-major. The host has packed whichever operand `multiply` cannot read in place.
 
 #include "blocks/product.cl"
 

@@ -59,7 +59,7 @@ void count_digits(global const uint *restrict keys, uint n, uint passes, global 
     }
 }
 
-// One work-group for each pass.
+// One work-group for each pass, and one work-item for each vector of 4 digits.
 kernel __attribute__((reqd_work_group_size(DIGITS / 4, 1, 1)))
 void start_digits(global const uint4 *histogram, uint n, global uint *states)
 {

@@ -88,6 +88,7 @@ INLINE void order_rows(const uint2 *pairs, uint pass, local uint *next_ranks, lo
     const uint lane = subgroup_lane();
     SUBGROUP_UNROLL
     for (int r = 0; r < ITEMS; r++) {
+        // Shifts the pass's byte to the top of the key, and from there to the bottom.
         // Given digit_of, the compiler would keep every digit from count_rows in a register.
         const uint digit = pairs[r].x << (24 - 8 * pass) >> 24;
         const uint same = subgroup_match(digit, scratch);

@@ -1,4 +1,5 @@
 // One work-item sums each row. Row i owns the entries from starts[i] up to starts[i + 1].
+// The host has checked that every column lies within x.
 
 kernel void multiply(global const uint *restrict starts, global const uint *restrict columns, global const float *restrict values,
                      global const float *restrict x, global float *restrict y, uint n)

@@ -1,4 +1,4 @@
-// One work-item for each cell, and one launch for each step.
+// One work-item for each cell, and one launch for each step. The launch covers z exactly.
 
 #include "update.cl"
 

@@ -1,5 +1,6 @@
 // What all variants share: the formula for one cell, for scalars and vectors alike.
 
+// Parboil's weights.
 #define CENTRE_WEIGHT (1.0f / 6)
 #define NEIGHBOUR_WEIGHT (CENTRE_WEIGHT / 6)
 

@@ -13,7 +13,8 @@
 #define BANKS 32
 #define ROWS (TILE / WGS)
 
-// Smaller gaps wrap around, so they land outside, as negative ones and NaN do.
+// Smaller gaps wrap around, so they land outside, as negative ones and NaN do. The low 20 bits of
+// a double's high word belong to its fraction.
 uint octave_of(double gap)
 {
     const uint exponent_bias = 1023, sign_and_exponent = (uint)(as_ulong(gap) >> 32) >> 20;
