@@ -26,6 +26,11 @@ func TestGPUVariantWithLittleLocalMemory(t *testing.T) {
 	suitetest.Passes(t, "--variant", "gpu", "--define", "STAGED=0")
 }
 
+func TestCPUVariantWithNarrowVectors(t *testing.T) {
+	suitetest.Passes(t, "--variant", "cpu", "--define", "LANES=4")
+	suitetest.Passes(t, "--variant", "cpu", "--define", "LANES=8")
+}
+
 func TestParboilsSet(t *testing.T) {
 	const want = "fe3e729d295a1e30b8fc0bc1b0df059befd249242739d5990126a09360face8b"
 	for _, variant := range []string{"portable", "gpu", "cpu"} {
