@@ -5,14 +5,12 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"os"
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"clsuite/internal/charset"
 )
 
 const (
@@ -20,14 +18,9 @@ const (
 	maxTokenSize = 1 << 20
 )
 
-// Decode returns r's text as UTF-8, without its byte-order mark. All text that people save goes
-// through here.
-func Decode(r io.Reader) io.Reader {
-	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
-}
-
 // Text reads a text file by lines (Scan and Line) or by words (NextInt and NextFloat), with
-// errors that name the file and the line.
+// errors that name the file and the line. The argument what is how an error refers to the value,
+// such as "the number of rows".
 type Text struct {
 	file    *os.File
 	size    int64
@@ -36,13 +29,14 @@ type Text struct {
 	line    int
 }
 
-// OpenText opens a text file. The caller defers Close.
+// OpenText opens a regular file of up to 4 GiB, in UTF-8, or in UTF-16 with a byte-order mark.
+// A line, or a word where it is read by words, may have up to 1 MiB. The caller defers Close.
 func OpenText(path string) (*Text, error) {
 	file, size, err := openRegular(path, maxTextBytes)
 	if err != nil {
 		return nil, err
 	}
-	t := &Text{file: file, size: size, scanner: bufio.NewScanner(Decode(file)), line: 1}
+	t := &Text{file: file, size: size, scanner: bufio.NewScanner(charset.Decode(file)), line: 1}
 	t.scanner.Buffer(make([]byte, 64<<10), maxTokenSize)
 	t.scanner.Split(t.split)
 	return t, nil

@@ -3,7 +3,8 @@
 // It follows IEEE 754's minimumNumber and maximumNumber: a NaN is ignored unless every value is
 // one, and −0 is less than +0.
 //
-// To add a benchmark like this one, copy the folder and run "go generate ./benchmarks".
+// To add a benchmark like this one, copy the folder or run "suite new DIR --go", and then
+// "go generate ./benchmarks".
 package minmax
 
 import (
@@ -40,7 +41,7 @@ func drive[T verify.Number](c *harness.Case) {
 	extremes.Expect(func(got []T) verify.Result { return verify.Exact(got, reference(values.Data)) })
 
 	size := c.GroupSize("WGS")
-	groups := min(c.Defined("GROUPS_PER_UNIT")*c.Device().ComputeUnits, harness.CeilDiv(n, size*leastValuesEach))
+	groups := min(c.DefinedSize("GROUPS_PER_UNIT")*c.Device().ComputeUnits, harness.CeilDiv(n, size*leastValuesEach))
 	c.Define("TYPE_"+c.Text("type"), true)
 	c.Work(harness.Work{Bytes: n * int(unsafe.Sizeof(T(0))), Items: n})
 

@@ -6,7 +6,7 @@ package spmv
 import (
 	"io"
 
-	"clsuite/datasets"
+	"clsuite/benchmarks/internal/floatfile"
 	"clsuite/harness"
 )
 
@@ -43,7 +43,7 @@ func Drive(c *harness.Case) error {
 
 	y := harness.Output[float32](c, "y", n)
 	y.Expect(in.check)
-	c.Save("spmv.out", func(w io.Writer) error { return datasets.WriteCounted(w, y.Result()) })
+	c.Save("spmv.out", func(w io.Writer) error { return floatfile.WriteCounted(w, y.Result()) })
 
 	size := c.GroupSize("WGS")
 	switch c.Variant() {
@@ -56,7 +56,7 @@ func Drive(c *harness.Case) error {
 		// Local memory holds the tile, and a sum for each work-item.
 		loads := c.Fit("LOADS", c.Device().LocalMemory/(4*size)-1)
 		// A small matrix is cut finer, to occupy every compute unit.
-		share := in.entries() / (c.Fit("GROUPS_PER_UNIT", maxRows) * c.Device().ComputeUnits)
+		share := in.entries() / (c.DefinedSize("GROUPS_PER_UNIT") * c.Device().ComputeUnits)
 		blocks := in.blocks(size, min(max(share, size), size*loads))
 		c.Launch("multiply", harness.Groups(len(blocks)/2-1, size), starts, columns, values, x, y, harness.Derived(c, "blocks", blocks))
 	default:

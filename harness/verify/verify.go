@@ -5,13 +5,15 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 	"sync"
 
 	"clsuite/datasets"
+
+	"github.com/x448/float16"
 )
 
-// Number is the set of element types that a buffer can have.
+// Number is the set of element types that a buffer can have. It includes Float16, from
+// github.com/x448/float16, which Exact compares by its bits and Within by its value.
 type Number interface {
 	~int8 | ~uint8 | ~int16 | ~uint16 | ~int32 | ~uint32 | ~int64 | ~uint64 | ~float32 | ~float64
 }
@@ -24,26 +26,6 @@ const (
 
 // Underflow32 is the smallest normal float32. A device may flush anything smaller to zero.
 const Underflow32 = 0x1p-126
-
-const mismatchesShown = 3
-
-// A Result is the outcome of comparing one buffer.
-type Result struct {
-	// Elements is how many were compared. The harness refuses a check that leaves any out.
-	Elements int
-	// Mismatches is how many were wrong.
-	Mismatches int
-	// MaxError is the largest finite |got − want|.
-	MaxError float64
-
-	first []mismatch
-}
-
-// A mismatch with a negative index concerns no single element.
-type mismatch struct {
-	index int
-	text  string
-}
 
 // Exact requires got to equal want. Zeros must agree in sign, and a NaN is right only where want
 // has one.
@@ -77,6 +59,9 @@ func ExactFunc[T Number](got []T, want func(i int) T) Result {
 // Within requires |got[i] − value| ≤ allowed, where want(i) gives both. A NaN or an infinity is
 // right only where it is the value. It calls want from several goroutines.
 func Within[T Number](got []T, want func(i int) (value, allowed float64)) Result {
+	if halves, ok := any(got).([]float16.Float16); ok {
+		return Within(widen(halves), want)
+	}
 	return inParallel(len(got), func(r *Result, start, end int) {
 		for i := start; i < end; i++ {
 			g := float64(got[i])
@@ -94,7 +79,8 @@ func Within[T Number](got []T, want func(i int) (value, allowed float64)) Result
 }
 
 // WithinAndStored is Within that also compares got with a dataset's own output, unless stored is
-// nil. That output has rounding errors too, so got may be twice as far from it.
+// nil. That output has rounding errors too, so got may be twice as far from it. stored must be
+// at least as long as got.
 func WithinAndStored[T Number](got, stored []T, want func(i int) (value, allowed float64)) Result {
 	result := Within(got, want)
 	if stored == nil {
@@ -102,68 +88,20 @@ func WithinAndStored[T Number](got, stored []T, want func(i int) (value, allowed
 	}
 	return result.And("the dataset's output", Within(got, func(i int) (float64, float64) {
 		_, allowed := want(i)
+		if half, ok := any(&stored[i]).(*float16.Float16); ok {
+			return float64(half.Float32()), 2 * allowed
+		}
 		return float64(stored[i]), 2 * allowed
 	}))
 }
 
-// Fail reports a fault that no comparison of elements expresses.
-func Fail(format string, args ...any) Result {
-	return Result{Mismatches: 1, first: []mismatch{{-1, fmt.Sprintf(format, args...)}}}
-}
-
-// And joins r with a second check of the same buffer, against a reference that messages call
-// name, such as a dataset's own output. The counts remain r's unless only the second check fails.
-func (r Result) And(name string, second Result) Result {
-	if r.Mismatches > 0 || second.Mismatches == 0 {
-		return r
+// widen is needed because Go converts a Float16 as the integer that holds its bits.
+func widen(halves []float16.Float16) []float32 {
+	values := make([]float32, len(halves))
+	for i, half := range halves {
+		values[i] = half.Float32()
 	}
-	r.Mismatches = second.Mismatches
-	r.first = nil
-	for _, m := range second.first {
-		r.first = append(r.first, mismatch{m.index, m.text + " (by " + name + ")"})
-	}
-	return r
-}
-
-// Append joins r with the check of the elements that follow r's.
-func (r Result) Append(next Result) Result {
-	r.first = slices.Clone(r.first)
-	for _, m := range next.first {
-		if m.index >= 0 {
-			m.index += r.Elements
-		}
-		if len(r.first) < mismatchesShown {
-			r.first = append(r.first, m)
-		}
-	}
-	r.Elements += next.Elements
-	r.Mismatches += next.Mismatches
-	r.MaxError = max(r.MaxError, next.MaxError)
-	return r
-}
-
-// String lists the first mismatches.
-func (r Result) String() string {
-	var parts []string
-	for _, m := range r.first {
-		if m.index >= 0 {
-			m.text = fmt.Sprintf("[%d] %s", m.index, m.text)
-		}
-		parts = append(parts, m.text)
-	}
-	return strings.Join(parts, "; ")
-}
-
-func (r *Result) observe(distance float64) {
-	if distance > r.MaxError && distance <= math.MaxFloat64 {
-		r.MaxError = distance
-	}
-}
-
-// count adds a mismatch, and reports whether it is early enough to be shown.
-func (r *Result) count() bool {
-	r.Mismatches++
-	return len(r.first) < mismatchesShown
+	return values
 }
 
 func inParallel(n int, compare func(r *Result, start, end int)) Result {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"unicode/utf8"
 
+	"clsuite/benchmarks/internal/floatfile"
 	"clsuite/datasets"
 	"clsuite/harness"
 )
@@ -14,10 +15,12 @@ func read(c *harness.Case) (input, error) {
 	if err != nil {
 		return input{}, err
 	}
-	c.IntOr("steps", counts[0])
+	if c.IntOr("steps", counts[0]) == counts[0] && counts[0] > maxSteps {
+		return input{}, fmt.Errorf("%s: DESCRIPTION's %d steps are past the limit of %d", folder.Path, counts[0], maxSteps)
+	}
 	p, err := newProblem(c)
 	if err != nil {
-		return input{}, fmt.Errorf("%s: %w", folder.Path, err)
+		return input{}, err
 	}
 	obstacles, err := readObstacles(folder.Inputs[0], p)
 	if err != nil {
@@ -25,7 +28,7 @@ func read(c *harness.Case) (input, error) {
 	}
 	in := input{problem: p, obstacles: harness.InputFrom(c, "obstacles", obstacles)}
 	if folder.Output != "" && p.steps == counts[0] {
-		in.stored, err = datasets.ReadFloats(folder.Output, 3*p.cells(), "the velocities")
+		in.stored, err = floatfile.Read(folder.Output, 3*p.cells(), "the velocities")
 	}
 	return in, err
 }
