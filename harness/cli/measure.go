@@ -35,7 +35,6 @@ func (a *app) measure(ctx context.Context, tasks []*runner.Task, rounds int, fil
 	// Whatever is printed next may end the process, if its reader has gone.
 	for _, file := range files {
 		defer file.save()
-		defer file.run.KeepAwake()()
 	}
 	return runner.Interleave(ctx, tasks, rounds, runner.Observer{
 		Before: func(task *runner.Task) { bar.Describe(display.Text(task.Plan.ID)) },

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"clsuite/harness/internal/display"
-	"clsuite/harness/internal/runner"
 	"clsuite/harness/internal/tune"
 
 	"github.com/schollz/progressbar/v3"
@@ -91,9 +90,7 @@ func (a *app) tuneAndShow(ctx context.Context, o *options, search tune.Options) 
 		// A bar that cannot be drawn is no reason to stop.
 		_ = bar.Set64(min(time.Since(start).Milliseconds(), bar.GetMax64()-1))
 	}
-	stop := runner.New(version(), search.Device, search.Settings, nil).KeepAwake()
 	outcome, err := tune.Run(ctx, search)
-	stop()
 	_ = bar.Finish()
 	if outcome == nil {
 		return err

@@ -77,20 +77,32 @@ func (c *Comparison) weigh(row *Row) {
 		// The interval is centred on the median of the pairs' ratios, which is not quite the ratio of the medians.
 		row.Low, row.High = min(math.Exp(low), row.Ratio), max(math.Exp(high), row.Ratio)
 	}
-	row.Machine, row.evidence.machineMoved = c.machine(row)
+	row.Machine, row.evidence.machineMoved = c.machine(row.Base, row.New)
 	row.evidence.leastP = 2 * rounds.chance(0)
-	change, margin := math.Log(row.Ratio), c.margin(row, rounds)
-	// Waiting for a busy core can multiply a short kernel's usual time, but spares its fastest samples.
-	if row.evidence.machineMoved {
-		if best := math.Log(fastest(row.New) / fastest(row.Base)); math.Abs(best) <= margin || best*change < 0 {
-			return
+	if change := math.Log(row.Ratio); math.Abs(change) > math.Log1p(c.Threshold) {
+		row.evidence.p = c.chanceOfChange(row, rounds)
+	}
+}
+
+// chanceOfChange returns the two-sided p-value for a change in the direction of the row's ratio.
+func (c *Comparison) chanceOfChange(row *Row, rounds ranks) float64 {
+	// Interleaved runs share the machine's moods, so the threshold is enough.
+	margin, direction := math.Log1p(c.Threshold), math.Copysign(1, row.Ratio-1)
+	if !c.Interleaved {
+		base, next := inLikeConditions(row.Base, row.New)
+		if rounds = newRanks(base.RoundMedians(), next.RoundMedians()); rounds.pairs() == 0 {
+			return 1
+		}
+		margin += drift(base, next, rounds)
+		// Waiting for a busy core can multiply a short kernel's usual time, but spares its fastest samples.
+		if _, moved := c.machine(base, next); moved && direction*math.Log(fastest(next)/fastest(base)) <= margin {
+			return 1
 		}
 	}
-	if change > margin {
-		row.evidence.p = 2 * rounds.exceeds(margin)
-	} else if -change > margin {
-		row.evidence.p = 2 * rounds.swapped().exceeds(margin)
+	if direction < 0 {
+		rounds = rounds.swapped()
 	}
+	return min(1, 2*rounds.exceeds(margin))
 }
 
 // times returns a case's time and its rounds' medians, if it is there and passed.

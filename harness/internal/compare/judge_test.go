@@ -70,6 +70,46 @@ func TestOnlyAStoredBaselineAllowsForDrift(t *testing.T) {
 	}
 }
 
+// inConditions marks the case's rounds, and returns them.
+func inConditions(c *record.Case, probe, exchange int64) []record.Round {
+	for i := range c.Rounds {
+		c.Rounds[i].ProbeNS, c.Rounds[i].ExchangeNS, c.Rounds[i].ControlNS = probe, exchange, 150*probe
+	}
+	return c.Rounds
+}
+
+func TestTheStateOfTheCoresIsNoChange(t *testing.T) {
+	const id = "a/cpu/default"
+	quiet := func(factor float64) []record.Round {
+		return inConditions(passing(id, around(factor, 0.01)...), 54e3, 7e3)
+	}
+	crowded := func(factor float64) []record.Round {
+		return inConditions(passing(id, around(factor, 0.01)...), 104e3, 7e3)
+	}
+	apart := func(factor float64) []record.Round {
+		return inConditions(passing(id, around(factor, 0.01)...), 54e3, 32e3)
+	}
+	for name, test := range map[string]struct {
+		base, next []record.Round
+		want       Verdict
+	}{
+		"neighbours came":                    {quiet(1), crowded(1.9), Unsure},
+		"neighbours came, and work doubled":  {quiet(1), crowded(3), Slower},
+		"the cores moved apart":              {quiet(1), apart(4), Unsure},
+		"the cores moved together":           {apart(4), quiet(1), Unsure},
+		"more than their distance explains":  {quiet(1), apart(6), Slower},
+		"some rounds are like the baseline":  {quiet(1), slices.Concat(apart(4), apart(4), quiet(1)), Unsure},
+		"and in those the kernel is slower":  {quiet(1), slices.Concat(apart(1.3), apart(1.3), quiet(1.3)), Slower},
+		"only the like rounds point one way": {quiet(1), slices.Concat(apart(0.5), apart(0.5), quiet(1.3)), Unsure},
+	} {
+		base, next := passing(id), passing(id)
+		base.Rounds, next.Rounds = test.base, test.next
+		if row := Results(result(base), result(next), DefaultThreshold).Rows[0]; row.Verdict != test.want {
+			t.Errorf("%s: %s (%s), want %s", name, row.Verdict, row.Reason, test.want)
+		}
+	}
+}
+
 func TestInterleavingCancelsWhatSlowsBothSides(t *testing.T) {
 	load := slices.Concat(around(2, 0.5), around(5, 0.5))
 	for factor, want := range map[float64]Verdict{1: Same, 1.1: Slower, 0.9: Faster} {

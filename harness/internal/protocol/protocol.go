@@ -8,6 +8,7 @@ package protocol
 import (
 	"time"
 
+	"clsuite/harness/internal/quiet"
 	"clsuite/harness/internal/record"
 	"clsuite/harness/internal/tomlfile"
 )
@@ -61,9 +62,10 @@ type Round struct {
 	Timeout      time.Duration
 	// Patience is how long the round may wait for undisturbed cores. With 0 it does not look.
 	Patience time.Duration
-	// QuietNS is what the probe takes on undisturbed cores, or 0 if that is not known yet.
-	QuietNS int64
-	Role    Role
+	// Wanted is what to wait for.
+	Wanted    quiet.Conditions
+	KeepAwake bool
+	Role      Role
 
 	// Recipe is the manifest of a benchmark that has no Go driver, and else nil.
 	Recipe *tomlfile.File

@@ -2,8 +2,11 @@
 
 package quiet
 
-// Probe returns 0, because a thread cannot choose its core here.
-func Probe() int64 { return 0 }
+// Elsewhere a thread cannot choose its core, so the cores are taken as they are.
+
+func allowedCores() (restore func(), cores []int) { return func() {}, nil }
+
+func moveTo(int) bool { return false }
 
 // KeepAwake does nothing here.
 func KeepAwake() (stop func()) { return func() {} }

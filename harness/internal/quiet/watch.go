@@ -3,28 +3,28 @@
 package quiet
 
 import (
+	"cmp"
 	"slices"
 	"time"
 )
 
-const (
-	// tolerance lets the clock rate vary. A neighbour on a core nearly doubles that core's probe.
-	tolerance = 1.15
-	// enough undisturbed readings make a median.
-	enough = 3
-	poll   = time.Millisecond
-)
+// enough undisturbed readings make a median.
+const enough = 3
 
-// A Reading is a time, with the slower of the probes just before and just after it.
-type Reading struct{ NS, ProbeNS int64 }
+// A Reading is a time, with the conditions just before and just after it.
+type Reading struct {
+	NS            int64
+	Before, After Conditions
+}
 
 // A Watch tells the readings that were taken on undisturbed cores from the others. It goes by the
-// probe alone and never by the times, so a kernel that is slow now and then stays so.
+// conditions alone and never by the times, so a kernel that is slow now and then stays so.
 type Watch struct {
-	// Probe times a fixed piece of work, or returns 0 if it cannot.
-	Probe func() int64
-	// QuietNS is the least that the probe is known to take, or 0.
-	QuietNS int64
+	Probe func() Conditions
+	// Pause lets a moment pass, in which the conditions may change.
+	Pause func()
+	// Wanted holds the fastest probe known and the usual exchange time. Either is 0 if it is not known.
+	Wanted Conditions
 	// Patience is what is left of the time for waiting and for measuring again.
 	Patience time.Duration
 }
@@ -34,14 +34,13 @@ type Watch struct {
 // A time of 0 is no reading.
 func (w *Watch) Readings(repeat func(func() error) error, measure func() (int64, error)) ([]Reading, error) {
 	var all []Reading
-	before := w.probe()
+	now := w.probe()
 	take := func() error {
 		ns, err := measure()
-		after := w.probe()
-		if ns > 0 {
-			all = append(all, Reading{ns, max(before, after)})
+		before := now
+		if now = w.probe(); ns > 0 {
+			all = append(all, Reading{ns, before, now})
 		}
-		before = after
 		return err
 	}
 	if err := repeat(take); err != nil {
@@ -54,9 +53,9 @@ func (w *Watch) Readings(repeat func(func() error) error, measure func() (int64,
 		switch {
 		case !time.Now().Before(deadline):
 			return all, nil
-		case w.disturbed(before):
-			time.Sleep(poll)
-			before = w.probe()
+		case w.disturbed(now):
+			w.Pause()
+			now = w.probe()
 		default:
 			if err := take(); err != nil {
 				return nil, err
@@ -66,16 +65,18 @@ func (w *Watch) Readings(repeat func(func() error) error, measure func() (int64,
 	return w.undisturbed(all), nil
 }
 
-func (w *Watch) probe() int64 {
-	ns := w.Probe()
-	if w.QuietNS == 0 || ns < w.QuietNS {
-		w.QuietNS = ns
+func (w *Watch) probe() Conditions {
+	now := w.Probe()
+	if w.Wanted.ProbeNS == 0 || now.ProbeNS < w.Wanted.ProbeNS {
+		w.Wanted.ProbeNS = now.ProbeNS
 	}
-	return ns
+	return now
 }
 
-func (w *Watch) disturbed(probeNS int64) bool { return float64(probeNS) > tolerance*float64(w.QuietNS) }
+func (w *Watch) disturbed(now Conditions) bool {
+	return !now.Like(Conditions{w.Wanted.ProbeNS, cmp.Or(w.Wanted.ExchangeNS, now.ExchangeNS)})
+}
 
 func (w *Watch) undisturbed(all []Reading) []Reading {
-	return slices.DeleteFunc(slices.Clone(all), func(r Reading) bool { return w.disturbed(r.ProbeNS) })
+	return slices.DeleteFunc(slices.Clone(all), func(r Reading) bool { return w.disturbed(r.Before) || w.disturbed(r.After) })
 }

@@ -173,8 +173,9 @@ type Round struct {
 	StagesNS  map[string]float64 `json:"stages_ns,omitempty"`
 	// ControlNS is the time of a fixed host-only loop, which tells how fast the machine was.
 	ControlNS int64 `json:"control_ns,omitempty"`
-	// ProbeNS is the median time of a much shorter one between the samples, which tells how disturbed they were.
-	ProbeNS int64 `json:"probe_ns,omitempty"`
+	// ProbeNS and ExchangeNS are the median conditions of the samples on a CPU: see package quiet.
+	ProbeNS    int64 `json:"probe_ns,omitempty"`
+	ExchangeNS int64 `json:"exchange_ns,omitempty"`
 }
 
 // Warned reports whether the case, which may be nil, has a warning.

@@ -8,12 +8,15 @@ import (
 	"clsuite/harness/internal/record"
 )
 
+// mostExchanges is plenty to tell the usual exchange time.
+const mostExchanges = 1000
+
 // patience is what a run's rounds pass on to each other in waiting for undisturbed cores.
 type patience struct {
 	// saved is what earlier rounds did not use. With it, a round can sit out a long disturbance.
-	saved time.Duration
-	// quietNS is the fastest probe of any round so far, or 0.
-	quietNS int64
+	saved        time.Duration
+	fastestProbe int64
+	exchanges    []int64
 }
 
 // onCores tells whether the run's times are those of the host's own cores.
@@ -21,20 +24,11 @@ func (r *Run) onCores() bool {
 	return r.header.Device.Type == "cpu" && !r.header.Device.Simulated() && !r.Untimed
 }
 
-func (r *Run) watchesCores() bool { return r.onCores() && r.header.Settings.Patience > 0 }
-
-// KeepAwake keeps the cores from sleeping, if the run is timed on them, until stop is called.
-func (r *Run) KeepAwake() (stop func()) {
-	if !r.watchesCores() {
-		return func() {}
-	}
-	return quiet.KeepAwake()
-}
-
-// Recall learns from an earlier result how fast these cores are when undisturbed. A run that lies
-// wholly within a disturbance cannot find that out.
+// Recall makes the run wait for the conditions of an earlier result, if that is from a like machine.
+// A run that lies wholly within a disturbance cannot find them out by itself.
 func (r *Run) Recall(was *record.Result) {
-	if was.Device.Name != r.header.Device.Name || was.Host != r.header.Host {
+	here := r.header
+	if was.Device.Name != here.Device.Name || was.Host.Cores != here.Host.Cores {
 		return
 	}
 	for _, c := range was.Cases {
@@ -44,17 +38,24 @@ func (r *Run) Recall(was *record.Result) {
 
 func (p *patience) learn(rounds []record.Round) {
 	for _, round := range rounds {
-		if round.ProbeNS > 0 && (p.quietNS == 0 || round.ProbeNS < p.quietNS) {
-			p.quietNS = round.ProbeNS
+		if round.ProbeNS > 0 && (p.fastestProbe == 0 || round.ProbeNS < p.fastestProbe) {
+			p.fastestProbe = round.ProbeNS
+		}
+		if round.ExchangeNS > 0 && len(p.exchanges) < mostExchanges {
+			p.exchanges = append(p.exchanges, round.ExchangeNS)
 		}
 	}
 }
 
-// grantPatience lets a round wait for its own share and for what was saved.
+// grantPatience lets a round wait for its own share and for what was saved. Partners share their
+// disturbances, and have no need to wait.
 func (r *Run) grantPatience(request *protocol.Round) {
-	if r.watchesCores() {
-		r.patience.saved += r.header.Settings.Patience
-		request.Patience, request.QuietNS = min(r.patience.saved, request.LongestWait()), r.patience.quietNS
+	p, share := &r.patience, r.header.Settings.Patience
+	request.KeepAwake = r.onCores() && share > 0
+	if request.KeepAwake && request.Role == protocol.Alone {
+		p.saved += min(share, request.LongestWait())
+		request.Patience = min(p.saved, request.LongestWait())
+		request.Wanted = quiet.Conditions{ProbeNS: p.fastestProbe, ExchangeNS: int64(record.Median(p.exchanges))}
 	}
 }
 

@@ -48,10 +48,8 @@ func (t *Task) round(ctx context.Context, to link) error {
 	}
 	settings := t.run.header.Settings
 	request := t.request()
-	// Partners share their disturbances, and have no need to wait for quiet.
-	if request.Role = to.role; to.role == protocol.Alone {
-		t.run.grantPatience(request)
-	}
+	request.Role = to.role
+	t.run.grantPatience(request)
 	start := time.Now()
 	t.noteSharing()
 	got, err := ask(ctx, t.Plan.Worker, protocol.Request{Round: request}, settings.Env, settings.Timeout, to.pipes...)

@@ -6,6 +6,7 @@ import (
 
 	"clsuite/harness/internal/baton"
 	"clsuite/harness/internal/protocol"
+	"clsuite/harness/internal/quiet"
 	"clsuite/harness/internal/record"
 )
 
@@ -46,6 +47,6 @@ func (r *round) sampleAlternately(measure func() (int64, error)) error {
 		spent += time.Since(start)
 		more = r.baton.Pass(!sampleQuota.met(taken, spent))
 	}
-	r.measured.ControlNS = control()
+	r.measured.ControlNS = quiet.Control()
 	return nil
 }

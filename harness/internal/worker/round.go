@@ -33,7 +33,8 @@ type round struct {
 	aids    aids
 	block   []byte
 	// baton is set while the round takes turns with a partner's.
-	baton *baton.Baton
+	baton         *baton.Baton
+	letCoresSleep func()
 }
 
 func measure(request *protocol.Round, driver harness.Driver) protocol.Reply {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"clsuite/harness/internal/job"
+	"clsuite/harness/internal/quiet"
 	"clsuite/harness/internal/record"
 )
 
@@ -43,6 +44,11 @@ func (q quota) met(done int, spent time.Duration) bool {
 
 // sample times the job, by events if they can be believed and else by the host's clock.
 func (r *round) sample() error {
+	if r.KeepAwake {
+		r.letCoresSleep = quiet.KeepAwake()
+		// A nap replaces the function.
+		defer func() { r.letCoresSleep() }()
+	}
 	gated := r.gated()
 	if err := r.prepareAids(gated); err != nil {
 		return err

@@ -1,36 +1,43 @@
 package worker
 
 import (
+	"time"
+
 	"clsuite/harness/internal/protocol"
 	"clsuite/harness/internal/quiet"
 	"clsuite/harness/internal/record"
 )
 
+// nap lets the cores sleep for a moment. A virtual core that wakes is placed anew on the host, most
+// often on an idle core, so this ends a disturbance sooner than waiting would.
+func (r *round) nap() {
+	const asleep, settling = 2 * time.Millisecond, 5 * time.Millisecond
+	r.letCoresSleep()
+	time.Sleep(asleep)
+	r.letCoresSleep = quiet.KeepAwake()
+	time.Sleep(settling)
+}
+
 // sampleQuietly takes the round's samples and its control, both on undisturbed cores if it can.
 // measure returns 0 for a sample that it refuses.
 func (r *round) sampleQuietly(measure func() (int64, error)) error {
-	watch := quiet.Watch{Probe: quiet.Probe, QuietNS: r.QuietNS, Patience: r.Patience}
-	if r.Patience == 0 {
-		watch.Probe = func() int64 { return 0 }
+	watch := quiet.Watch{Probe: func() quiet.Conditions { return quiet.Conditions{} }}
+	if r.Patience > 0 {
+		watch = quiet.Watch{Probe: quiet.Probe, Pause: r.nap, Wanted: r.Wanted, Patience: r.Patience}
+		defer func() { r.measured.PhasesNS[protocol.WaitPhase] = (r.Patience - watch.Patience).Nanoseconds() }()
 	}
 	samples, err := watch.Readings(sampleQuota.repeat, measure)
 	if err != nil {
 		return err
 	}
-	controls, err := watch.Readings(controlQuota.repeat, func() (int64, error) { return control(), nil })
-	var probes []int64
-	r.measured.SamplesNS, probes = split(samples)
-	times, _ := split(controls)
-	r.measured.ProbeNS, r.measured.ControlNS = int64(record.Median(probes)), int64(record.Median(times))
-	if r.Patience > 0 {
-		r.measured.PhasesNS[protocol.WaitPhase] = (r.Patience - watch.Patience).Nanoseconds()
+	var probes, exchanges []int64
+	for _, sample := range samples {
+		r.measured.SamplesNS = append(r.measured.SamplesNS, sample.NS)
+		probes, exchanges = append(probes, sample.After.ProbeNS), append(exchanges, sample.After.ExchangeNS)
 	}
-	return err
-}
+	r.measured.ProbeNS, r.measured.ExchangeNS = int64(record.Median(probes)), int64(record.Median(exchanges))
 
-func split(readings []quiet.Reading) (times, probes []int64) {
-	for _, reading := range readings {
-		times, probes = append(times, reading.NS), append(probes, reading.ProbeNS)
-	}
-	return times, probes
+	controls, err := watch.Readings(controlQuota.repeat, func() (int64, error) { return quiet.Control(), nil })
+	r.measured.ControlNS = controls[len(controls)-1].NS
+	return err
 }

@@ -1,0 +1,95 @@
+package quiet
+
+import (
+	"runtime"
+	"time"
+)
+
+// Conditions say what state the cores are in. They are 0 where that cannot be found out.
+type Conditions struct {
+	// ProbeNS is the time of a short loop that fills a core.
+	ProbeNS int64
+	// ExchangeNS is the time to fetch some cache lines from another core. A virtual machine's cores move
+	// about on the host, and it is several times as long while they share no cache.
+	ExchangeNS int64
+}
+
+const (
+	// probeTolerance lets the clock rate vary. A neighbour on a core nearly doubles that core's probe.
+	probeTolerance = 1.15
+	// ExchangeTolerance is the factor within which two exchange times are of the same placement.
+	ExchangeTolerance = 2
+)
+
+// Like reports whether the cores were in the same state both times.
+func (c Conditions) Like(other Conditions) bool {
+	within := func(factor float64, a, b int64) bool { return float64(max(a, b)) <= factor*float64(min(a, b)) }
+	return within(probeTolerance, c.ProbeNS, other.ProbeNS) && within(ExchangeTolerance, c.ExchangeNS, other.ExchangeNS)
+}
+
+// mostProbed bounds the cost of a probe on a large machine.
+const mostProbed = 8
+
+// Probe returns the mean conditions of this process's cores. It visits them one after another, so
+// that it never disturbs itself.
+func Probe() Conditions {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	restore, cores := allowedCores()
+	defer restore()
+	visits := min(len(cores), mostProbed)
+	if visits == 0 || !moveTo(cores[(visits-1)*len(cores)/visits]) {
+		return Conditions{}
+	}
+	fetchLines()
+	var probe, exchange time.Duration
+	for visit := range visits {
+		moveTo(cores[visit*len(cores)/visits])
+		exchange += timeOf(fetchLines)
+		probe += timeOf(fillCore)
+	}
+	return Conditions{probe.Nanoseconds() / int64(visits), exchange.Nanoseconds() / int64(visits)}
+}
+
+func timeOf(work func() uint64) time.Duration {
+	start := time.Now()
+	work()
+	return time.Since(start)
+}
+
+// fillCore keeps all of a core's integer units busy for some 50 µs. So it slows down when the core's
+// other hardware thread has work, which a chain of dependent steps would hardly feel.
+//
+//go:noinline
+func fillCore() uint64 {
+	const steps = 100_000
+	var a, b, c, d, e, f uint64
+	for i := range uint64(steps) {
+		a += i
+		b ^= i
+		c += a
+		d ^= b
+		e += c
+		f ^= d
+	}
+	return e + f
+}
+
+// lines lie 128 bytes apart, because some processors fetch lines in pairs. They are few, so that a
+// warm cache stays warm.
+var lines [256]struct {
+	zero, visits uint64
+	_            [112]byte
+}
+
+// fetchLines writes to each line. Each address depends on the line before and follows no stride, so
+// that the fetches cannot overlap.
+func fetchLines() (at uint64) {
+	// These make a cycle through all the lines.
+	const multiplier, increment = 77, 13
+	for range lines {
+		lines[at].visits++
+		at = (at*multiplier + increment + lines[at].zero) % uint64(len(lines))
+	}
+	return at
+}
