@@ -78,7 +78,7 @@ func (o *options) timingFlags(flags *pflag.FlagSet) {
 	flags.IntVar(&o.settings.Rounds, "rounds", o.settings.Rounds, "worker processes for each case")
 	flags.StringVar(&o.settings.Cache, "cache", o.settings.Cache, "cold flushes the device's cache before each sample, and warm does not")
 	flags.DurationVar(&o.settings.Patience, "patience", o.settings.Patience,
-		"how long a round on a CPU may wait for undisturbed cores, on average; 0 takes the machine as it is")
+		"how long a round on a CPU may wait for undisturbed cores, on average; 0 also lets idle cores sleep")
 }
 
 // outputFlags say where the outcome goes.

@@ -46,10 +46,12 @@ type Row struct {
 	// Reason explains the verdict and, for Unsure, says what would settle it.
 	Reason string `json:"reason,omitempty"`
 
-	BaseNS     float64 `json:"baseline_ns,omitempty"`
-	NewNS      float64 `json:"new_ns,omitempty"`
-	BaseRounds int     `json:"baseline_rounds"`
-	NewRounds  int     `json:"new_rounds"`
+	BaseNS float64 `json:"baseline_ns,omitempty"`
+	NewNS  float64 `json:"new_ns,omitempty"`
+	// The rounds are those that were compared. SetAside counts the others, which found the cores in another state.
+	SetAside   int `json:"rounds_set_aside,omitempty"`
+	BaseRounds int `json:"baseline_rounds"`
+	NewRounds  int `json:"new_rounds"`
 
 	// Base and New are nil on the side that lacks the case.
 	Base *record.Case `json:"-"`

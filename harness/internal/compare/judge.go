@@ -58,9 +58,14 @@ func (c *Comparison) look(allowance float64) {
 // weigh fills in a row's figures. It leaves the verdict empty if that depends on them.
 func (c *Comparison) weigh(row *Row) {
 	*row = Row{ID: row.ID, BaseID: row.BaseID, Base: row.Base, New: row.New}
+	baseCase, nextCase := row.Base, row.New
+	if !c.Interleaved && baseCase != nil && nextCase != nil {
+		baseCase, nextCase = inLikeConditions(baseCase, nextCase)
+		row.SetAside = len(row.Base.Rounds) + len(row.New.Rounds) - len(baseCase.Rounds) - len(nextCase.Rounds)
+	}
 	var base, next []float64
-	row.BaseNS, base = times(row.Base)
-	row.NewNS, next = times(row.New)
+	row.BaseNS, base = times(baseCase)
+	row.NewNS, next = times(nextCase)
 	row.BaseRounds, row.NewRounds = len(base), len(next)
 	if row.Verdict, row.Reason = c.byStatus(row); row.Verdict != "" {
 		return
@@ -73,36 +78,40 @@ func (c *Comparison) weigh(row *Row) {
 	if rounds.pairs() == 0 {
 		return
 	}
-	if low, high, ok := rounds.interval(); ok {
-		// The interval is centred on the median of the pairs' ratios, which is not quite the ratio of the medians.
-		row.Low, row.High = min(math.Exp(low), row.Ratio), max(math.Exp(high), row.Ratio)
-	}
-	row.Machine, row.evidence.machineMoved = c.machine(row.Base, row.New)
+	row.setInterval(rounds)
+	row.Machine, row.evidence.machineMoved = c.machine(baseCase, nextCase)
 	row.evidence.leastP = 2 * rounds.chance(0)
-	if change := math.Log(row.Ratio); math.Abs(change) > math.Log1p(c.Threshold) {
-		row.evidence.p = c.chanceOfChange(row, rounds)
+
+	// Interleaved runs share the machine's moods, so for them the threshold is enough.
+	change, margin := math.Log(row.Ratio), math.Log1p(c.Threshold)
+	if !c.Interleaved {
+		margin += drift(baseCase, nextCase, rounds)
+	}
+	// Waiting for a busy core can multiply a short kernel's usual time, but spares its fastest samples.
+	if row.evidence.machineMoved {
+		if best := math.Log(fastest(nextCase) / fastest(baseCase)); math.Abs(best) <= margin || best*change < 0 {
+			return
+		}
+	}
+	if change > margin {
+		row.evidence.p = 2 * rounds.exceeds(margin)
+	} else if -change > margin {
+		row.evidence.p = 2 * rounds.swapped().exceeds(margin)
 	}
 }
 
-// chanceOfChange returns the two-sided p-value for a change in the direction of the row's ratio.
-func (c *Comparison) chanceOfChange(row *Row, rounds ranks) float64 {
-	// Interleaved runs share the machine's moods, so the threshold is enough.
-	margin, direction := math.Log1p(c.Threshold), math.Copysign(1, row.Ratio-1)
-	if !c.Interleaved {
-		base, next := inLikeConditions(row.Base, row.New)
-		if rounds = newRanks(base.RoundMedians(), next.RoundMedians()); rounds.pairs() == 0 {
-			return 1
-		}
-		margin += drift(base, next, rounds)
-		// Waiting for a busy core can multiply a short kernel's usual time, but spares its fastest samples.
-		if _, moved := c.machine(base, next); moved && direction*math.Log(fastest(next)/fastest(base)) <= margin {
-			return 1
-		}
+// setInterval gives the row an interval that holds its ratio. The interval is centred on the median of
+// the pairs' ratios, which is not quite the ratio of the medians.
+func (r *Row) setInterval(rounds ranks) {
+	low, high, ok := rounds.interval()
+	if !ok {
+		return
 	}
-	if direction < 0 {
-		rounds = rounds.swapped()
+	// Where the machine had two speeds, the two medians can fall on either side of the gap.
+	if change := math.Log(r.Ratio); rounds.signed && (change < low || change > high) {
+		r.Ratio = math.Exp(rounds.difference((rounds.pairs() + 1) / 2))
 	}
-	return min(1, 2*rounds.exceeds(margin))
+	r.Low, r.High = min(math.Exp(low), r.Ratio), max(math.Exp(high), r.Ratio)
 }
 
 // times returns a case's time and its rounds' medians, if it is there and passed.

@@ -73,7 +73,7 @@ func TestOnlyAStoredBaselineAllowsForDrift(t *testing.T) {
 // inConditions marks the case's rounds, and returns them.
 func inConditions(c *record.Case, probe, exchange int64) []record.Round {
 	for i := range c.Rounds {
-		c.Rounds[i].ProbeNS, c.Rounds[i].ExchangeNS, c.Rounds[i].ControlNS = probe, exchange, 150*probe
+		c.Rounds[i].ProbeNS, c.Rounds[i].ExchangeNS, c.Rounds[i].ControlNS = probe, exchange, 1e7
 	}
 	return c.Rounds
 }
@@ -93,16 +93,16 @@ func TestTheStateOfTheCoresIsNoChange(t *testing.T) {
 		base, next []record.Round
 		want       Verdict
 	}{
-		"neighbours came":                    {quiet(1), crowded(1.9), Unsure},
-		"neighbours came, and work doubled":  {quiet(1), crowded(3), Slower},
-		"the cores moved apart":              {quiet(1), apart(4), Unsure},
-		"the cores moved together":           {apart(4), quiet(1), Unsure},
-		"more than their distance explains":  {quiet(1), apart(6), Slower},
-		"some rounds are like the baseline":  {quiet(1), slices.Concat(apart(4), apart(4), quiet(1)), Unsure},
-		"and in those the kernel is slower":  {quiet(1), slices.Concat(apart(1.3), apart(1.3), quiet(1.3)), Slower},
-		"only the like rounds point one way": {quiet(1), slices.Concat(apart(0.5), apart(0.5), quiet(1.3)), Unsure},
+		"neighbours came":                   {quiet(1), crowded(1.9), Unsure},
+		"neighbours came, and work doubled": {quiet(1), crowded(3), Slower},
+		"the cores moved apart":             {quiet(1), apart(4), Unsure},
+		"the cores moved together":          {apart(4), quiet(1), Unsure},
+		"more than their distance explains": {quiet(1), apart(6), Slower},
+		"some rounds are like the baseline": {quiet(1), slices.Concat(apart(4), apart(4), quiet(1)), Same},
+		"and in those the kernel is slower": {quiet(1), slices.Concat(apart(1.3), apart(1.3), quiet(1.3)), Slower},
+		"the quietest state decides":        {slices.Concat(crowded(2), quiet(1)), slices.Concat(crowded(3), crowded(3), quiet(1)), Same},
 	} {
-		base, next := passing(id), passing(id)
+		base, next := passing(id, 1), passing(id, 1)
 		base.Rounds, next.Rounds = test.base, test.next
 		if row := Results(result(base), result(next), DefaultThreshold).Rows[0]; row.Verdict != test.want {
 			t.Errorf("%s: %s (%s), want %s", name, row.Verdict, row.Reason, test.want)
@@ -119,6 +119,15 @@ func TestInterleavingCancelsWhatSlowsBothSides(t *testing.T) {
 		if got := c.Rows[0].Verdict; got != want {
 			t.Errorf("at %g×: %s, want %s", factor, got, want)
 		}
+	}
+}
+
+func TestPairsDecideWhereTheMediansFallOnTwoSpeeds(t *testing.T) {
+	base := slices.Concat(around(1, 0.01), []float64{1e6}, around(2, 0.01))
+	next := slices.Concat(around(1, 0.01), []float64{2e6}, around(2, 0.01))
+	row := Results(interleaved(result(passing("a", base...))), interleaved(result(passing("a", next...))), DefaultThreshold).Rows[0]
+	if row.Verdict != Same || row.Ratio < 0.99 || row.Ratio > 1.01 {
+		t.Errorf("%s at %g", row.Verdict, row.Ratio)
 	}
 }
 

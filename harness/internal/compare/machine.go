@@ -25,14 +25,12 @@ func drift(base, next *record.Case, rounds ranks) float64 {
 		if was == 0 || now == 0 {
 			return 0
 		}
-		return math.Log(now / was)
+		return math.Abs(math.Log(now / was))
 	}
-	// No kernel feels a neighbour on its core more than the probe does. What the control shows beyond
-	// that comes from other processes.
-	neighbours := shift(probeOf)
-	allowed := (scatter(rounds.base)+scatter(rounds.next))/2 + math.Abs(neighbours) + sensitivity*math.Abs(shift(controlOf)-neighbours)
+	// No kernel feels a neighbour on its core much more than the probe does.
+	allowed := (scatter(rounds.base)+scatter(rounds.next))/2 + shift(probeOf) + sensitivity*shift(controlOf)
 	// A kernel can spend all its time passing data between cores.
-	if placement := math.Abs(shift(exchangeOf)); placement > math.Log(quiet.ExchangeTolerance) {
+	if placement := shift(exchangeOf); placement > math.Log(quiet.ExchangeTolerance) {
 		allowed += placement
 	}
 	return allowed
@@ -52,44 +50,22 @@ func hostTimes(c *record.Case, of func(record.Round) int64) (times []float64) {
 	return times
 }
 
-// machine returns the control's ratio, and whether that is clearly past the threshold. The ratio is
-// 0 where the control has no bearing.
-func (c *Comparison) machine(baseCase, nextCase *record.Case) (ratio float64, moved bool) {
-	base, next := hostTimes(baseCase, controlOf), hostTimes(nextCase, controlOf)
+// machine returns the control's ratio, or the probe's if only that has moved, and whether it is clearly
+// past the threshold. The ratio is 0 where the host has no bearing.
+func (c *Comparison) machine(base, next *record.Case) (ratio float64, moved bool) {
+	ratio, moved = c.hostRatio(hostTimes(base, controlOf), hostTimes(next, controlOf))
+	if probes, crowded := c.hostRatio(hostTimes(base, probeOf), hostTimes(next, probeOf)); crowded && !moved {
+		return probes, true
+	}
+	return ratio, moved
+}
+
+func (c *Comparison) hostRatio(base, next []float64) (ratio float64, moved bool) {
 	if c.Interleaved || len(base) == 0 || len(next) == 0 {
 		return 0, false
 	}
 	low, high, ok := newRanks(base, next).interval()
 	return record.Median(next) / record.Median(base), ok && max(low, -high) > math.Log1p(c.Threshold)
-}
-
-// inLikeConditions returns the two cases with only the rounds that found the cores in one and the same
-// state, if there are enough of those. The choice does not look at the times, so it cannot make a change.
-func inLikeConditions(base, next *record.Case) (likeBase, likeNext *record.Case) {
-	const (
-		// As many pairs as seven rounds a side give.
-		fewestPairs = 7 * 7
-		// The states are few, so the first rounds show them all.
-		mostTried = 50
-	)
-	likeBase, likeNext = base, next
-	most := fewestPairs - 1
-	for _, model := range base.Rounds[:min(len(base.Rounds), mostTried)] {
-		was, now := roundsLike(base, model), roundsLike(next, model)
-		if pairs := len(was.Rounds) * len(now.Rounds); pairs > most {
-			likeBase, likeNext, most = was, now, pairs
-		}
-	}
-	return likeBase, likeNext
-}
-
-func roundsLike(c *record.Case, model record.Round) *record.Case {
-	conditions := func(r record.Round) quiet.Conditions {
-		return quiet.Conditions{ProbeNS: r.ProbeNS, ExchangeNS: r.ExchangeNS}
-	}
-	like := *c
-	like.Rounds = slices.DeleteFunc(slices.Clone(c.Rounds), func(r record.Round) bool { return !conditions(r).Like(conditions(model)) })
-	return &like
 }
 
 // scatter estimates a standard deviation from the quartiles, so that one bad round does not count.

@@ -3,6 +3,7 @@ package compare
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 )
 
@@ -51,6 +52,9 @@ func (c *Comparison) Summary() string {
 	}
 	if c.GeomeanCases > 1 {
 		summary += fmt.Sprintf(" The geometric mean of the %d ratios is %s×.", c.GeomeanCases, figure(c.Geomean))
+	}
+	if slices.ContainsFunc(c.Rows, func(row *Row) bool { return row.SetAside > 0 }) {
+		summary += " Some rounds found the cores in another state, and were set aside."
 	}
 	return summary
 }

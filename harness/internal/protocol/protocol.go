@@ -60,7 +60,7 @@ type Round struct {
 	BuildOptions string
 	Cache        string
 	Timeout      time.Duration
-	// Patience is how long the round may wait for undisturbed cores. With 0 it does not look.
+	// Patience is how long the round may wait for undisturbed cores.
 	Patience time.Duration
 	// Wanted is what to wait for.
 	Wanted    quiet.Conditions

@@ -2,33 +2,50 @@ package quiet
 
 import (
 	"runtime"
+	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
-// Control times a fixed loop on every core at once. It involves no OpenCL, so when it slows down,
-// the machine is to blame and not the runtime.
+// Control times a fixed loop on every core at once, and returns the slowest core's time. It involves
+// no OpenCL, so when it slows down, the machine is to blame and not the runtime.
 //
 // It lasts about 10 ms, which is several of the scheduler's time slices. A probe is too short to feel
 // another process, because it slips in between that one's slices.
 func Control() int64 {
-	const repeats = 150
 	_, cores := allowedCores()
-	start := time.Now()
+	times := make([]time.Duration, runtime.GOMAXPROCS(0))
+	var ready atomic.Int64
 	var threads sync.WaitGroup
-	for thread := range runtime.GOMAXPROCS(0) {
+	for thread := range times {
 		threads.Go(func() {
 			// Left to the scheduler, two threads often share a core for this long. The thread ends with
 			// its goroutine, and so does its pinning.
 			runtime.LockOSThread()
-			if runtime.GOMAXPROCS(0) == len(cores) {
+			if len(times) == len(cores) {
 				moveTo(cores[thread])
 			}
-			for range repeats {
-				fillCore()
+			ready.Add(1)
+			for ready.Load() < int64(len(times)) {
+				continue
 			}
+			times[thread] = timeOf(chain)
 		})
 	}
 	threads.Wait()
-	return time.Since(start).Nanoseconds()
+	return slices.Max(times).Nanoseconds()
+}
+
+// chain takes steps of which each needs the one before. That leaves most of a core free, so its time
+// follows the clock rate and the share of the core's time, whatever the other hardware thread does.
+//
+//go:noinline
+func chain() uint64 {
+	const steps = 12_000_000
+	power := uint64(3)
+	for range steps {
+		power *= power
+	}
+	return power
 }

@@ -16,8 +16,8 @@ func allowedCores() (restore func(), cores []int) {
 	return func() { _ = unix.SchedSetaffinity(0, &set) }, cores
 }
 
-// moveTo pins this thread to a core, and reports whether it could.
-func moveTo(core int) bool { return unix.SchedSetaffinity(0, only(core)) == nil }
+// moveTo pins this thread to a core. Where that is forbidden, the thread is timed where it is.
+func moveTo(core int) { _ = unix.SchedSetaffinity(0, only(core)) }
 
 func only(core int) *unix.CPUSet {
 	var set unix.CPUSet

@@ -15,7 +15,7 @@ func TestAProbeLeavesTheThreadItsCores(t *testing.T) {
 	runtime.LockOSThread()
 	_, before := allowedCores()
 	got := Probe()
-	if _, after := allowedCores(); !slices.Equal(after, before) || got.ProbeNS <= 0 || got.ExchangeNS <= 0 {
+	if _, after := allowedCores(); !slices.Equal(after, before) || got.ProbeNS <= 0 || len(before) > 1 && got.ExchangeNS <= 0 {
 		t.Errorf("got %+v, and the cores went from %v to %v", got, before, after)
 	}
 }

@@ -6,7 +6,7 @@ package quiet
 
 func allowedCores() (restore func(), cores []int) { return func() {}, nil }
 
-func moveTo(int) bool { return false }
+func moveTo(int) {}
 
 // KeepAwake does nothing here.
 func KeepAwake() (stop func()) { return func() {} }

@@ -5,12 +5,12 @@ import (
 	"time"
 )
 
-// Conditions say what state the cores are in. They are 0 where that cannot be found out.
+// Conditions say what state the cores are in.
 type Conditions struct {
 	// ProbeNS is the time of a short loop that fills a core.
 	ProbeNS int64
 	// ExchangeNS is the time to fetch some cache lines from another core. A virtual machine's cores move
-	// about on the host, and it is several times as long while they share no cache.
+	// about on the host, and it is several times as long while they share no cache. It is 0 for a single core.
 	ExchangeNS int64
 }
 
@@ -38,9 +38,10 @@ func Probe() Conditions {
 	restore, cores := allowedCores()
 	defer restore()
 	visits := min(len(cores), mostProbed)
-	if visits == 0 || !moveTo(cores[(visits-1)*len(cores)/visits]) {
-		return Conditions{}
+	if visits < 2 {
+		return Conditions{ProbeNS: timeOf(fillCore).Nanoseconds()}
 	}
+	moveTo(cores[(visits-1)*len(cores)/visits])
 	fetchLines()
 	var probe, exchange time.Duration
 	for visit := range visits {

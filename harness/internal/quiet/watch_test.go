@@ -37,7 +37,7 @@ func TestReadingsAreChosenByTheConditionsAlone(t *testing.T) {
 		"no readings while it waits":  {watching(time.Hour, append(slices.Repeat([]Conditions{crowded}, 20), calm)...), []int64{5, 6, 7}},
 		"patience ends":               {watching(time.Millisecond, crowded), []int64{1, 2, 3, 4}},
 		"it learns the fastest probe": {unknown, []int64{2, 3, 4}},
-		"no probe on this system":     {&Watch{Probe: func() Conditions { return Conditions{} }}, []int64{1, 2, 3, 4}},
+		"a device of its own":         {&Watch{Probe: func() Conditions { return Conditions{} }}, []int64{1, 2, 3, 4}},
 	} {
 		var count int64
 		readings, err := test.watch.Readings(fourTimes, func() (int64, error) { count++; return count, nil })

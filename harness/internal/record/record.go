@@ -91,6 +91,9 @@ func (d Device) Has(extension string) bool { return slices.Contains(d.Extensions
 // Simulated reports whether the device is Oclgrind, which checks memory accesses itself.
 func (d Device) Simulated() bool { return d.Platform == "Oclgrind" }
 
+// OnHostCores reports whether the device's times are those of the host's own cores.
+func (d Device) OnHostCores() bool { return d.Type == "cpu" && !d.Simulated() }
+
 // Status is how a case ended.
 type Status string
 

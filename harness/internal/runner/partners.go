@@ -41,7 +41,7 @@ func (t *Task) partnerFor(round int) *Task {
 	const hostCopies = 3
 	fits := func(t *Task) bool {
 		device := t.run.header.Device
-		return t.Wants(round) && t.run.onCores() && t.cost.took > 0 && t.cost.took < t.request().LongestWait()/2 &&
+		return t.Wants(round) && device.OnHostCores() && t.cost.took > 0 && t.cost.took < t.request().LongestWait()/2 &&
 			2*hostCopies*t.cost.bytes < device.GlobalMemory
 	}
 	// Windows cannot hand pipes to a process.

@@ -19,11 +19,6 @@ type patience struct {
 	exchanges    []int64
 }
 
-// onCores tells whether the run's times are those of the host's own cores.
-func (r *Run) onCores() bool {
-	return r.header.Device.Type == "cpu" && !r.header.Device.Simulated() && !r.Untimed
-}
-
 // Recall makes the run wait for the conditions of an earlier result, if that is from a like machine.
 // A run that lies wholly within a disturbance cannot find them out by itself.
 func (r *Run) Recall(was *record.Result) {
@@ -51,7 +46,7 @@ func (p *patience) learn(rounds []record.Round) {
 // disturbances, and have no need to wait.
 func (r *Run) grantPatience(request *protocol.Round) {
 	p, share := &r.patience, r.header.Settings.Patience
-	request.KeepAwake = r.onCores() && share > 0
+	request.KeepAwake = r.header.Device.OnHostCores() && share > 0
 	if request.KeepAwake && request.Role == protocol.Alone {
 		p.saved += min(share, request.LongestWait())
 		request.Patience = min(p.saved, request.LongestWait())

@@ -22,7 +22,7 @@ func (r *round) nap() {
 // measure returns 0 for a sample that it refuses.
 func (r *round) sampleQuietly(measure func() (int64, error)) error {
 	watch := quiet.Watch{Probe: func() quiet.Conditions { return quiet.Conditions{} }}
-	if r.Patience > 0 {
+	if r.Device.OnHostCores() {
 		watch = quiet.Watch{Probe: quiet.Probe, Pause: r.nap, Wanted: r.Wanted, Patience: r.Patience}
 		defer func() { r.measured.PhasesNS[protocol.WaitPhase] = (r.Patience - watch.Patience).Nanoseconds() }()
 	}

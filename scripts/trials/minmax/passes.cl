@@ -1,4 +1,4 @@
-// Reads each value PASSES times. The answer stays the same, and the work grows in proportion.
+// Reads each value READS times. The answer stays the same, and the work grows in proportion.
 
 #include "minmax/tree.cl"
 
@@ -9,7 +9,7 @@ void reduce(global const volatile KEY *values, ulong n, global KEY *partials)
     KEY low = KEY_MAX, high = KEY_MIN;
     for (ulong i = get_global_id(0); i < n; i += get_global_size(0)) {
 #pragma unroll 1
-        for (int pass = 0; pass < PASSES; pass++) {
+        for (int pass = 0; pass < READS; pass++) {
             const KEY value = values[i];
             INCLUDE(KEY, low, high, value);
         }
