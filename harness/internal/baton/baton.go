@@ -16,10 +16,10 @@ const (
 // A Baton is one side's hold on the turns. If the other side ends, or keeps its turn too long, this
 // side goes on alone.
 type Baton struct {
-	in    <-chan byte
-	out   io.Writer
-	limit time.Duration
-	alone bool
+	in             <-chan byte
+	out            io.Writer
+	limit          time.Duration
+	alone, overdue bool
 }
 
 // Join waits until both sides have called it, and then for this side's first turn. Exactly one side
@@ -60,6 +60,9 @@ func (b *Baton) Leave() {
 	b.quit()
 }
 
+// Overdue reports whether a wait reached the limit, so that both sides may have worked at once.
+func (b *Baton) Overdue() bool { return b.overdue }
+
 func (b *Baton) say(word byte) {
 	if !b.alone {
 		// If the other side has ended, wait finds that out.
@@ -81,6 +84,7 @@ func (b *Baton) wait() byte {
 		b.alone = !open || word == leaving
 		return word
 	case <-time.After(b.limit):
+		b.overdue = true
 		b.quit()
 		return leaving
 	}

@@ -58,6 +58,8 @@ func TestASideGoesOnAloneIfTheOtherEndsOrHangs(t *testing.T) {
 		if !b.Pass(true) || b.Pass(false) {
 			t.Errorf("ends: %v: the side's own wish should decide", ends)
 		}
-		b.Leave()
+		if b.Leave(); b.Overdue() == ends {
+			t.Errorf("ends: %v, overdue: %v", ends, b.Overdue())
+		}
 	}
 }

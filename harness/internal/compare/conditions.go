@@ -10,7 +10,7 @@ import (
 
 // inLikeConditions returns the two cases with only the rounds that found the cores in one and the same
 // state: the quietest of which both have enough. Without such a state it returns them whole.
-// The choice does not look at the times, so it cannot make a change.
+// The choice does not look at the times.
 func inLikeConditions(base, next *record.Case) (likeBase, likeNext *record.Case) {
 	const (
 		// As many pairs as seven rounds a side give, and no side with so few that it shows no scatter.

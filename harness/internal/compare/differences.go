@@ -32,6 +32,7 @@ var runTraits = []trait[*record.Result]{
 	{"suite", func(r *record.Result) string { return r.SuiteVersion }},
 	{"cache", func(r *record.Result) string { return r.Settings.Cache }},
 	{"rounds", func(r *record.Result) string { return positive(r.Settings.Rounds) }},
+	{"patience", func(r *record.Result) string { return r.Settings.Patience.String() }},
 	{"build options", func(r *record.Result) string { return r.Settings.BuildOpts }},
 	{"tuned file", func(r *record.Result) string { return r.Settings.Tuned }},
 	{"benchmark folders", func(r *record.Result) string { return strings.Join(r.Settings.Benchmarks, " ") }},

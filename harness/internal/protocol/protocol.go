@@ -82,8 +82,8 @@ type Round struct {
 	SaveTo string
 }
 
-// LongestWait bounds one wait for the device. A round may wait three times, and must have most of
-// its time left for work.
+// LongestWait bounds one wait for the device. A round may have three long ones, and must have most
+// of its time left for work.
 func (r *Round) LongestWait() time.Duration {
 	const shareOfTimeout = 6
 	return r.Timeout / shareOfTimeout

@@ -34,7 +34,7 @@ func Control() int64 {
 		})
 	}
 	threads.Wait()
-	return slices.Max(times).Nanoseconds()
+	return max(1, slices.Max(times).Nanoseconds())
 }
 
 // chain takes steps of which each needs the one before. That leaves most of a core free, so its time

@@ -1,10 +1,9 @@
 package quiet
 
 import (
-	"os"
 	"runtime"
 	"slices"
-	"strconv"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -20,33 +19,20 @@ func TestAProbeLeavesTheThreadItsCores(t *testing.T) {
 	}
 }
 
-func idleThreads(t *testing.T) (count int) {
-	entries, err := os.ReadDir("/proc/self/task")
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, entry := range entries {
-		id, _ := strconv.Atoi(entry.Name())
-		if attributes, err := unix.SchedGetAttr(id, 0); err == nil && attributes.Policy == unix.SCHED_IDLE {
-			count++
+func TestASpinningThreadIsBusy(t *testing.T) {
+	var stop atomic.Bool
+	defer stop.Store(true)
+	id := make(chan int, 1)
+	go func() {
+		runtime.LockOSThread()
+		for id <- unix.Gettid(); !stop.Load(); {
+			fillCore()
 		}
-	}
-	return count
-}
-
-func TestEachCoreGetsAnIdleThreadUntilTheStop(t *testing.T) {
-	_, cores := allowedCores()
-	if runtime.GOMAXPROCS(0) < len(cores) {
-		t.Skip("the process has a quota of CPU time")
-	}
-	stop := KeepAwake()
-	if got := idleThreads(t); got != len(cores) {
-		t.Errorf("%d idle threads on %d cores", got, len(cores))
-	}
-	stop()
-	for deadline := time.Now().Add(time.Minute); idleThreads(t) > 0; time.Sleep(time.Millisecond) {
+	}()
+	// Go's scheduler parks it now and then.
+	for thread, deadline := <-id, time.Now().Add(time.Minute); !isBusy(thread); {
 		if time.Now().After(deadline) {
-			t.Fatal("the threads still spin")
+			t.Fatal("it never counts as busy")
 		}
 	}
 }

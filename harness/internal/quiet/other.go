@@ -8,5 +8,5 @@ func allowedCores() (restore func(), cores []int) { return func() {}, nil }
 
 func moveTo(int) {}
 
-// KeepAwake does nothing here.
-func KeepAwake() (stop func()) { return func() {} }
+// AwaitRest does nothing here.
+func AwaitRest() {}

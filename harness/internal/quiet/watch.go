@@ -18,7 +18,7 @@ type Reading struct {
 }
 
 // A Watch tells the readings that were taken on undisturbed cores from the others. It goes by the
-// conditions alone and never by the times, so a kernel that is slow now and then stays so.
+// conditions and never by the times, so a kernel that is slow now and then stays so.
 type Watch struct {
 	Probe func() Conditions
 	// Pause lets a moment pass, in which the conditions may change.

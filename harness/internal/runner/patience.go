@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"sync"
 	"time"
 
 	"clsuite/harness/internal/protocol"
@@ -11,8 +12,13 @@ import (
 // mostExchanges is plenty to tell the usual exchange time.
 const mostExchanges = 1000
 
-// patience is what a run's rounds pass on to each other in waiting for undisturbed cores.
+// hostCores serves all of this process's runs. If two that are compared each waited for a state of its
+// own, chance would become a steady difference.
+var hostCores patience
+
+// patience is what rounds pass on to each other in waiting for undisturbed cores.
 type patience struct {
+	sync.Mutex
 	// saved is what earlier rounds did not use. With it, a round can sit out a long disturbance.
 	saved        time.Duration
 	fastestProbe int64
@@ -27,11 +33,13 @@ func (r *Run) Recall(was *record.Result) {
 		return
 	}
 	for _, c := range was.Cases {
-		r.patience.learn(c.Rounds)
+		hostCores.learn(c.Rounds)
 	}
 }
 
 func (p *patience) learn(rounds []record.Round) {
+	p.Lock()
+	defer p.Unlock()
 	for _, round := range rounds {
 		if round.ProbeNS > 0 && (p.fastestProbe == 0 || round.ProbeNS < p.fastestProbe) {
 			p.fastestProbe = round.ProbeNS
@@ -45,19 +53,25 @@ func (p *patience) learn(rounds []record.Round) {
 // grantPatience lets a round wait for its own share and for what was saved. Partners share their
 // disturbances, and have no need to wait.
 func (r *Run) grantPatience(request *protocol.Round) {
-	p, share := &r.patience, r.header.Settings.Patience
+	p, share := &hostCores, r.header.Settings.Patience
 	request.KeepAwake = r.header.Device.OnHostCores() && share > 0
-	if request.KeepAwake && request.Role == protocol.Alone {
+	if request.KeepAwake && request.Role == protocol.Alone && !r.Untimed {
+		p.Lock()
+		defer p.Unlock()
 		p.saved += min(share, request.LongestWait())
 		request.Patience = min(p.saved, request.LongestWait())
 		request.Wanted = quiet.Conditions{ProbeNS: p.fastestProbe, ExchangeNS: int64(record.Median(p.exchanges))}
 	}
 }
 
-// spend takes account of what a round waited and found.
-func (p *patience) spend(rounds []record.Round) {
+// spend takes account of what a worker found, and returns how long it waited.
+func (p *patience) spend(rounds []record.Round) (waited time.Duration) {
 	p.learn(rounds)
 	for _, round := range rounds {
-		p.saved = max(0, p.saved-time.Duration(round.PhasesNS[protocol.WaitPhase]))
+		waited += time.Duration(round.PhasesNS[protocol.WaitPhase])
 	}
+	p.Lock()
+	defer p.Unlock()
+	p.saved = max(0, p.saved-waited)
+	return waited
 }

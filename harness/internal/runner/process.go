@@ -26,6 +26,8 @@ const (
 	pipeGrace = time.Second
 	// killGrace bounds the wait for a killed worker, which a hung driver can keep from ending.
 	killGrace = 5 * time.Second
+	// exitGrace is how long a worker that has replied gets to end, before the next one starts.
+	exitGrace = 300 * time.Millisecond
 	// signalGrace is how long this process waits for a signal that has already reached its worker.
 	signalGrace = 500 * time.Millisecond
 )
@@ -55,7 +57,7 @@ func ask(ctx context.Context, program string, request protocol.Request, env []st
 	limited, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	request.Marker = rand.Text()
-	stdout, stderr := &afterMarker{marker: []byte(request.Marker)}, &head{}
+	stdout, stderr := &afterMarker{marker: []byte(request.Marker), reply: make(chan protocol.Reply, 1)}, &head{}
 	cmd := exec.CommandContext(limited, cmp.Or(program, executable), protocol.Command)
 	// The last setting of a variable holds, so the user can turn pinning off.
 	cmd.Env = slices.Concat(pinning(), os.Environ(), env)
@@ -78,8 +80,16 @@ func ask(ctx context.Context, program string, request protocol.Request, env []st
 		_ = json.NewEncoder(stdin).Encode(request)
 		_ = cmd.Wait()
 	}()
+	// A worker's idle threads can hold up its end for seconds on a full machine.
+	var replied <-chan protocol.Reply
+	if request.Round != nil && request.Round.KeepAwake {
+		replied = stdout.reply
+	}
 	select {
 	case <-ended:
+	case reply := <-replied:
+		closesWithin(ended, exitGrace)
+		return answer{Reply: reply}, nil
 	case <-limited.Done():
 		if !closesWithin(ended, killGrace) {
 			return answer{}, cmp.Or(ctx.Err(), errTimeout)
@@ -118,34 +128,4 @@ func withoutStacks(stderr string) string {
 	}
 	before, _, _ := strings.Cut(stderr, "\ngoroutine ")
 	return before
-}
-
-// head keeps the start of a stream.
-type head struct{ strings.Builder }
-
-func (h *head) Write(data []byte) (int, error) {
-	h.Builder.Write(data[:min(len(data), keptStderr-h.Len())])
-	return len(data), nil
-}
-
-// afterMarker keeps what follows a marker, and drops what kernels print before it.
-type afterMarker struct {
-	marker []byte
-	found  bool
-	kept   []byte
-}
-
-func (a *afterMarker) Write(data []byte) (int, error) {
-	if len(a.kept) < longestReply {
-		a.kept = append(a.kept, data...)
-	}
-	if !a.found {
-		_, rest, found := bytes.Cut(a.kept, a.marker)
-		if a.found = found; !found {
-			// The marker may be split between two writes.
-			rest = a.kept[max(0, len(a.kept)-len(a.marker)):]
-		}
-		a.kept = append(a.kept[:0], rest...)
-	}
-	return len(data), nil
 }

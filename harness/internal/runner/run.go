@@ -23,8 +23,7 @@ type Run struct {
 	SaveTo string
 	Tasks  []*Task
 
-	header   record.Result
-	patience patience
+	header record.Result
 }
 
 // New prepares a run. version is the program's.

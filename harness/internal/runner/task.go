@@ -52,10 +52,9 @@ func (t *Task) round(ctx context.Context, to link) error {
 	t.run.grantPatience(request)
 	start := time.Now()
 	t.noteSharing()
-	got, err := ask(ctx, t.Plan.Worker, protocol.Request{Round: request}, settings.Env, settings.Timeout, to.pipes...)
+	got, err := ask(ctx, t.Plan.Worker, protocol.Request{Round: request}, settings.Env, settings.Timeout+request.Patience, to.pipes...)
 	t.noteSharing()
-	t.run.patience.spend(got.Case.Rounds)
-	t.cost = cost{time.Since(start), got.DeviceBytes}
+	t.cost = cost{time.Since(start) - hostCores.spend(got.Case.Rounds), got.DeviceBytes}
 	switch {
 	case errors.Is(err, errTimeout):
 		t.end(record.Timeout, fmt.Sprintf("a round did not end within %v (see --timeout)", settings.Timeout))

@@ -10,7 +10,7 @@ import (
 	"clsuite/harness/internal/record"
 )
 
-// rewarmQuota undoes the partner's turn, which took the caches and may have left threads spinning.
+// rewarmQuota undoes the partner's turn, which took the caches.
 var rewarmQuota = quota{few: 1, many: 50, enough: 2 * time.Millisecond}
 
 // withPartner calls use once the partner's worker is ready too, and while that one waits.
@@ -20,15 +20,25 @@ func (r *round) withPartner(use func() error) error {
 	}
 	in, out := os.NewFile(protocol.FromPartner, "from the partner"), os.NewFile(protocol.ToPartner, "to the partner")
 	r.baton = baton.Join(in, out, r.Role == protocol.Leads, r.LongestWait())
-	defer r.baton.Leave()
-	return use()
+	err := use()
+	quiet.AwaitRest()
+	if r.baton.Leave(); r.baton.Overdue() {
+		r.warn("the other side's worker kept this one waiting, and may have disturbed its times")
+	}
+	return err
+}
+
+func (r *round) handOver(more bool) bool {
+	quiet.AwaitRest()
+	return r.baton.Pass(more)
 }
 
 // sampleAlternately takes a sample in each of its turns, so that both workers feel the same
 // disturbances. measure returns 0 for a sample that it refuses.
 func (r *round) sampleAlternately(measure func() (int64, error)) error {
 	// The first turn went to warming up.
-	r.baton.Pass(true)
+	r.handOver(true)
+	began := time.Now()
 	var spent time.Duration
 	for taken, more := 1, true; more; taken++ {
 		start := time.Now()
@@ -45,7 +55,8 @@ func (r *round) sampleAlternately(measure func() (int64, error)) error {
 			r.measured.SamplesNS = append(r.measured.SamplesNS, ns)
 		}
 		spent += time.Since(start)
-		more = r.baton.Pass(!sampleQuota.met(taken, spent))
+		// A fast side must not hold a slow one to all the samples that it could take itself.
+		more = r.handOver(!sampleQuota.met(taken, spent) && time.Since(began) < verySlow)
 	}
 	r.measured.ControlNS = quiet.Control()
 	return nil
