@@ -26,7 +26,7 @@ func TestASpinningThreadIsBusy(t *testing.T) {
 	go func() {
 		runtime.LockOSThread()
 		for id <- unix.Gettid(); !stop.Load(); {
-			fillCore()
+			timeOf(fillCore)
 		}
 	}()
 	// Go's scheduler parks it now and then.
