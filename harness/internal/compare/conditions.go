@@ -21,17 +21,21 @@ func inLikeConditions(base, next *record.Case) (likeBase, likeNext *record.Case)
 	models := slices.Clone(base.Rounds[:min(len(base.Rounds), mostTried)])
 	slices.SortStableFunc(models, func(a, b record.Round) int { return cmp.Compare(a.ProbeNS, b.ProbeNS) })
 	for _, model := range models {
-		likeBase, likeNext = roundsLike(base, model), roundsLike(next, model)
-		if was, now := len(likeBase.Rounds), len(likeNext.Rounds); was*now >= fewestPairs && min(was, now) >= fewestRounds {
-			return likeBase, likeNext
+		for _, tolerance := range []quiet.Tolerance{quiet.Strict, quiet.Loose} {
+			likeBase, likeNext = roundsLike(base, model, tolerance), roundsLike(next, model, tolerance)
+			if was, now := len(likeBase.Rounds), len(likeNext.Rounds); was*now >= fewestPairs && min(was, now) >= fewestRounds {
+				return likeBase, likeNext
+			}
 		}
 	}
 	return base, next
 }
 
-func roundsLike(c *record.Case, model record.Round) *record.Case {
+func roundsLike(c *record.Case, model record.Round, tolerance quiet.Tolerance) *record.Case {
 	like := *c
-	like.Rounds = slices.DeleteFunc(slices.Clone(c.Rounds), func(r record.Round) bool { return !conditionsOf(r).Like(conditionsOf(model)) })
+	like.Rounds = slices.DeleteFunc(slices.Clone(c.Rounds), func(r record.Round) bool {
+		return !conditionsOf(r).Like(conditionsOf(model), tolerance)
+	})
 	return &like
 }
 

@@ -86,6 +86,9 @@ func TestTheStateOfTheCoresIsNoChange(t *testing.T) {
 	crowded := func(factor float64) []record.Round {
 		return inConditions(passing(id, around(factor, 0.01)...), 104e3, 7e3)
 	}
+	nudged := func(factor float64) []record.Round {
+		return inConditions(passing(id, around(factor, 0.01)...), 59e3, 7e3)
+	}
 	apart := func(factor float64) []record.Round {
 		return inConditions(passing(id, around(factor, 0.01)...), 54e3, 32e3)
 	}
@@ -100,6 +103,7 @@ func TestTheStateOfTheCoresIsNoChange(t *testing.T) {
 		"more than their distance explains": {quiet(1), apart(6), Slower},
 		"some rounds are like the baseline": {quiet(1), slices.Concat(apart(4), apart(4), quiet(1)), Same},
 		"and in those the kernel is slower": {quiet(1), slices.Concat(apart(1.3), apart(1.3), quiet(1.3)), Slower},
+		"a light neighbour came and went":   {quiet(1), slices.Concat(nudged(1.3), nudged(1.3), quiet(1)), Same},
 		"the quietest state decides":        {slices.Concat(crowded(2), quiet(1)), slices.Concat(crowded(3), crowded(3), quiet(1)), Same},
 	} {
 		base, next := passing(id, 1), passing(id, 1)

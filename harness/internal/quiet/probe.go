@@ -7,31 +7,37 @@ import (
 
 // Conditions say what state the cores are in.
 type Conditions struct {
-	// ProbeNS is the time of a short loop that fills a core.
+	// ProbeNS is the time of a short loop that fills a core, on the slowest core.
 	ProbeNS int64
 	// ExchangeNS is the time to fetch some cache lines from another core. A virtual machine's cores move
 	// about on the host, and it is several times as long while they share no cache. It is 0 for a single core.
 	ExchangeNS int64
 }
 
+// A Tolerance is the factor within which two probes are of the same state.
+type Tolerance float64
+
 const (
-	// probeTolerance lets the clock rate vary. A neighbour on a core nearly doubles that core's probe.
-	probeTolerance = 1.15
-	// ExchangeTolerance is the factor within which two exchange times are of the same placement.
-	ExchangeTolerance = 2
+	// Strict shuts out even a light neighbour on the core, which adds 8% to a probe and 30% to some kernels.
+	Strict Tolerance = 1.05
+	// Loose lets the clock rate vary. A busy neighbour adds from 20% to 100% to a probe.
+	Loose Tolerance = 1.15
 )
 
+// ExchangeTolerance is the factor within which two exchange times are of the same placement.
+const ExchangeTolerance = 2
+
 // Like reports whether the cores were in the same state both times.
-func (c Conditions) Like(other Conditions) bool {
+func (c Conditions) Like(other Conditions, probes Tolerance) bool {
 	within := func(factor float64, a, b int64) bool { return float64(max(a, b)) <= factor*float64(min(a, b)) }
-	return within(probeTolerance, c.ProbeNS, other.ProbeNS) && within(ExchangeTolerance, c.ExchangeNS, other.ExchangeNS)
+	return within(float64(probes), c.ProbeNS, other.ProbeNS) && within(ExchangeTolerance, c.ExchangeNS, other.ExchangeNS)
 }
 
 // mostProbed bounds the cost of a probe on a large machine.
 const mostProbed = 8
 
-// Probe returns the mean conditions of this process's cores. It visits them one after another, so
-// that it never disturbs itself.
+// Probe returns the conditions of this process's cores. It visits them one after another, so that it
+// never disturbs itself. One slow core holds up a whole kernel, and a mean would hide it.
 func Probe() Conditions {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
@@ -47,9 +53,9 @@ func Probe() Conditions {
 	for visit := range visits {
 		moveTo(cores[visit*len(cores)/visits])
 		exchange += timeOf(fetchLines)
-		probe += timeOf(fillCore)
+		probe = max(probe, timeOf(fillCore))
 	}
-	return Conditions{probe.Nanoseconds() / int64(visits), exchange.Nanoseconds() / int64(visits)}
+	return Conditions{probe.Nanoseconds(), exchange.Nanoseconds() / int64(visits)}
 }
 
 func timeOf(work func() uint64) time.Duration {

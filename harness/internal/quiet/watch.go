@@ -30,8 +30,8 @@ type Watch struct {
 }
 
 // Readings calls measure as often as repeat decides, and returns the undisturbed readings. If those
-// are too few, it waits for quiet and takes more. When its patience ends first, it returns all.
-// A time of 0 is no reading.
+// are too few, it waits for quiet and takes more. When its patience ends first, it returns the nearly
+// undisturbed ones, or all. A time of 0 is no reading.
 func (w *Watch) Readings(repeat func(func() error) error, measure func() (int64, error)) ([]Reading, error) {
 	var all []Reading
 	now := w.probe()
@@ -49,11 +49,14 @@ func (w *Watch) Readings(repeat func(func() error) error, measure func() (int64,
 
 	deadline := time.Now().Add(w.Patience)
 	defer func() { w.Patience = max(0, time.Until(deadline)) }()
-	for wanted := min(enough, len(all)); len(w.undisturbed(all)) < wanted; {
+	for wanted := min(enough, len(all)); len(w.undisturbed(all, Strict)) < wanted; {
 		switch {
 		case !time.Now().Before(deadline):
+			if nearly := w.undisturbed(all, Loose); len(nearly) >= wanted {
+				return nearly, nil
+			}
 			return all, nil
-		case w.disturbed(now):
+		case w.disturbed(now, Strict):
 			w.Pause()
 			now = w.probe()
 		default:
@@ -62,7 +65,7 @@ func (w *Watch) Readings(repeat func(func() error) error, measure func() (int64,
 			}
 		}
 	}
-	return w.undisturbed(all), nil
+	return w.undisturbed(all, Strict), nil
 }
 
 func (w *Watch) probe() Conditions {
@@ -73,10 +76,12 @@ func (w *Watch) probe() Conditions {
 	return now
 }
 
-func (w *Watch) disturbed(now Conditions) bool {
-	return !now.Like(Conditions{w.Wanted.ProbeNS, cmp.Or(w.Wanted.ExchangeNS, now.ExchangeNS)})
+func (w *Watch) disturbed(now Conditions, tolerance Tolerance) bool {
+	return !now.Like(Conditions{w.Wanted.ProbeNS, cmp.Or(w.Wanted.ExchangeNS, now.ExchangeNS)}, tolerance)
 }
 
-func (w *Watch) undisturbed(all []Reading) []Reading {
-	return slices.DeleteFunc(slices.Clone(all), func(r Reading) bool { return w.disturbed(r.Before) || w.disturbed(r.After) })
+func (w *Watch) undisturbed(all []Reading, tolerance Tolerance) []Reading {
+	return slices.DeleteFunc(slices.Clone(all), func(r Reading) bool {
+		return w.disturbed(r.Before, tolerance) || w.disturbed(r.After, tolerance)
+	})
 }

@@ -9,6 +9,7 @@ import (
 
 var (
 	calm    = Conditions{54_000, 7_000}
+	nudged  = Conditions{59_000, 7_000}
 	crowded = Conditions{104_000, 7_000}
 	apart   = Conditions{54_000, 32_000}
 )
@@ -36,6 +37,8 @@ func TestReadingsAreChosenByTheConditionsAlone(t *testing.T) {
 		"a probe spoils both sides":   {watching(time.Hour, calm, calm, apart, calm), []int64{1, 4, 5}},
 		"no readings while it waits":  {watching(time.Hour, append(slices.Repeat([]Conditions{crowded}, 20), calm)...), []int64{5, 6, 7}},
 		"patience ends":               {watching(time.Millisecond, crowded), []int64{1, 2, 3, 4}},
+		"it waits out a light load":   {watching(time.Hour, nudged, nudged, nudged, calm), []int64{4, 5, 6}},
+		"a light load beats a heavy":  {watching(0, crowded, nudged), []int64{2, 3, 4}},
 		"it learns the fastest probe": {unknown, []int64{2, 3, 4}},
 		"a device of its own":         {&Watch{Probe: func() Conditions { return Conditions{} }}, []int64{1, 2, 3, 4}},
 	} {
