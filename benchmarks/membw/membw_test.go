@@ -38,7 +38,7 @@ func TestPatternIsIncompressible(t *testing.T) {
 
 func TestBrokenKernelsAreWrong(t *testing.T) {
 	for test, edit := range map[string]suitetest.Edit{
-		"copy":  {Old: "STREAM_STORE(source[i], target + i);", New: "target[i] = source[min(i, count - 2)];"},
+		"copy":  {Old: "    }\n    STREAM_FENCE();", New: "    }\n    target[count - 1] = source[count - 2];"},
 		"write": {Old: "pattern(key, i)", New: "pattern(key, i % (count / 2))"},
 		"read":  {Old: "mine += source[i];", New: "if (i != count - 1) mine += source[i];"},
 	} {
