@@ -1,5 +1,6 @@
 // Each work-item reads long runs in vectors of one cache line. It follows STREAMS runs at once,
-// because a core's prefetcher fetches more for several streams than for one.
+// because a core's prefetcher fetches more for several streams than for one. That prefetcher stops at
+// the end of each page, so the kernel also asks for the line AHEAD lines further on.
 
 #include "tree.cl"
 
@@ -10,18 +11,28 @@
 #endif
 #define KEYS VECTOR(KEY, WIDTH)
 
+// Only a hint, which may lie past the buffer's end.
+#if defined(__x86_64__) && defined(__clang__)
+#define PREFETCH(address) __builtin_prefetch((const void *)(size_t)(address))
+#else
+#define PREFETCH(address)
+#endif
+
 kernel __attribute__((reqd_work_group_size(WGS, 1, 1)))
 void reduce(global const KEY *restrict values, ulong n, global KEY *restrict partials)
 {
     local KEY lows[WGS], highs[WGS];
-    const ulong run = n / (WIDTH * STREAMS * get_global_size(0));
+    // An odd length keeps the runs in different sets of the cache.
+    const ulong longest = n / (WIDTH * STREAMS * get_global_size(0)), run = longest ? (longest - 1) | 1 : 0;
     global const KEYS *mine = (global const KEYS *)values + get_global_id(0) * STREAMS * run;
 
     KEYS low_lanes = KEY_MAX, high_lanes = KEY_MIN;
     for (ulong i = 0; i < run; i++) {
 #pragma unroll
-        for (int s = 0; s < STREAMS; s++)
+        for (int s = 0; s < STREAMS; s++) {
+            PREFETCH(mine + s * run + i + AHEAD);
             INCLUDE(KEYS, low_lanes, high_lanes, mine[s * run + i]);
+        }
     }
 
     KEY low = KEY_MAX, high = KEY_MIN;
