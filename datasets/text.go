@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"clsuite/internal/charset"
+	"clsuite/internal/format/charset"
 )
 
 const (

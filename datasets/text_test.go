@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"clsuite/internal/charset"
+	"clsuite/internal/format/charset"
 
 	"golang.org/x/text/encoding/unicode"
 )

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"reflect"
 
-	"clsuite/harness/internal/job"
+	"clsuite/harness/internal/bench/job"
 	"clsuite/harness/verify"
 
 	"github.com/x448/float16"

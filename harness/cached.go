@@ -3,7 +3,7 @@ package harness
 import (
 	"sync"
 
-	"clsuite/harness/internal/job"
+	"clsuite/harness/internal/bench/job"
 	"clsuite/harness/verify"
 )
 

@@ -12,7 +12,7 @@ import (
 	"io"
 
 	"clsuite/datasets"
-	"clsuite/harness/internal/job"
+	"clsuite/harness/internal/bench/job"
 	"clsuite/harness/internal/record"
 )
 

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"clsuite/harness/internal/job"
+	"clsuite/harness/internal/bench/job"
 )
 
 // Defined returns an integer define of the variant, after --define and tuning.

@@ -3,7 +3,7 @@ package harness
 import (
 	"encoding/binary"
 
-	"clsuite/harness/internal/job"
+	"clsuite/harness/internal/bench/job"
 )
 
 // Local is a kernel argument: that many bytes of local memory.

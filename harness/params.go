@@ -1,7 +1,7 @@
 package harness
 
 import (
-	"clsuite/harness/internal/job"
+	"clsuite/harness/internal/bench/job"
 	"clsuite/harness/internal/record"
 )
 

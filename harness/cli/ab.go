@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 
-	"clsuite/harness/internal/compare"
+	"clsuite/harness/internal/analysis/compare"
 	"clsuite/harness/internal/record"
-	"clsuite/harness/internal/runner"
+	"clsuite/harness/internal/run/runner"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"

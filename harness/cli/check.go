@@ -3,8 +3,8 @@ package cli
 import (
 	"errors"
 
-	"clsuite/harness/internal/plan"
-	"clsuite/harness/internal/runner"
+	"clsuite/harness/internal/bench/plan"
+	"clsuite/harness/internal/run/runner"
 
 	"github.com/spf13/cobra"
 )

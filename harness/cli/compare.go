@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"clsuite/harness/internal/compare"
-	"clsuite/harness/internal/plan"
+	"clsuite/harness/internal/analysis/compare"
+	"clsuite/harness/internal/bench/plan"
 	"clsuite/harness/internal/record"
 
 	"github.com/spf13/cobra"

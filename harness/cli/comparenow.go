@@ -8,10 +8,10 @@ import (
 	"os"
 	"strings"
 
-	"clsuite/harness/internal/compare"
-	"clsuite/harness/internal/plan"
+	"clsuite/harness/internal/analysis/compare"
+	"clsuite/harness/internal/bench/plan"
 	"clsuite/harness/internal/record"
-	"clsuite/harness/internal/runner"
+	"clsuite/harness/internal/run/runner"
 
 	"github.com/spf13/pflag"
 )

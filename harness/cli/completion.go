@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"clsuite/harness/internal/catalogue"
-	"clsuite/harness/internal/manifest"
-	"clsuite/harness/internal/plan"
+	"clsuite/harness/internal/bench/manifest"
+	"clsuite/harness/internal/bench/plan"
+	"clsuite/harness/internal/parboil/catalogue"
 	"clsuite/harness/internal/record"
 
 	"github.com/spf13/cobra"

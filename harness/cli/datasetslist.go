@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"strings"
 
-	"clsuite/harness/internal/catalogue"
-	"clsuite/harness/internal/display"
-	"clsuite/harness/internal/store"
+	"clsuite/harness/internal/output/terminal"
+	"clsuite/harness/internal/parboil/catalogue"
+	"clsuite/harness/internal/parboil/store"
 
 	"github.com/spf13/cobra"
 )
@@ -50,7 +50,7 @@ func (a *app) datasetsListCommand() *cobra.Command {
 		if *asJSON {
 			return a.printJSON(listings)
 		}
-		display.Table(a.stdout, []any{"set", "--dataset", "size", "source", "cached"}, rows, "size")
+		terminal.Table(a.stdout, []any{"set", "--dataset", "size", "source", "cached"}, rows, "size")
 		c := catalogue.Parboil()
 		fmt.Fprintf(a.stdout, "\nThe archive holds every set, and is %s: %s/%s\n", store.DescribeSize(c.Archive.Size, true), c.Archive.Addresses[0], c.Archive.Path)
 		fmt.Fprintf(a.stdout, "Credit: %s\nLicence: %s (--json adds the terms of single sets)\n", c.Credit, c.Licence)

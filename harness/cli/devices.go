@@ -1,8 +1,8 @@
 package cli
 
 import (
-	"clsuite/harness/internal/display"
-	"clsuite/harness/internal/runner"
+	"clsuite/harness/internal/output/terminal"
+	"clsuite/harness/internal/run/runner"
 
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
@@ -28,11 +28,11 @@ func (a *app) devicesCommand() *cobra.Command {
 		var rows [][]any
 		for _, d := range devices {
 			rows = append(rows, []any{
-				d.Index, d.Type, display.Text(d.Name), display.Text(d.Platform + " " + d.DriverVersion), d.ComputeUnits,
+				d.Index, d.Type, terminal.Text(d.Name), terminal.Text(d.Platform + " " + d.DriverVersion), d.ComputeUnits,
 				humanize.IBytes(uint64(d.GlobalMemory)), map[bool]string{true: "default"}[d.Index == preferred.Index],
 			})
 		}
-		display.Table(a.stdout, []any{"index", "type", "name", "runtime", "units", "memory", ""}, rows, "memory")
+		terminal.Table(a.stdout, []any{"index", "type", "name", "runtime", "units", "memory", ""}, rows, "memory")
 		return err
 	}
 	return cmd

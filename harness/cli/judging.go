@@ -11,10 +11,10 @@ import (
 	"strings"
 	"time"
 
-	"clsuite/harness/internal/compare"
-	"clsuite/harness/internal/display"
+	"clsuite/harness/internal/analysis/compare"
+	"clsuite/harness/internal/output/terminal"
 	"clsuite/harness/internal/record"
-	"clsuite/harness/internal/runner"
+	"clsuite/harness/internal/run/runner"
 
 	"github.com/spf13/pflag"
 )
@@ -105,13 +105,13 @@ type side struct {
 }
 
 func newSide(file string, result *record.Result) side {
-	return side{file, result.Started.Format(time.RFC3339), display.Device(result.Device)}
+	return side{file, result.Started.Format(time.RFC3339), terminal.Device(result.Device)}
 }
 
 // conclude prints a comparison and gives its exit code.
 func (a *app) conclude(c *compare.Comparison, baseFile, newFile string, o *options) error {
 	if !o.asJSON {
-		display.Comparison(a.stdout, c, baseFile, newFile)
+		terminal.Comparison(a.stdout, c, baseFile, newFile)
 		return comparisonVerdict(c, o.strict)
 	}
 	a.say("compared %s with the baseline %s", newFile, baseFile)

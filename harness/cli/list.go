@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"strings"
 
-	"clsuite/harness/internal/display"
-	"clsuite/harness/internal/manifest"
-	"clsuite/harness/internal/plan"
+	"clsuite/harness/internal/bench/manifest"
+	"clsuite/harness/internal/bench/plan"
+	"clsuite/harness/internal/output/terminal"
 	"clsuite/harness/internal/record"
 
 	"github.com/spf13/cobra"
@@ -42,7 +42,7 @@ func (a *app) listCommand() *cobra.Command {
 		for _, b := range library.All() {
 			listings = append(listings, newListing(b))
 			if !*asJSON {
-				fmt.Fprintln(a.stdout, display.Text(listings[len(listings)-1].text()))
+				fmt.Fprintln(a.stdout, terminal.Text(listings[len(listings)-1].text()))
 			}
 		}
 		if *asJSON {

@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"clsuite/harness"
-	"clsuite/harness/internal/display"
+	"clsuite/harness/internal/output/terminal"
 	"clsuite/harness/internal/protocol"
 	"clsuite/harness/internal/worker"
 
@@ -104,7 +104,7 @@ func (a *app) exit(err error) int {
 
 // say writes a message on stderr.
 func (a *app) say(format string, args ...any) {
-	fmt.Fprintln(a.stderr, "suite:", display.Text(fmt.Sprintf(format, args...)))
+	fmt.Fprintln(a.stderr, "suite:", terminal.Text(fmt.Sprintf(format, args...)))
 }
 
 func (a *app) printJSON(value any) error {

@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"clsuite/harness/internal/display"
-	"clsuite/harness/internal/runner"
+	"clsuite/harness/internal/output/terminal"
+	"clsuite/harness/internal/run/runner"
 
 	"github.com/schollz/progressbar/v3"
 )
@@ -22,7 +22,7 @@ func (a *app) measure(ctx context.Context, tasks []*runner.Task, rounds int, fil
 		return count
 	}
 	total := left()
-	bar := display.NewBar(a.stderr, int64(total), progressbar.OptionShowCount())
+	bar := terminal.NewBar(a.stderr, int64(total), progressbar.OptionShowCount())
 	// A bar that cannot be drawn is no reason to stop.
 	defer func() { _ = bar.Finish() }()
 	warnOnce := func(text string) {
@@ -37,7 +37,7 @@ func (a *app) measure(ctx context.Context, tasks []*runner.Task, rounds int, fil
 		defer file.save()
 	}
 	return runner.Interleave(ctx, tasks, rounds, runner.Observer{
-		Before: func(task *runner.Task) { bar.Describe(display.Text(task.Plan.ID)) },
+		Before: func(task *runner.Task) { bar.Describe(terminal.Text(task.Plan.ID)) },
 		After: func(task *runner.Task) error {
 			for _, file := range files {
 				file.update(!task.Wants(rounds))

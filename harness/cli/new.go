@@ -6,9 +6,9 @@ import (
 	"regexp"
 	"strings"
 
-	"clsuite/harness/internal/display"
-	"clsuite/harness/internal/manifest"
-	"clsuite/harness/internal/scaffold"
+	"clsuite/harness/internal/bench/manifest"
+	"clsuite/harness/internal/bench/scaffold"
+	"clsuite/harness/internal/output/terminal"
 
 	"github.com/spf13/cobra"
 )
@@ -45,7 +45,7 @@ func (a *app) newCommand() *cobra.Command {
 			return err
 		}
 		for _, path := range paths {
-			fmt.Fprintln(a.stdout, display.Text(path))
+			fmt.Fprintln(a.stdout, terminal.Text(path))
 		}
 		a.say("try it: suite run %s", shellWord(dir))
 		return nil

@@ -8,11 +8,11 @@ import (
 	"strings"
 	"time"
 
-	"clsuite/harness/internal/manifest"
-	"clsuite/harness/internal/plan"
+	"clsuite/harness/internal/bench/manifest"
+	"clsuite/harness/internal/bench/plan"
 	"clsuite/harness/internal/record"
-	"clsuite/harness/internal/runner"
-	"clsuite/harness/internal/suggest"
+	"clsuite/harness/internal/run/runner"
+	"clsuite/internal/suggest"
 
 	"github.com/spf13/pflag"
 )

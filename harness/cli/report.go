@@ -9,10 +9,10 @@ import (
 	"slices"
 	"strings"
 
-	"clsuite/harness/internal/atomicfile"
+	"clsuite/harness/internal/fileio/atomicfile"
+	"clsuite/harness/internal/output/report"
 	"clsuite/harness/internal/record"
-	"clsuite/harness/internal/report"
-	"clsuite/harness/internal/suggest"
+	"clsuite/internal/suggest"
 
 	"github.com/spf13/cobra"
 )

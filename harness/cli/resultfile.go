@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"clsuite/harness/internal/atomicfile"
-	"clsuite/harness/internal/claim"
-	"clsuite/harness/internal/runner"
+	"clsuite/harness/internal/fileio/atomicfile"
+	"clsuite/harness/internal/fileio/lock"
+	"clsuite/harness/internal/run/runner"
 )
 
 const resultsFolder = "results"
@@ -57,7 +57,7 @@ func newResultFile(run *runner.Run, path string, keep bool) (*resultFile, error)
 	if err := checkWritable(path); err != nil {
 		return nil, fmt.Errorf("cannot write the result to %s: %w", path, err)
 	}
-	if target := atomicfile.Target(path); claim.Contested(filepath.Dir(target), filepath.Base(target)) {
+	if target := atomicfile.Target(path); lock.Contested(filepath.Dir(target), filepath.Base(target)) {
 		return nil, fmt.Errorf("cannot write the result to %s: another run is writing to it", path)
 	}
 	return &resultFile{run: run, path: path}, nil

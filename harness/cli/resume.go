@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"slices"
 
-	"clsuite/harness/internal/plan"
+	"clsuite/harness/internal/bench/plan"
 	"clsuite/harness/internal/record"
-	"clsuite/harness/internal/runner"
+	"clsuite/harness/internal/run/runner"
 
 	"github.com/spf13/pflag"
 )

@@ -5,9 +5,9 @@ import (
 	"context"
 	"errors"
 
-	"clsuite/harness/internal/display"
+	"clsuite/harness/internal/output/terminal"
 	"clsuite/harness/internal/record"
-	"clsuite/harness/internal/runner"
+	"clsuite/harness/internal/run/runner"
 
 	"github.com/spf13/cobra"
 )
@@ -70,9 +70,9 @@ func (a *app) finishAndShow(ctx context.Context, run *runner.Run, o *options, st
 		case o.asJSON:
 			err = errors.Join(err, a.printJSON(result))
 		case o.untimed:
-			display.Check(a.stdout, result)
+			terminal.Check(a.stdout, result)
 		default:
-			display.Result(a.stdout, result, stages)
+			terminal.Result(a.stdout, result, stages)
 		}
 	}
 	if err := errors.Join(err, a.closeResultFile(file)); err != nil {

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"clsuite/harness/internal/manifest"
-	"clsuite/harness/internal/parboil"
-	"clsuite/harness/internal/plan"
+	"clsuite/harness/internal/bench/manifest"
+	"clsuite/harness/internal/bench/plan"
+	"clsuite/harness/internal/parboil/layout"
 	"clsuite/harness/internal/record"
-	"clsuite/harness/internal/suggest"
+	"clsuite/internal/suggest"
 )
 
 // warnOfShadowedFolders speaks up where a word names both a folder and something built in. The
@@ -25,7 +25,7 @@ func (a *app) warnOfShadowedFolders(s plan.Selection, cases []plan.Case) {
 	if s.Dataset == "" || !slices.ContainsFunc(cases, shadows) {
 		return
 	}
-	if _, err := parboil.OpenFolder(s.Dataset); err == nil {
+	if _, err := layout.OpenFolder(s.Dataset); err == nil {
 		a.say("warning: %s is taken as a dataset's name: write ./%[1]s for the folder", s.Dataset)
 	}
 }

@@ -5,10 +5,10 @@ import (
 	"strings"
 	"unicode"
 
-	"clsuite/harness/internal/cache"
-	"clsuite/harness/internal/catalogue"
-	"clsuite/harness/internal/display"
-	"clsuite/harness/internal/store"
+	"clsuite/harness/internal/fileio/cache"
+	"clsuite/harness/internal/output/terminal"
+	"clsuite/harness/internal/parboil/catalogue"
+	"clsuite/harness/internal/parboil/store"
 
 	"github.com/spf13/pflag"
 )
@@ -35,8 +35,8 @@ func (a *app) openStore() (*store.Store, error) {
 		return nil, err
 	}
 	opened := store.New(root, catalogue.Parboil(), a.say)
-	if display.IsTerminal(a.stderr) {
-		opened.Bars = display.OneLine(a.stderr)
+	if terminal.IsTerminal(a.stderr) {
+		opened.Bars = terminal.OneLine(a.stderr)
 	}
 	return opened, nil
 }

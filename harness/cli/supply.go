@@ -4,10 +4,10 @@ import (
 	"context"
 	"slices"
 
-	"clsuite/harness/internal/cache"
-	"clsuite/harness/internal/catalogue"
-	"clsuite/harness/internal/ondemand"
-	"clsuite/harness/internal/plan"
+	"clsuite/harness/internal/bench/plan"
+	"clsuite/harness/internal/fileio/cache"
+	"clsuite/harness/internal/parboil/catalogue"
+	"clsuite/harness/internal/run/driverbuild"
 )
 
 // supplyDrivers builds a worker for each benchmark whose Go driver is not compiled in.
@@ -22,12 +22,12 @@ func (a *app) supplyDrivers(ctx context.Context, cases []plan.Case) error {
 			return b.Origin.Errorf(nil, `its Go driver is not compiled in: run "go generate ./benchmarks", and build suite again`)
 		}
 		if workers[b.Dir] == "" {
-			if !ondemand.HasDriver(b.Dir) {
+			if !driverbuild.HasDriver(b.Dir) {
 				return b.Origin.Errorf(nil, "it has no buffers and no [[launch]], and no Go driver lies beside it")
 			}
 			a.say("building the driver of %s", b.Name)
 			var err error
-			if workers[b.Dir], err = ondemand.Build(ctx, b.Dir, b.Name); err != nil {
+			if workers[b.Dir], err = driverbuild.Build(ctx, b.Dir, b.Name); err != nil {
 				return b.Origin.Errorf(nil, "%w", err)
 			}
 		}

@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"time"
 
-	"clsuite/harness/internal/display"
-	"clsuite/harness/internal/tune"
+	"clsuite/harness/internal/output/terminal"
+	"clsuite/harness/internal/run/tune"
 
 	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
@@ -83,10 +83,10 @@ func (a *app) prepareTuning(ctx context.Context, o *options, search *tune.Option
 }
 
 func (a *app) tuneAndShow(ctx context.Context, o *options, search tune.Options) error {
-	bar := display.NewBar(a.stderr, search.Budget.Milliseconds(), progressbar.OptionSetPredictTime(false))
+	bar := terminal.NewBar(a.stderr, search.Budget.Milliseconds(), progressbar.OptionSetPredictTime(false))
 	start := time.Now()
 	search.Progress = func(soFar *tune.Outcome) {
-		bar.Describe(display.TuningProgress(soFar))
+		bar.Describe(terminal.TuningProgress(soFar))
 		// A bar that cannot be drawn is no reason to stop.
 		_ = bar.Set64(min(time.Since(start).Milliseconds(), bar.GetMax64()-1))
 	}
@@ -98,7 +98,7 @@ func (a *app) tuneAndShow(ctx context.Context, o *options, search tune.Options) 
 	if o.asJSON {
 		err = cmp.Or(err, a.printJSON(outcome))
 	} else {
-		display.Tuning(a.stdout, outcome)
+		terminal.Tuning(a.stdout, outcome)
 	}
 	if outcome.Chosen == nil {
 		return cmp.Or(err, tuningFailure(outcome))

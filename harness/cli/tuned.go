@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"clsuite/harness/internal/plan"
+	"clsuite/harness/internal/bench/plan"
 	"clsuite/harness/internal/record"
-	"clsuite/harness/internal/tune"
+	"clsuite/harness/internal/run/tune"
 )
 
 // applyTuned gives the cases their defines from the file of --tuned, with a warning where those may

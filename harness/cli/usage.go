@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 
-	"clsuite/harness/internal/suggest"
+	"clsuite/internal/suggest"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"

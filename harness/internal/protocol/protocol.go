@@ -8,9 +8,9 @@ package protocol
 import (
 	"time"
 
-	"clsuite/harness/internal/quiet"
 	"clsuite/harness/internal/record"
-	"clsuite/harness/internal/tomlfile"
+	"clsuite/harness/internal/worker/hostnoise"
+	"clsuite/internal/format/tomlfile"
 )
 
 // Command is the hidden first argument that makes the program a worker.
@@ -63,7 +63,7 @@ type Round struct {
 	// Patience is how long the round may wait for undisturbed cores.
 	Patience time.Duration
 	// Wanted is what to wait for.
-	Wanted    quiet.Conditions
+	Wanted    hostnoise.Conditions
 	KeepAwake bool
 	Role      Role
 

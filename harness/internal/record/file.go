@@ -6,8 +6,8 @@ import (
 	"io"
 	"os"
 
-	"clsuite/harness/internal/atomicfile"
-	"clsuite/internal/charset"
+	"clsuite/harness/internal/fileio/atomicfile"
+	"clsuite/internal/format/charset"
 )
 
 const maxFileBytes = 1 << 30

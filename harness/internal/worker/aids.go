@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"time"
 
-	"clsuite/harness/internal/cl"
+	"clsuite/harness/internal/device/opencl"
 	"clsuite/harness/internal/record"
 )
 
@@ -29,7 +29,7 @@ const (
 // sample, which then runs without waiting for the host. Its length is fixed, because a gate that
 // waited for the host could deadlock with a runtime that compiles at launch.
 type aids struct {
-	sweep, spin *cl.Kernel
+	sweep, spin *opencl.Kernel
 	sweepItems  int
 }
 
@@ -51,7 +51,7 @@ func (r *round) prepareAids(gated bool) error {
 	return err
 }
 
-func (r *round) prepareFlush(program cl.Program) error {
+func (r *round) prepareFlush(program opencl.Program) error {
 	const mebibyte = 1 << 20
 	wanted := max(2*r.Device.Cache, leastFlushCPU)
 	if r.Device.Type == "gpu" {
@@ -77,7 +77,7 @@ func (r *round) prepareFlush(program cl.Program) error {
 }
 
 // prepareGate times a trial spin, to learn how many turns give the length that the chain needs.
-func (r *round) prepareGate(program cl.Program) error {
+func (r *round) prepareGate(program opencl.Program) error {
 	const (
 		trialTurns  = 20_000
 		fastestTurn = 1.0 // ns; it bounds the gate where event times are nonsense
@@ -108,7 +108,7 @@ func (r *round) prepareGate(program cl.Program) error {
 	return r.setTurns(uint32(float64(length) / max(fastestTurn, float64(end-start)/trialTurns)))
 }
 
-func kernelOn(program cl.Program, name string, memory cl.Buffer) (*cl.Kernel, error) {
+func kernelOn(program opencl.Program, name string, memory opencl.Buffer) (*opencl.Kernel, error) {
 	kernel, err := program.NewKernel(name)
 	if err != nil {
 		return nil, err
@@ -121,7 +121,7 @@ func (r *round) setTurns(turns uint32) error {
 }
 
 // closeGate starts the spin, and returns its event.
-func (r *round) closeGate() (gate cl.Event, err error) {
+func (r *round) closeGate() (gate opencl.Event, err error) {
 	if err := r.queues[0].Launch(r.aids.spin, []int{1}, nil, nil, &gate); err != nil {
 		return 0, err
 	}

@@ -4,10 +4,10 @@ import (
 	"os"
 	"time"
 
-	"clsuite/harness/internal/baton"
 	"clsuite/harness/internal/protocol"
-	"clsuite/harness/internal/quiet"
 	"clsuite/harness/internal/record"
+	"clsuite/harness/internal/worker/hostnoise"
+	"clsuite/harness/internal/worker/lockstep"
 )
 
 // rewarmQuota undoes the partner's turn, which took the caches.
@@ -19,9 +19,9 @@ func (r *round) withPartner(use func() error) error {
 		return use()
 	}
 	in, out := os.NewFile(protocol.FromPartner, "from the partner"), os.NewFile(protocol.ToPartner, "to the partner")
-	r.baton = baton.Join(in, out, r.Role == protocol.Leads, r.LongestWait())
+	r.baton = lockstep.Join(in, out, r.Role == protocol.Leads, r.LongestWait())
 	err := use()
-	quiet.AwaitRest()
+	hostnoise.AwaitRest()
 	if r.baton.Leave(); r.baton.Overdue() {
 		r.warn("the other side's worker kept this one waiting, and may have disturbed its times")
 	}
@@ -29,7 +29,7 @@ func (r *round) withPartner(use func() error) error {
 }
 
 func (r *round) handOver(more bool) bool {
-	quiet.AwaitRest()
+	hostnoise.AwaitRest()
 	return r.baton.Pass(more)
 }
 
@@ -58,6 +58,6 @@ func (r *round) sampleAlternately(measure func() (int64, error)) error {
 		// A fast side must not hold a slow one to all the samples that it could take itself.
 		more = r.handOver(!sampleQuota.met(taken, spent) && time.Since(began) < verySlow)
 	}
-	r.measured.ControlNS = quiet.Control()
+	r.measured.ControlNS = hostnoise.Control()
 	return nil
 }

@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"strings"
 
-	"clsuite/harness/internal/cl"
-	"clsuite/harness/internal/job"
-	"clsuite/harness/internal/origin"
+	"clsuite/harness/internal/bench/job"
+	"clsuite/harness/internal/device/opencl"
 	"clsuite/harness/internal/record"
-	"clsuite/harness/internal/suggest"
+	"clsuite/internal/format/sourcemap"
+	"clsuite/internal/suggest"
 )
 
 const longestLog = 16 << 10
@@ -19,11 +19,11 @@ func (r *round) build() (err error) {
 	var log string
 	options := r.BuildOptions
 	if r.Recipe != nil {
-		options += " " + cl.KeepParameters
+		options += " " + opencl.KeepParameters
 	}
 	text := r.macros() + r.Source
 	r.program, log, err = r.context.Build(text, strings.TrimSpace(options))
-	log = origin.Trace(text).Relocate(log)
+	log = sourcemap.Trace(text).Relocate(log)
 	log = strings.ToValidUTF8(log[:min(len(log), longestLog)], "")
 	// Compilers fail with all sorts of codes, even CL_OUT_OF_HOST_MEMORY, which elsewhere means a skip.
 	if err != nil {
@@ -55,7 +55,7 @@ func (r *round) macros() string {
 }
 
 // bind returns a launch's kernel with its arguments set.
-func (r *round) bind(step job.Step) (*cl.Kernel, error) {
+func (r *round) bind(step job.Step) (*opencl.Kernel, error) {
 	kernel, err := r.kernel(step.Kernel)
 	if err != nil {
 		return nil, err
@@ -74,12 +74,12 @@ func (r *round) bind(step job.Step) (*cl.Kernel, error) {
 	return kernel, nil
 }
 
-func (r *round) kernel(name string) (*cl.Kernel, error) {
+func (r *round) kernel(name string) (*opencl.Kernel, error) {
 	if kernel, made := r.kernels[name]; made {
 		return kernel, nil
 	}
 	kernel, err := r.program.NewKernel(name)
-	if errors.Is(err, cl.InvalidKernelName) {
+	if errors.Is(err, opencl.InvalidKernelName) {
 		names, _ := r.program.KernelNames()
 		return nil, job.Stop{Status: record.BuildError, Message: suggest.Unknown("kernel", name, names).Error()}
 	}
@@ -87,7 +87,7 @@ func (r *round) kernel(name string) (*cl.Kernel, error) {
 	return kernel, err
 }
 
-func (r *round) setArg(kernel *cl.Kernel, index int, arg job.Arg) error {
+func (r *round) setArg(kernel *opencl.Kernel, index int, arg job.Arg) error {
 	switch {
 	case arg.Buffer != nil:
 		return kernel.SetBuffer(index, r.memory[arg.Buffer].body)
@@ -101,7 +101,7 @@ func (r *round) setArg(kernel *cl.Kernel, index int, arg job.Arg) error {
 	return kernel.SetValue(index, value)
 }
 
-func (r *round) fitsDevice(kernel *cl.Kernel, step job.Step) error {
+func (r *round) fitsDevice(kernel *opencl.Kernel, step job.Step) error {
 	if size := groupSize(step); size > r.Device.MaxGroupSize {
 		return skipped("kernel %s needs work-groups of %d, and the device allows %d", step.Kernel, size, r.Device.MaxGroupSize)
 	}

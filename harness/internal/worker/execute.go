@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"time"
 
-	"clsuite/harness/internal/cl"
-	"clsuite/harness/internal/job"
+	"clsuite/harness/internal/bench/job"
+	"clsuite/harness/internal/device/opencl"
 )
 
 const readBackStage = "read-back"
@@ -20,7 +20,7 @@ type execution struct {
 	// one, because events between launches slow a chain down.
 	everyStep bool
 	// gate, if set, is what each queue's first command waits for.
-	gate *cl.Event
+	gate *opencl.Event
 
 	started []bool
 	marks   []*mark
@@ -31,7 +31,7 @@ type execution struct {
 // A mark is a command with an event.
 type mark struct {
 	stage string
-	event cl.Event
+	event opencl.Event
 }
 
 // A span is when a command ran, by the device's clock.
@@ -81,7 +81,7 @@ func (e *execution) run() (_ []span, _ time.Duration, err error) {
 			return nil, 0, err
 		}
 	}
-	for _, wait := range []func(cl.Queue) error{cl.Queue.Flush, cl.Queue.Finish} {
+	for _, wait := range []func(opencl.Queue) error{opencl.Queue.Flush, opencl.Queue.Finish} {
 		for _, queue := range e.queues {
 			if err := wait(queue); err != nil {
 				return nil, 0, err
@@ -119,7 +119,7 @@ func (e *execution) launch(step job.Step, last bool) error {
 	if err != nil {
 		return err
 	}
-	var after, event *cl.Event
+	var after, event *opencl.Event
 	first := !e.started[step.Queue]
 	e.started[step.Queue] = true
 	if first && step.Queue != 0 {
@@ -129,7 +129,7 @@ func (e *execution) launch(step job.Step, last bool) error {
 		event = e.mark(cmp.Or(step.Stage, step.Kernel))
 	}
 	err = e.queues[step.Queue].Launch(kernel, step.Global, step.Local, after, event)
-	if size := groupSize(step); size > kernel.MaxGroupSize && (errors.Is(err, cl.InvalidWorkGroupSize) || errors.Is(err, cl.OutOfResources)) {
+	if size := groupSize(step); size > kernel.MaxGroupSize && (errors.Is(err, opencl.InvalidWorkGroupSize) || errors.Is(err, opencl.OutOfResources)) {
 		// CL_OUT_OF_RESOURCES may also be the late news of an earlier kernel's fault, which is no skip.
 		if err := e.queues[step.Queue].Finish(); err != nil {
 			return err
@@ -157,7 +157,7 @@ func (e *execution) loop(step job.Step) error {
 	return fmt.Errorf("%s is still not 0 after the loop's limit of %d passes", step.Loop.Flag.Name, step.Loop.Limit)
 }
 
-func (e *execution) mark(stage string) *cl.Event {
+func (e *execution) mark(stage string) *opencl.Event {
 	m := &mark{stage: stage}
 	e.marks = append(e.marks, m)
 	return &m.event

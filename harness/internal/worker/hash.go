@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"clsuite/datasets"
-	"clsuite/harness/internal/job"
+	"clsuite/harness/internal/bench/job"
 )
 
 // inputHash identifies the problem: the parameters, and the names, types and bytes of the inputs.

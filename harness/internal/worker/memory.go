@@ -4,8 +4,8 @@ import (
 	"encoding/binary"
 
 	"clsuite/datasets"
-	"clsuite/harness/internal/cl"
-	"clsuite/harness/internal/job"
+	"clsuite/harness/internal/bench/job"
+	"clsuite/harness/internal/device/opencl"
 	"clsuite/harness/internal/record"
 )
 
@@ -33,9 +33,9 @@ var (
 
 // An allocation is a buffer on the device. Kernels see body, which lies in whole between the guards.
 type allocation struct {
-	whole, body cl.Buffer
+	whole, body opencl.Buffer
 	// original, where there is room for it, restores an in-place input faster than the host can.
-	original *cl.Buffer
+	original *opencl.Buffer
 }
 
 // guardBytes is 0 under Oclgrind, which finds overruns itself and would not see them in a guard.
@@ -69,7 +69,7 @@ func (r *round) upload() error {
 		case b.Contents != nil && !b.Written:
 			err = r.writeContents(a.body, b)
 		case b.Contents != nil && roomForOriginals:
-			a.original = new(cl.Buffer)
+			a.original = new(opencl.Buffer)
 			if *a.original, err = r.context.NewBuffer(b.Size()); err == nil {
 				err = r.writeContents(*a.original, b)
 			}
@@ -81,7 +81,7 @@ func (r *round) upload() error {
 	return r.writeGuards(firstPoison)
 }
 
-func (r *round) writeContents(to cl.Buffer, b *job.Buffer) error {
+func (r *round) writeContents(to opencl.Buffer, b *job.Buffer) error {
 	if err := r.allocateBlock(); err != nil {
 		return err
 	}

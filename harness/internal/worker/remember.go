@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"clsuite/harness/internal/cache"
+	"clsuite/harness/internal/fileio/cache"
 )
 
 // remember caches a driver's computation under everything that decides it: the program itself,

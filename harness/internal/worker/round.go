@@ -9,13 +9,13 @@ import (
 	"time"
 
 	"clsuite/harness"
-	"clsuite/harness/internal/baton"
-	"clsuite/harness/internal/cl"
-	"clsuite/harness/internal/job"
-	"clsuite/harness/internal/parboil"
+	"clsuite/harness/internal/bench/declarative"
+	"clsuite/harness/internal/bench/job"
+	"clsuite/harness/internal/device/opencl"
+	"clsuite/harness/internal/parboil/layout"
 	"clsuite/harness/internal/protocol"
-	"clsuite/harness/internal/recipe"
 	"clsuite/harness/internal/record"
+	"clsuite/harness/internal/worker/lockstep"
 )
 
 // A round holds the state of one worker's measurement.
@@ -25,20 +25,20 @@ type round struct {
 	found    record.Case
 	measured record.Round
 
-	context *cl.Context
-	queues  []cl.Queue
-	program cl.Program
-	kernels map[string]*cl.Kernel
+	context *opencl.Context
+	queues  []opencl.Queue
+	program opencl.Program
+	kernels map[string]*opencl.Kernel
 	memory  map[*job.Buffer]*allocation
 	aids    aids
 	block   []byte
 	// baton is set while the round takes turns with a partner's.
-	baton         *baton.Baton
+	baton         *lockstep.Baton
 	letCoresSleep func()
 }
 
 func measure(request *protocol.Round, driver harness.Driver) protocol.Reply {
-	r := &round{Round: request, kernels: map[string]*cl.Kernel{}, memory: map[*job.Buffer]*allocation{}}
+	r := &round{Round: request, kernels: map[string]*opencl.Kernel{}, memory: map[*job.Buffer]*allocation{}}
 	r.measured.PhasesNS = map[string]int64{}
 	r.job = &job.Job{
 		Variant: r.Variant, Params: r.Params.With(), Defines: r.Defines.With(), Pinned: r.Pinned,
@@ -59,7 +59,7 @@ func measure(request *protocol.Round, driver harness.Driver) protocol.Reply {
 		reply.Refusal = stop.Message
 	case errors.As(err, &stop):
 		c.Status, c.Message = stop.Status, stop.Message
-	case errors.Is(err, cl.AllocationFailure), errors.Is(err, cl.OutOfHostMemory):
+	case errors.Is(err, opencl.AllocationFailure), errors.Is(err, opencl.OutOfHostMemory):
 		c.Status, c.Message = record.Skipped, "the device has too little free memory: "+err.Error()
 	default:
 		c.Status, c.Message = record.Error, err.Error()
@@ -143,10 +143,10 @@ func (r *round) warn(format string, args ...any) {
 
 func (r *round) declare(driver harness.Driver) (err error) {
 	if r.Folder != "" {
-		r.job.Folder, err = parboil.OpenFolder(r.Folder)
+		r.job.Folder, err = layout.OpenFolder(r.Folder)
 	}
 	if r.Recipe != nil {
-		err = recipe.Declare(r.job, *r.Recipe, r.Trial)
+		err = declarative.Declare(r.job, *r.Recipe, r.Trial)
 	} else if err == nil {
 		err = driver((*harness.Case)(job.Wrap(r.job)))
 	}
@@ -163,7 +163,7 @@ func (r *round) declare(driver harness.Driver) (err error) {
 }
 
 func (r *round) open() error {
-	devices, err := cl.Devices()
+	devices, err := opencl.Devices()
 	if err != nil {
 		return err
 	}
@@ -177,7 +177,7 @@ func (r *round) open() error {
 	for _, step := range r.job.Steps {
 		queues = max(queues, step.Queue+1)
 	}
-	r.queues = make([]cl.Queue, queues)
+	r.queues = make([]opencl.Queue, queues)
 	for i := range r.queues {
 		if r.queues[i], err = r.context.NewQueue(); err != nil {
 			return err

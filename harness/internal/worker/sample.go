@@ -4,9 +4,9 @@ import (
 	"slices"
 	"time"
 
-	"clsuite/harness/internal/job"
-	"clsuite/harness/internal/quiet"
+	"clsuite/harness/internal/bench/job"
 	"clsuite/harness/internal/record"
+	"clsuite/harness/internal/worker/hostnoise"
 )
 
 // A quota says how often to repeat a measurement: at least few times and at most many, until
@@ -45,7 +45,7 @@ func (q quota) met(done int, spent time.Duration) bool {
 // sample times the job, by events if they can be believed and else by the host's clock.
 func (r *round) sample() error {
 	if r.KeepAwake {
-		r.letCoresSleep = quiet.KeepAwake()
+		r.letCoresSleep = hostnoise.KeepAwake()
 		// A nap replaces the function.
 		defer func() { r.letCoresSleep() }()
 	}

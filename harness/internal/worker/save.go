@@ -8,7 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"clsuite/harness/internal/npy"
+	"clsuite/internal/format/npy"
 )
 
 // save writes the inputs, the outputs and the driver's own files.

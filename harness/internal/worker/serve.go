@@ -8,7 +8,7 @@ import (
 	"runtime"
 
 	"clsuite/harness"
-	"clsuite/harness/internal/cl"
+	"clsuite/harness/internal/device/opencl"
 	"clsuite/harness/internal/protocol"
 )
 
@@ -43,7 +43,7 @@ func Serve(drivers map[string]harness.Driver, stdin io.Reader, stdout io.Writer)
 
 func listDevices() protocol.Reply {
 	var reply protocol.Reply
-	devices, err := cl.Devices()
+	devices, err := opencl.Devices()
 	if err != nil {
 		reply.Refusal = err.Error()
 	}

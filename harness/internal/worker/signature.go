@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"clsuite/harness/internal/cl"
-	"clsuite/harness/internal/job"
-	"clsuite/harness/internal/scalar"
+	"clsuite/harness/internal/bench/job"
+	"clsuite/harness/internal/device/opencl"
+	"clsuite/internal/format/scalar"
 )
 
 // checkSignatures compares each launch's arguments with its kernel's parameters, where the runtime
@@ -32,7 +32,7 @@ func (r *round) checkSignatures() error {
 	return nil
 }
 
-func checkArgs(args []job.Arg, parameters []cl.Parameter) error {
+func checkArgs(args []job.Arg, parameters []opencl.Parameter) error {
 	if len(args) != len(parameters) {
 		var declared []string
 		for _, p := range parameters {
@@ -41,11 +41,11 @@ func checkArgs(args []job.Arg, parameters []cl.Parameter) error {
 		return fmt.Errorf("it takes %d arguments (%s), and the launch gives %d", len(parameters), strings.Join(declared, ", "), len(args))
 	}
 	for i, arg := range args {
-		given, spaces := "a value", []cl.Space{cl.Private}
+		given, spaces := "a value", []opencl.Space{opencl.Private}
 		if arg.Buffer != nil {
-			given, spaces = "the buffer "+arg.Buffer.Name, []cl.Space{cl.Global, cl.Constant}
+			given, spaces = "the buffer "+arg.Buffer.Name, []opencl.Space{opencl.Global, opencl.Constant}
 		} else if arg.Value == nil {
-			given, spaces = "local memory", []cl.Space{cl.Local}
+			given, spaces = "local memory", []opencl.Space{opencl.Local}
 		}
 		if p := parameters[i]; !slices.Contains(spaces, p.Space) || !typeFits(arg, p.Type) {
 			if arg.Type != "" {

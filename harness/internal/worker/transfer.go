@@ -3,7 +3,7 @@ package worker
 import (
 	"cmp"
 
-	"clsuite/harness/internal/job"
+	"clsuite/harness/internal/bench/job"
 )
 
 // mapHostBuffers readies the host's ends of transfers. They are mapped only during an execution,

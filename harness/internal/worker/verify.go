@@ -7,7 +7,7 @@ import (
 	"sync/atomic"
 
 	"clsuite/datasets"
-	"clsuite/harness/internal/job"
+	"clsuite/harness/internal/bench/job"
 	"clsuite/harness/internal/record"
 	"clsuite/harness/verify"
 )

@@ -1,0 +1,139 @@
+// Package roofline reads a device's limits from a run of the peak benchmark, and tells how near
+// the run's other cases come to them.
+package roofline
+
+import (
+	"fmt"
+
+	"clsuite/harness/internal/record"
+)
+
+const (
+	// Benchmark is the one that measures the limits.
+	Benchmark = "peak"
+	axis      = "limit"
+)
+
+// A Kind is a value of peak's axis. The arithmetic kinds are also those of record.Work.
+type Kind string
+
+// The kinds of limit.
+const (
+	FP32     Kind = "fp32"
+	FP64     Kind = "fp64"
+	Int32    Kind = "int32"
+	Global   Kind = "global"
+	Local    Kind = "local"
+	Upload   Kind = "upload"
+	Download Kind = "download"
+	Launch   Kind = "launch"
+)
+
+// Kinds lists the kinds in the order in which they are shown.
+var Kinds = []Kind{FP32, FP64, Int32, Global, Local, Upload, Download, Launch}
+
+// Format writes a rate of this kind with its unit, such as "3015 GB/s".
+func (k Kind) Format(rate float64) string {
+	switch k {
+	case FP32, FP64:
+		return figure(rate) + " GFLOP/s"
+	case Int32:
+		return figure(rate) + " GOP/s"
+	case Launch:
+		return figure(1e-3/rate) + " µs each"
+	}
+	return figure(rate) + " GB/s"
+}
+
+func figure(value float64) string {
+	if value >= 100 {
+		return fmt.Sprintf("%.0f", value)
+	}
+	return fmt.Sprintf("%.3g", value)
+}
+
+// Limits holds the operations, bytes or launches that a device manages in a nanosecond, which
+// makes them GFLOP/s and GB/s. A kind that was not measured is absent.
+type Limits map[Kind]float64
+
+// Of returns the best rate of each kind among the result's cases of peak.
+func Of(result *record.Result) Limits {
+	limits := Limits{}
+	for _, c := range result.Cases {
+		if kind, rate := Measured(c); rate > limits[kind] {
+			limits[kind] = rate
+		}
+	}
+	return limits
+}
+
+// Measured returns what a case of peak found, and a rate of 0 for any other case.
+func Measured(c *record.Case) (Kind, float64) {
+	name, _ := c.Params[axis].(string)
+	if c.Benchmark != Benchmark || !timed(c) {
+		return "", 0
+	}
+	switch kind := Kind(name); kind {
+	case FP32, FP64, Int32:
+		return kind, float64(c.Flops) / c.KernelNS
+	case Global, Local, Upload, Download:
+		return kind, float64(c.Bytes) / c.KernelNS
+	case Launch:
+		return kind, float64(c.Items) / c.KernelNS
+	}
+	return "", 0
+}
+
+func timed(c *record.Case) bool { return c.Status == record.Pass && c.KernelNS > 0 }
+
+// A Share tells how near a case comes to the limit that binds it.
+type Share struct {
+	Limit Kind
+	// Fraction is the least time that the limit allows, over the case's time. It can pass 1: a
+	// cache is faster than memory, and reading is faster than the copy that measures Global.
+	Fraction float64
+}
+
+// String returns text such as "93% of global".
+func (s Share) String() string { return fmt.Sprintf("%s%% of %s", percent(s.Fraction), s.Limit) }
+
+func percent(fraction float64) string {
+	if fraction < 0.1 {
+		return fmt.Sprintf("%.1f", 100*fraction)
+	}
+	return fmt.Sprintf("%.0f", 100*fraction)
+}
+
+// Share finds which takes longest at the limits: the case's bytes, its flops, or one launch.
+// It reports false for peak itself, for a case without a time or without bytes and flops, and
+// where a limit on its work was not measured, since that might be the one that binds.
+func (l Limits) Share(c *record.Case) (Share, bool) {
+	if c.Benchmark == Benchmark || !timed(c) || c.Bytes <= 0 && c.Flops <= 0 {
+		return Share{}, false
+	}
+	var binding Share
+	for _, work := range []struct {
+		kind   Kind
+		amount int
+	}{{Global, c.Bytes}, {Kind(c.Arithmetic), c.Flops}, {Launch, 1}} {
+		rate, known := l[work.kind]
+		if !known {
+			if work.amount > 0 && work.kind != Launch {
+				return Share{}, false
+			}
+			continue
+		}
+		if fraction := float64(work.amount) / rate / c.KernelNS; fraction > binding.Fraction {
+			binding = Share{work.kind, fraction}
+		}
+	}
+	return binding, true
+}
+
+// Describe returns a case's share as text, or "" if it has none.
+func (l Limits) Describe(c *record.Case) string {
+	if share, ok := l.Share(c); ok {
+		return share.String()
+	}
+	return ""
+}

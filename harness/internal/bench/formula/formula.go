@@ -1,0 +1,174 @@
+// Package formula evaluates the expressions in a manifest. They are written in the language of
+// expr-lang/expr, with some of C's maths functions added.
+package formula
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"clsuite/internal/format/scalar"
+	"clsuite/internal/suggest"
+
+	"github.com/expr-lang/expr"
+	"github.com/expr-lang/expr/ast"
+	"github.com/expr-lang/expr/checker"
+	"github.com/expr-lang/expr/compiler"
+	"github.com/expr-lang/expr/conf"
+	"github.com/expr-lang/expr/file"
+	"github.com/expr-lang/expr/parser"
+	"github.com/expr-lang/expr/vm"
+)
+
+// maxLength also bounds how deep an expression can nest.
+const maxLength = 2000
+
+// A Scope holds the values that an expression can name: an int, a float64, a bool, a string, or a
+// slice of int or float64.
+type Scope map[string]any
+
+// With returns a copy of s with more values, which replace those of the same name.
+func (s Scope) With(more ...map[string]any) Scope {
+	merged := Scope{}
+	for _, values := range append([]map[string]any{s}, more...) {
+		for name, value := range values {
+			merged.set(name, value)
+		}
+	}
+	return merged
+}
+
+func (s Scope) set(name string, value any) {
+	if whole, ok := value.(int64); ok {
+		value = int(whole)
+	}
+	s[name] = value
+}
+
+// Many buffers are called "in", which the language has as an operator. Where the scope has that
+// name, the parser sees an alias.
+const inAlias = "$in"
+
+var inWord = regexp.MustCompile(`\bin\b`)
+
+// parse returns an expression's tree, once it has found every name in it to be known.
+func parse(text string, scope Scope) (*parser.Tree, error) {
+	if len(text) > maxLength {
+		return nil, fmt.Errorf("past the limit of %d characters", maxLength)
+	}
+	if _, taken := scope["in"]; taken {
+		text = inWord.ReplaceAllLiteralString(text, inAlias)
+	}
+	tree, err := parser.Parse(text)
+	if err != nil {
+		return nil, err
+	}
+	ast.Walk(&tree.Node, unalias{})
+	found := survey(tree.Node)
+	for _, name := range found.functions {
+		if !slices.Contains(functionNames, name) {
+			return nil, suggest.Unknown("function", name, functionNames)
+		}
+	}
+	for _, name := range found.free() {
+		if _, known := scope[name]; !known {
+			return nil, suggest.Unknown("name", name, slices.Collect(maps.Keys(scope)))
+		}
+	}
+	return tree, nil
+}
+
+// Uses returns the names of the scope that an expression reads, sorted. It evaluates nothing, and
+// its error is for bad syntax or an unknown name.
+func Uses(text string, scope Scope) ([]string, error) {
+	tree, err := parse(text, scope)
+	if err != nil {
+		return nil, explain(text, err)
+	}
+	return survey(tree.Node).free(), nil
+}
+
+// A Formula is a compiled expression, with the values that it reads. It serves one goroutine.
+type Formula struct {
+	text    string
+	program *vm.Program
+	scope   Scope
+	machine vm.VM
+}
+
+// Compile prepares an expression. varying names the values of the scope that Set will change.
+func Compile(text string, scope Scope, varying ...string) (*Formula, error) {
+	tree, err := parse(text, scope)
+	if err != nil {
+		return nil, explain(text, err)
+	}
+	ast.Walk(&tree.Node, hoister{scope, varying})
+	f, err := compile(tree.Node, scope)
+	if err != nil {
+		return nil, explain(text, err)
+	}
+	f.text = text
+	return f, nil
+}
+
+func compile(node ast.Node, scope Scope) (f *Formula, err error) {
+	// The library's own entry point guards its checker in the same way.
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("%v", cause)
+		}
+	}()
+	config := conf.New(map[string]any(scope))
+	for name, function := range functions {
+		expr.Function(name, function)(config)
+	}
+	tree := &parser.Tree{Node: node}
+	if _, err := checker.Check(tree, config); err != nil {
+		return nil, err
+	}
+	program, err := compiler.Compile(tree, config)
+	return &Formula{program: program, scope: scope.With(), machine: vm.VM{MemoryBudget: memoryBudget(scope)}}, err
+}
+
+// Fork returns a copy for another goroutine.
+func (f *Formula) Fork() *Formula {
+	return &Formula{text: f.text, program: f.program, scope: f.scope.With(), machine: vm.VM{MemoryBudget: f.machine.MemoryBudget}}
+}
+
+// Set changes one of the varying values.
+func (f *Formula) Set(name string, value any) { f.scope.set(name, value) }
+
+func (f *Formula) run() (any, error) { return f.machine.Run(f.program, map[string]any(f.scope)) }
+
+// Number evaluates the expression. True and false count as 1 and 0.
+func (f *Formula) Number() (number scalar.Number, err error) {
+	value, err := f.run()
+	if err == nil {
+		number, err = toNumber(value)
+	}
+	if err != nil {
+		return number, explain(f.text, err)
+	}
+	return number, nil
+}
+
+// Evaluate compiles an expression and evaluates it once.
+func Evaluate(text string, scope Scope) (scalar.Number, error) {
+	f, err := Compile(text, scope)
+	if err != nil {
+		return scalar.Number{}, err
+	}
+	return f.Number()
+}
+
+// explain puts the library's error, which draws a marker under the text, on one line.
+func explain(text string, err error) error {
+	message := err.Error()
+	if located, ok := errors.AsType[*file.Error](err); ok {
+		message = located.Message
+	}
+	return fmt.Errorf("in %.80q: %s", text, strings.ReplaceAll(message, inAlias, "in"))
+}

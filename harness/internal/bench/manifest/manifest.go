@@ -1,0 +1,100 @@
+// Package manifest reads benchmark.toml, finds benchmarks, and gathers their kernel sources.
+package manifest
+
+import (
+	"maps"
+	"slices"
+
+	"clsuite/harness/internal/record"
+	"clsuite/internal/format/tomlfile"
+)
+
+// FileName is what makes a folder a benchmark.
+const FileName = "benchmark.toml"
+
+// A Manifest is the contents of a benchmark.toml.
+type Manifest struct {
+	Name        string `toml:"name"`
+	Description string `toml:"description"`
+	// Tolerance states how a driver's check derives the error it allows.
+	Tolerance string `toml:"tolerance"`
+
+	// Params are the defaults that all generated datasets share.
+	Params record.Values `toml:"params"`
+	// Cases are the few settings that a run without --full measures. None means one plain case.
+	Cases []record.Values `toml:"cases"`
+	// Edges are awkward settings of the small dataset, for "suite check".
+	Edges []record.Values `toml:"edges"`
+
+	Variants map[string]Variant `toml:"variants"`
+	Datasets map[string]Dataset `toml:"datasets"`
+	// Folder is present if the driver reads folders in Parboil's layout, and holds their parameters.
+	Folder *Dataset        `toml:"folder"`
+	Axes   map[string]Axis `toml:"axes"`
+
+	Recipe
+
+	// Origin is the text that all of this was read from.
+	Origin tomlfile.File `toml:"-"`
+}
+
+// A Variant is one implementation of the benchmark.
+type Variant struct {
+	Sources  []string      `toml:"sources"`
+	Defines  record.Values `toml:"defines"`
+	Requires []string      `toml:"requires"`
+	Tune     Space         `toml:"tune"`
+}
+
+// A Space holds the values of defines that tuning tries, and the expressions they must satisfy.
+type Space struct {
+	Values      map[string][]any `toml:"values"`
+	Constraints []Expression     `toml:"constraints"`
+}
+
+// A Dataset is a named set of parameters.
+type Dataset struct {
+	Params record.Values `toml:"params"`
+}
+
+// An Axis is a parameter with listed values. The first is its default.
+type Axis struct {
+	Values []any `toml:"values"`
+	// Requires maps a value to the extension that it needs.
+	Requires map[string]string `toml:"requires"`
+	// Generated marks an axis that steers the generator, and so means nothing for a folder.
+	Generated bool `toml:"generated"`
+}
+
+// VariantNames returns the variants' names, sorted.
+func (m *Manifest) VariantNames() []string { return slices.Sorted(maps.Keys(m.Variants)) }
+
+// DatasetNames returns the generated datasets' names, sorted.
+func (m *Manifest) DatasetNames() []string { return slices.Sorted(maps.Keys(m.Datasets)) }
+
+// AxisNames returns the axes' names, sorted.
+func (m *Manifest) AxisNames() []string { return slices.Sorted(maps.Keys(m.Axes)) }
+
+// DefaultVariant returns the variant named for a type of device, else portable, else the first.
+func (m *Manifest) DefaultVariant(deviceType string) string {
+	for _, name := range []string{deviceType, "portable"} {
+		if _, ok := m.Variants[name]; ok {
+			return name
+		}
+	}
+	return m.VariantNames()[0]
+}
+
+// OwnParams returns the parameters of a generated dataset, or of a folder if dataset is "".
+func (m *Manifest) OwnParams(dataset string) record.Values {
+	defaults := record.Values{}
+	for name, axis := range m.Axes {
+		if dataset != "" || !axis.Generated {
+			defaults[name] = axis.Values[0]
+		}
+	}
+	if dataset == "" {
+		return defaults.With(m.Folder.Params)
+	}
+	return defaults.With(m.Params, m.Datasets[dataset].Params)
+}

@@ -1,0 +1,158 @@
+package manifest
+
+import (
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"clsuite/internal/format/tomlfile"
+)
+
+func fixture(t testing.TB) string {
+	text, err := os.ReadFile("testdata/format1.toml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
+}
+
+// saved opens a manifest as a user's folder holds it.
+func saved(t *testing.T, text string) *Manifest {
+	t.Helper()
+	dir := t.TempDir()
+	if err := os.WriteFile(filepath.Join(dir, FileName), []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	library, err := Discover(fstest.MapFS{}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	b, err := library.Find(dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	b.Origin = tomlfile.File{}
+	return b.Manifest
+}
+
+func TestFormat1OpensWhole(t *testing.T) {
+	want := Recipe{
+		Buffers: map[string]Buffer{
+			"x":     {Type: "float", Count: "n", Random: []Expression{"-1.0", "1.0"}},
+			"y":     {Type: "float", Count: "n", Fill: "i % 7", Expect: "a * x[i] + y[i]", Tolerance: &Tolerance{"1e-06", "1e-06"}},
+			"spare": {Type: "uint", Count: "16"},
+		},
+		Launches: []Launch{
+			{Kernel: "saxpy", Global: []Expression{"roundup(n, WGS)"}, Local: []Expression{"WGS"}, Args: []Arg{
+				{Type: "int", Value: "n"}, {Type: "float", Value: "a"}, {Buffer: "x"}, {Buffer: "y"},
+			}},
+			{Kernel: "tidy", Global: []Expression{"4", "4"}, Args: []Arg{{Buffer: "spare"}, {Type: LocalMemory, Value: "8 * WGS"}}},
+		},
+		Work: Work{Bytes: "12 * n", Flops: "2 * n"},
+	}
+	m := saved(t, fixture(t))
+	if !reflect.DeepEqual(m.Recipe, want) {
+		t.Errorf("got  %+v\nwant %+v", m.Recipe, want)
+	}
+	if got := m.OwnParams("default").String(); got != "a=2.5,n=1000003" {
+		t.Errorf("the parameters are %s", got)
+	}
+}
+
+func TestManifestsAsPeopleSaveThem(t *testing.T) {
+	clean := fixture(t)
+	utf16 := []byte{0xFF, 0xFE}
+	for _, char := range []byte(clean) {
+		utf16 = append(utf16, char, 0)
+	}
+	for name, text := range map[string]string{
+		"CRLF and a BOM":   "\uFEFF" + strings.ReplaceAll(clean, "\n", " \r\n\r\n"),
+		"UTF-16":           string(utf16),
+		"tabs":             strings.ReplaceAll(clean, " = ", "\t=\t"),
+		"no final newline": strings.TrimSpace(clean),
+		"capitals":         strings.NewReplacer("[[launch", "[[Launch", "kernel =", "KERNEL =", "{ int", "{ Int").Replace(clean),
+	} {
+		if got, want := saved(t, text), saved(t, clean); !reflect.DeepEqual(got, want) {
+			t.Errorf("%s: got %+v", name, got)
+		}
+	}
+}
+
+// mistakes are edits to the fixture, and how the message goes on after the file's name.
+var mistakes = []struct{ old, new, want string }{
+	{`defines =`, `defnes =`, `:7: variants.portable.defnes: unknown key "defnes": did you mean "defines"?`},
+	{`[buffers.x]`, `[bufers.x]`, `: bufers: unknown key "bufers": did you mean "buffers"?`},
+	{`abs =`, `absolute =`, `:27: buffers.y.tolerance.absolute: unknown key "absolute"`},
+	{`kernel = "saxpy"`, `kernal = "saxpy"`, `:34: launch[0].kernal: unknown key "kernal": did you mean "kernel"?`},
+	{`name = "saxpy"`, "name = \"a\"\nName = \"b\"", `:1: name: it is also given as Name`},
+	{`name = "saxpy"`, ``, `: it needs a name`},
+	{`name = "saxpy"`, `name = "../x"`, `:1: name: the name "../x" must be made of`},
+	{`a = 2.5`, `a = 2,5`, `:15: `},
+	{`["saxpy.cl"]`, `"saxpy.cl"`, `:6: variants.portable.sources: it must be an array, not a string`},
+	{`[work]`, `[[work]]`, `:44: work: it must be a table, not an array`},
+	{`{ n = 10 }`, `{ m = 10 }`, `:3: cases[0].m: unknown parameter "m"`},
+	{`{ n = 10 }`, `{ n = "8,8" }`, `:3: cases[0].n: "8,8" must not hold a comma or a slash`},
+	{`[32, 64]`, `[]`, `:11: variants.portable.tune.values.WGS: it needs a value`},
+	{`"WGS <= n"`, `"WSG <= n"`, `:12: variants.portable.tune.constraints[0]: in "WSG <= n": unknown name "WSG": did you mean "WGS"?`},
+	{`"uint"`, `"unit"`, `:30: buffers.spare.type: unknown type "unit"`},
+	{`count = 16`, ``, `:29: buffers.spare: it needs a count`},
+	{`count = 16`, `count = true`, `:31: buffers.spare.count: it must be a number, or an expression`},
+	{`count = 16`, "count = 16\ntolerance = { abs = 1 }", `:32: buffers.spare.tolerance: it means nothing without expect`},
+	{`[buffers.spare]`, `[buffers.n]`, `:29: buffers.n: expressions already have another use`},
+	{`[-1.0, 1.0]`, `[1.0]`, `:20: buffers.x.random: it must be [low, high]`},
+	{`[-1.0, 1.0]`, "[0, 1]\nfill = 1", `:20: buffers.x.random: give only one of`},
+	{`a * x[i]`, `a * spare[i]`, `:26: buffers.y.expect: it sees the buffers' initial contents, and spare has none`},
+	{`a * x[i]`, `a * * x[i]`, `:26: buffers.y.expect: in "a * * x[i] + y[i]": unexpected token`},
+	{"expect = \"a * x[i] + y[i]\"\ntolerance", `#`, `: no buffer has expect or expect_file`},
+	{`roundup(n, WGS)`, `roundup(N, WGS)`, `:35: launch[0].global[0]: in "roundup(N, WGS)": unknown name "N": did you mean "n"?`},
+	{`[4, 4]`, `[4, 4, 4, 4]`, `:41: launch[1].global: it must have one to three sizes`},
+	{`local = ["WGS"]`, `local = [8, 8]`, `:36: launch[0].local: it has 2 sizes, and global has 1`},
+	{`{ int = "n" }`, `"n"`, `:37: launch[0].args[0]: a plain string names a buffer: give the value n its type`},
+	{`{ int = "n" }`, `7`, `:37: launch[0].args[0]: an argument is a buffer's name`},
+	{`{ float = "a" }`, `{ flot = "a" }`, `:37: launch[0].args[1]: unknown type "flot": did you mean "float"?`},
+	{`["spare",`, `["spar",`, `:42: launch[1].args[0]: unknown buffer "spar": did you mean "spare"?`},
+	{`kernel = "tidy"`, "kernel = \"tidy\"\nvariants = [\"gpu\"]", `:41: launch[1].variants: unknown variant "gpu"`},
+	{`[32, 64]`, strings.Repeat("[", 100_000), `: nested past the limit of 8 levels`},
+	{`bytes =`, strings.Repeat(`"a".`, 50_000) + "b =", `: nested past the limit of 8 levels`},
+	{`"12 * n"`, `"` + strings.Repeat("-", 3000) + `n"`, `:45: work.bytes: in "---`},
+	{`[work]`, strings.Repeat("#", 300_000), `: past the limit of 256 KiB`},
+}
+
+func TestMistakesAreLocated(t *testing.T) {
+	clean := fixture(t)
+	for _, m := range mistakes {
+		_, err := Parse(tomlfile.File{Name: FileName, Text: strings.Replace(clean, m.old, m.new, 1)})
+		if err == nil || !strings.HasPrefix(err.Error(), FileName+m.want) {
+			t.Errorf("with %.40q:\ngot  %v\nwant %s", m.new, err, FileName+m.want)
+		}
+	}
+}
+
+func TestBracketsInTextAreNotNesting(t *testing.T) {
+	brackets := strings.Repeat("[.a", 40)
+	saved(t, "# it's "+brackets+"\ntolerance = '''\n"+brackets+"'''\n"+strings.Replace(fixture(t), "Every", `\" `+brackets, 1))
+}
+
+func FuzzParse(f *testing.F) {
+	clean := fixture(f)
+	f.Add(clean)
+	for _, m := range mistakes {
+		f.Add(strings.Replace(clean, m.old, m.new[:min(len(m.new), 100)], 1))
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		m, err := Parse(tomlfile.File{Name: FileName, Text: text})
+		if err != nil {
+			if !strings.HasPrefix(err.Error(), FileName+":") {
+				t.Errorf("the message does not name the file: %v", err)
+			}
+			return
+		}
+		m.DefaultVariant("cpu")
+		if err := CheckValues(m.OwnParams(m.DatasetNames()[0])); err != nil {
+			t.Error(err)
+		}
+	})
+}

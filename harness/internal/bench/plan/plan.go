@@ -1,0 +1,205 @@
+// Package plan turns what the user asked for into a list of cases.
+package plan
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"clsuite/harness/internal/bench/manifest"
+	"clsuite/harness/internal/parboil/catalogue"
+	"clsuite/harness/internal/record"
+	"clsuite/internal/suggest"
+)
+
+// A Breadth says which settings of the parameters a benchmark is run with.
+type Breadth int
+
+const (
+	// Telling is the manifest's few telling cases.
+	Telling Breadth = iota
+	// Full is every combination of the axes.
+	Full
+	// Edges is the plain case and the manifest's awkward ones.
+	Edges
+	// Thorough is Telling and Edges, and each value of each axis once.
+	Thorough
+	// plain is the dataset as it stands.
+	plain
+)
+
+// A Selection is what the user asked for.
+type Selection struct {
+	// Names are benchmarks' names or folders.
+	Names []string
+	All   bool
+	// Variant is a name, "all", or "" for the device's default.
+	Variant string
+	// PortableBuiltins narrows "all" to portable for the built-in benchmarks.
+	PortableBuiltins bool
+	// Dataset is a name, a path, or "" for the default.
+	Dataset string
+	// PreferSmall makes small the default dataset of the benchmarks that have one.
+	PreferSmall bool
+	Breadth     Breadth
+	// Params are "K=V[,V…]". Keep and Skip are patterns of ids.
+	Params, Keep, Skip []string
+	Defines            record.Values
+}
+
+// A Case is ready to be run.
+type Case struct {
+	// Case holds the names, the parameters and the defines, and nothing measured.
+	record.Case
+	Of     *manifest.Benchmark
+	Source manifest.Source
+	// Folder is the dataset's folder, or "" for generated data.
+	Folder string
+	// Set is the dataset if it is one of Parboil's. Whoever fetches it fills in Folder.
+	Set *catalogue.Set
+	// Pinned names the defines that the user set.
+	Pinned []string
+	// Lacking is an extension that the case needs and the device does not have, or "".
+	Lacking string
+	// Worker is the program that has the case's driver, or "" for this one.
+	Worker string
+	// Trial marks a size that was made up, and that the manifest may not allow.
+	Trial bool
+}
+
+// absent marks a choice that one benchmark does not offer. --all leaves that benchmark out.
+type absent struct{ error }
+
+// Cases lists the cases that s selects on a device.
+func (s Selection) Cases(library *manifest.Library, device record.Device) ([]Case, error) {
+	benchmarks, err := s.Benchmarks(library)
+	if err != nil {
+		return nil, err
+	}
+	sweeps, err := parseSweeps(s.Params)
+	if err != nil {
+		return nil, err
+	}
+	var cases []Case
+	var absences []error
+	for _, b := range benchmarks {
+		more, err := s.casesOf(b, sweeps, device)
+		if err != nil {
+			err = fmt.Errorf("%s: %w", b.Name, err)
+			if !s.All || !errors.As(err, new(absent)) {
+				return nil, err
+			}
+			absences = append(absences, err)
+		}
+		if cases = append(cases, more...); len(cases) > maxCases {
+			return nil, errTooMany
+		}
+	}
+	if len(cases) == 0 && len(absences) > 0 {
+		return nil, absences[0]
+	}
+	if err := sweeps.allUsed(cases); err != nil {
+		return nil, err
+	}
+	return filter(cases, s.Keep, s.Skip)
+}
+
+// Benchmarks returns the benchmarks that s names, each once.
+func (s Selection) Benchmarks(library *manifest.Library) ([]*manifest.Benchmark, error) {
+	switch {
+	case s.All && len(s.Names) > 0:
+		return nil, errors.New("give benchmarks' names or --all, not both")
+	case s.All:
+		return library.All(), nil
+	case len(s.Names) == 0:
+		return nil, errors.New(`name a benchmark, or give --all; "suite list" shows them`)
+	}
+	var benchmarks []*manifest.Benchmark
+	for _, name := range s.Names {
+		b, err := library.Find(name)
+		if err != nil {
+			return nil, err
+		}
+		twin := slices.IndexFunc(benchmarks, func(other *manifest.Benchmark) bool { return other.Name == b.Name })
+		if twin < 0 {
+			benchmarks = append(benchmarks, b)
+		} else if benchmarks[twin].Dir != b.Dir {
+			return nil, fmt.Errorf("%s and %s are both named %q", benchmarks[twin].File(), b.File(), b.Name)
+		}
+	}
+	return benchmarks, nil
+}
+
+func (s Selection) casesOf(b *manifest.Benchmark, sweeps sweeps, device record.Device) ([]Case, error) {
+	variants, err := s.variants(b, device)
+	if err != nil {
+		return nil, absent{err}
+	}
+	data, err := s.dataset(b)
+	if err != nil {
+		return nil, err
+	}
+	settings, err := s.settings(b, data, sweeps, device)
+	if err != nil {
+		return nil, err
+	}
+	freeSize := s.makesUpSizes(b, data.own, sweeps)
+	if freeSize && device.Simulated() && s.Dataset == "" {
+		settings = shrunk(settings, data.own)
+	}
+	var cases []Case
+	for _, variant := range variants {
+		source, err := b.Source(variant)
+		if err != nil {
+			return nil, err
+		}
+		for _, overrides := range settings {
+			cases = append(cases, s.newCase(b, variant, source, data, overrides, device))
+		}
+		if !freeSize {
+			continue
+		}
+		for _, overrides := range s.trials(b, variant, data.own, settings, device) {
+			trial := s.newCase(b, variant, source, data, overrides, device)
+			trial.Trial = true
+			cases = append(cases, trial)
+		}
+	}
+	return cases, nil
+}
+
+func (s Selection) newCase(b *manifest.Benchmark, variant string, source manifest.Source, data dataset, overrides record.Values, device record.Device) Case {
+	c := Case{Of: b, Source: source, Folder: data.folder, Set: data.set, Pinned: s.Defines.Names(), Case: record.Case{
+		ID:        b.Name + "/" + variant + "/" + data.name,
+		Benchmark: b.Name, BenchmarkPath: b.Dir, Variant: variant, Dataset: data.name, DatasetPath: data.givenPath,
+		Params: data.own.With(overrides), Overrides: overrides,
+		Defines: b.Variants[variant].Defines.With(s.Defines), SourceSHA256: source.SHA256,
+	}}
+	if len(overrides) > 0 {
+		c.ID += "/" + overrides.String()
+	}
+	needs := slices.Clone(b.Variants[variant].Requires)
+	for _, name := range b.AxisNames() {
+		needs = append(needs, b.Axes[name].Requires[record.FormatValue(c.Params[name])])
+	}
+	for _, extension := range needs {
+		if extension != "" && !device.Has(extension) {
+			c.Lacking = extension
+		}
+	}
+	return c
+}
+
+func (s Selection) variants(b *manifest.Benchmark, device record.Device) ([]string, error) {
+	switch s.Variant {
+	case "":
+		return []string{b.DefaultVariant(device.Type)}, nil
+	case "all":
+		if s.PortableBuiltins && b.Dir == "" {
+			return []string{b.DefaultVariant("portable")}, nil
+		}
+		return b.VariantNames(), nil
+	}
+	name, err := suggest.Match("variant", s.Variant, b.VariantNames())
+	return []string{name}, err
+}

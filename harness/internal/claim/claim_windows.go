@@ -1,3 +1,0 @@
-package claim
-
-func lockByte(string, int64) bool { return false }

@@ -1,0 +1,92 @@
+// Package opencl is a thin binding of OpenCL 1.2, loaded at run time. Every object is released
+// explicitly, and every error names its call.
+package opencl
+
+import (
+	"fmt"
+	"sync"
+	"unsafe"
+
+	"github.com/ebitengine/purego"
+)
+
+// A handle is any of OpenCL's opaque pointers. size_t is uintptr, and a bit field is uint64.
+type handle = uintptr
+
+var (
+	clGetPlatformIDs  func(capacity uint32, platforms *handle, count *uint32) int32
+	clGetPlatformInfo infoFunc
+	clGetDeviceIDs    func(platform handle, kind uint64, capacity uint32, devices *handle, count *uint32) int32
+	clGetDeviceInfo   infoFunc
+
+	clCreateContext      func(properties *uintptr, count uint32, devices *handle, notify, data uintptr, code *int32) handle
+	clCreateCommandQueue func(context, device handle, properties uint64, code *int32) handle
+	clCreateBuffer       func(context handle, flags uint64, size uintptr, host unsafe.Pointer, code *int32) handle
+	clCreateSubBuffer    func(buffer handle, flags uint64, kind uint32, region *[2]uintptr, code *int32) handle
+
+	clCreateProgramWithSource func(context handle, count uint32, texts **byte, lengths *uintptr, code *int32) handle
+	clBuildProgram            func(program handle, count uint32, devices *handle, options string, notify, data uintptr) int32
+	clGetProgramInfo          infoFunc
+	clGetProgramBuildInfo     deviceInfoFunc
+	clCreateKernel            func(program handle, name string, code *int32) handle
+	clGetKernelInfo           infoFunc
+	clGetKernelWorkGroupInfo  deviceInfoFunc
+	clGetKernelArgInfo        func(kernel handle, index, name uint32, capacity uintptr, value unsafe.Pointer, size *uintptr) int32
+	clSetKernelArg            func(kernel handle, index uint32, size uintptr, value unsafe.Pointer) int32
+
+	clEnqueueNDRangeKernel func(queue, kernel handle, dimensions uint32, offset, global, local *uintptr, waits uint32, waitFor, event *handle) int32
+	clEnqueueReadBuffer    transferFunc
+	clEnqueueWriteBuffer   transferFunc
+	clEnqueueCopyBuffer    func(queue, from, to handle, fromOffset, toOffset, size uintptr, waits uint32, waitFor, event *handle) int32
+	clEnqueueFillBuffer    func(queue, buffer handle, pattern unsafe.Pointer, patternSize, offset, size uintptr, waits uint32, waitFor, event *handle) int32
+	clFlush, clFinish      func(queue handle) int32
+
+	clEnqueueMapBuffer      func(queue, buffer handle, blocking uint32, flags uint64, offset, size uintptr, waits uint32, waitFor, event *handle, code *int32) unsafe.Pointer
+	clEnqueueUnmapMemObject func(queue, buffer handle, mapped *byte, waits uint32, waitFor, event *handle) int32
+
+	clWaitForEvents                         func(count uint32, events *handle) int32
+	clGetEventInfo, clGetEventProfilingInfo infoFunc
+
+	clReleaseContext, clReleaseCommandQueue, clReleaseMemObject func(handle) int32
+	clReleaseProgram, clReleaseKernel, clReleaseEvent           func(handle) int32
+)
+
+type (
+	infoFunc       func(object handle, name uint32, capacity uintptr, value unsafe.Pointer, size *uintptr) int32
+	deviceInfoFunc func(object, device handle, name uint32, capacity uintptr, value unsafe.Pointer, size *uintptr) int32
+	transferFunc   func(queue, buffer handle, blocking uint32, offset, size uintptr, host *byte, waits uint32, waitFor, event *handle) int32
+)
+
+var load = sync.OnceValue(func() error {
+	library, err := openLibrary()
+	if err != nil {
+		return fmt.Errorf("%w (%w)", ErrNoDriver, err)
+	}
+	for name, function := range map[string]any{
+		"clGetPlatformIDs": &clGetPlatformIDs, "clGetPlatformInfo": &clGetPlatformInfo,
+		"clGetDeviceIDs": &clGetDeviceIDs, "clGetDeviceInfo": &clGetDeviceInfo,
+		"clCreateContext": &clCreateContext, "clCreateCommandQueue": &clCreateCommandQueue,
+		"clCreateBuffer": &clCreateBuffer, "clCreateSubBuffer": &clCreateSubBuffer,
+		"clCreateProgramWithSource": &clCreateProgramWithSource, "clBuildProgram": &clBuildProgram,
+		"clGetProgramInfo": &clGetProgramInfo, "clGetProgramBuildInfo": &clGetProgramBuildInfo,
+		"clCreateKernel": &clCreateKernel, "clSetKernelArg": &clSetKernelArg,
+		"clGetKernelInfo": &clGetKernelInfo, "clGetKernelWorkGroupInfo": &clGetKernelWorkGroupInfo,
+		"clGetKernelArgInfo":     &clGetKernelArgInfo,
+		"clEnqueueNDRangeKernel": &clEnqueueNDRangeKernel,
+		"clEnqueueReadBuffer":    &clEnqueueReadBuffer, "clEnqueueWriteBuffer": &clEnqueueWriteBuffer,
+		"clEnqueueCopyBuffer": &clEnqueueCopyBuffer, "clEnqueueFillBuffer": &clEnqueueFillBuffer,
+		"clEnqueueMapBuffer": &clEnqueueMapBuffer, "clEnqueueUnmapMemObject": &clEnqueueUnmapMemObject,
+		"clFlush": &clFlush, "clFinish": &clFinish, "clWaitForEvents": &clWaitForEvents,
+		"clGetEventInfo": &clGetEventInfo, "clGetEventProfilingInfo": &clGetEventProfilingInfo,
+		"clReleaseContext": &clReleaseContext, "clReleaseCommandQueue": &clReleaseCommandQueue,
+		"clReleaseMemObject": &clReleaseMemObject, "clReleaseProgram": &clReleaseProgram,
+		"clReleaseKernel": &clReleaseKernel, "clReleaseEvent": &clReleaseEvent,
+	} {
+		address, err := findSymbol(library, name)
+		if err != nil {
+			return fmt.Errorf("the OpenCL library lacks %s, which OpenCL 1.2 has: %w", name, err)
+		}
+		purego.RegisterFunc(function, address)
+	}
+	return nil
+})

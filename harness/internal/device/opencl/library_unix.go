@@ -1,0 +1,50 @@
+//go:build unix
+
+package opencl
+
+import (
+	"runtime"
+	"sync"
+	"syscall"
+
+	"github.com/ebitengine/purego"
+)
+
+func openLibrary() (uintptr, error) {
+	name := "libOpenCL.so.1"
+	if runtime.GOOS == "darwin" {
+		name = "/System/Library/Frameworks/OpenCL.framework/OpenCL"
+	}
+	return purego.Dlopen(name, purego.RTLD_NOW|purego.RTLD_GLOBAL)
+}
+
+func findSymbol(library uintptr, name string) (uintptr, error) { return purego.Dlsym(library, name) }
+
+// signalAction is larger than any C library's struct sigaction, whose fields we never read.
+type signalAction [32]uint64
+
+var sigaction = sync.OnceValue(func() (call func(signal int32, action, previous *signalAction) int32) {
+	purego.RegisterLibFunc(&call, purego.RTLD_DEFAULT, "sigaction")
+	return call
+})
+
+// keepSignalHandlers returns a function that puts the present handlers back.
+//
+// The LLVM inside PoCL installs handlers that do not run on Go's signal stack, which crashes the
+// process at random. SIGFPE stays with the runtime: PoCL needs it to survive a kernel's integer
+// division by zero, and Go does not.
+func keepSignalHandlers() (restore func()) {
+	const standardSignals = 32
+	saved := map[int32]*signalAction{}
+	for signal := int32(1); signal < standardSignals; signal++ {
+		action := new(signalAction)
+		if signal != int32(syscall.SIGFPE) && sigaction()(signal, nil, action) == 0 {
+			saved[signal] = action
+		}
+	}
+	return func() {
+		for signal, action := range saved {
+			sigaction()(signal, action, nil)
+		}
+	}
+}

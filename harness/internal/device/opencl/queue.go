@@ -1,0 +1,107 @@
+package opencl
+
+import (
+	"cmp"
+	"unsafe"
+)
+
+// Large commands are cut into pieces, because some runtimes keep their sizes in 32 bits.
+const pieceBytes = 1 << 30
+
+// A Queue is an in-order command queue. A method with an event argument stores the command's
+// event there, unless it is nil.
+type Queue struct{ id handle }
+
+// Launch enqueues a kernel, to start once after is complete. local and after may be nil.
+func (q Queue) Launch(kernel *Kernel, global, local []int, after, event *Event) error {
+	var waits uint32
+	if after != nil {
+		waits = 1
+	}
+	return check("clEnqueueNDRangeKernel", clEnqueueNDRangeKernel(q.id, kernel.id, uint32(len(global)),
+		nil, sizes(global), sizes(local), waits, (*handle)(after), (*handle)(event)))
+}
+
+func sizes(values []int) *uintptr {
+	if len(values) == 0 {
+		return nil
+	}
+	converted := make([]uintptr, len(values))
+	for i, value := range values {
+		converted[i] = uintptr(value)
+	}
+	return &converted[0]
+}
+
+// Read copies from a buffer to the host. Like Write it blocks, so the runtime never holds on to
+// Go's memory.
+func (q Queue) Read(buffer Buffer, offset int, into []byte, event *Event) error {
+	return check("clEnqueueReadBuffer",
+		clEnqueueReadBuffer(q.id, buffer.id, 1, uintptr(offset), uintptr(len(into)), &into[0], 0, nil, (*handle)(event)))
+}
+
+// Write copies from the host to a buffer.
+func (q Queue) Write(buffer Buffer, offset int, data []byte, event *Event) error {
+	return check("clEnqueueWriteBuffer",
+		clEnqueueWriteBuffer(q.id, buffer.id, 1, uintptr(offset), uintptr(len(data)), &data[0], 0, nil, (*handle)(event)))
+}
+
+// Copy enqueues a copy of the first size bytes of one buffer to another.
+func (q Queue) Copy(to, from Buffer, size int) error {
+	for offset := 0; offset < size; offset += pieceBytes {
+		at, length := uintptr(offset), uintptr(min(pieceBytes, size-offset))
+		if err := check("clEnqueueCopyBuffer", clEnqueueCopyBuffer(q.id, from.id, to.id, at, at, length, 0, nil, nil)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Fill enqueues setting the first size bytes of a buffer to value. Only the first piece is filled,
+// and the others are copies of it, because NVIDIA's fill faults from an offset of 2³¹ patterns.
+func (q Queue) Fill(buffer Buffer, size int, value byte) error {
+	pattern := [4]byte{value, value, value, value}
+	fill := func(offset, length, patternSize int) error {
+		if length == 0 {
+			return nil
+		}
+		return check("clEnqueueFillBuffer",
+			clEnqueueFillBuffer(q.id, buffer.id, unsafe.Pointer(&pattern), uintptr(patternSize), uintptr(offset), uintptr(length), 0, nil, nil))
+	}
+	// Whole words are faster than bytes, which are left for the end.
+	first := min(size, pieceBytes)
+	words := first &^ (len(pattern) - 1)
+	err := cmp.Or(fill(0, words, len(pattern)), fill(words, first-words, 1))
+	for offset := first; offset < size && err == nil; offset += pieceBytes {
+		length := uintptr(min(pieceBytes, size-offset))
+		err = check("clEnqueueCopyBuffer", clEnqueueCopyBuffer(q.id, buffer.id, buffer.id, 0, uintptr(offset), length, 0, nil, nil))
+	}
+	return err
+}
+
+// Map waits for the queued commands, and returns the first size bytes of a buffer as memory of the
+// host. No command may use the buffer until Unmap.
+func (q Queue) Map(buffer Buffer, size int, writable bool) ([]byte, error) {
+	const mapRead, mapWrite = 1 << 0, 1 << 1
+	flags := uint64(mapRead)
+	if writable {
+		flags |= mapWrite
+	}
+	var code int32
+	mapped := clEnqueueMapBuffer(q.id, buffer.id, 1, flags, 0, uintptr(size), 0, nil, nil, &code)
+	if err := check("clEnqueueMapBuffer", code); err != nil {
+		return nil, err
+	}
+	return unsafe.Slice((*byte)(mapped), size), nil
+}
+
+// Unmap enqueues handing back what Map returned.
+func (q Queue) Unmap(buffer Buffer, mapped []byte) error {
+	return check("clEnqueueUnmapMemObject", clEnqueueUnmapMemObject(q.id, buffer.id, &mapped[0], 0, nil, nil))
+}
+
+// Flush hands the queued commands to the device.
+func (q Queue) Flush() error { return check("clFlush", clFlush(q.id)) }
+
+// Finish waits for the queued commands.
+func (q Queue) Finish() error { return check("clFinish", clFinish(q.id)) }

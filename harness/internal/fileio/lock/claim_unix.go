@@ -1,0 +1,34 @@
+//go:build unix
+
+package lock
+
+import (
+	"sync"
+
+	"golang.org/x/sys/unix"
+)
+
+// folders are never closed: closing any descriptor of one would drop all this process's locks on it.
+var folders = struct {
+	sync.Mutex
+	open map[string]int
+}{open: map[string]int{}}
+
+// lockByte takes a shared lock on one byte of the folder itself, which any user who can read it may
+// do, and reports whether another process holds one there.
+func lockByte(folder string, offset int64) bool {
+	folders.Lock()
+	defer folders.Unlock()
+	descriptor, isOpen := folders.open[folder]
+	if !isOpen {
+		var err error
+		if descriptor, err = unix.Open(folder, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0); err != nil {
+			return false
+		}
+		folders.open[folder] = descriptor
+	}
+	ours := unix.Flock_t{Type: unix.F_RDLCK, Start: offset, Len: 1}
+	theirs := unix.Flock_t{Type: unix.F_WRLCK, Start: offset, Len: 1}
+	return unix.FcntlFlock(uintptr(descriptor), unix.F_SETLK, &ours) == nil &&
+		unix.FcntlFlock(uintptr(descriptor), unix.F_GETLK, &theirs) == nil && theirs.Type != unix.F_UNLCK
+}

@@ -1,0 +1,3 @@
+package lock
+
+func lockByte(string, int64) bool { return false }

@@ -1,0 +1,82 @@
+package terminal
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"clsuite/harness/internal/analysis/compare"
+	"clsuite/harness/internal/record"
+)
+
+// Comparison writes which runs were compared, what differs between them, and the table.
+func Comparison(w io.Writer, c *compare.Comparison, baseName, newName string) {
+	fmt.Fprintf(w, "Baseline: %s\nNew:      %s\n", origin(baseName, c.Base), origin(newName, c.New))
+	if len(c.Differences) > 0 {
+		fmt.Fprintln(w, "\nWhat differs:")
+	}
+	for _, d := range c.Differences {
+		fmt.Fprintln(w, Text(fmt.Sprintf("  %s: %s → %s", d.What, d.Base, d.New)))
+	}
+	var rows [][]any
+	var troubled []*record.Case
+	var reasons footnotes
+	for _, row := range c.Rows {
+		rows = append(rows, []any{
+			Text(row.Title()), verdict(w, row.Verdict), Time(row.BaseNS), Time(row.NewNS),
+			row.RatioText(), row.IntervalText(), Rounds(row), reasons.mark(row.Reason),
+		})
+		// A stored baseline's warnings were shown when it was measured.
+		if c.Interleaved && row.Base.Warned() {
+			base := *row.Base
+			base.ID += " (baseline)"
+			troubled = append(troubled, &base)
+		}
+		if row.Verdict == compare.Failed || row.New.Warned() {
+			troubled = append(troubled, row.New)
+		}
+	}
+	fmt.Fprintln(w)
+	Table(w, []any{"case", "verdict", "baseline", "new", "ratio", IntervalHeading, "rounds", "why"}, rows, "baseline", "new", "ratio", "rounds")
+	fmt.Fprint(w, reasons.text.String())
+	messages(w, troubled)
+	fmt.Fprintf(w, "\n%s\n", c.Summary())
+}
+
+// footnotes keep sentences out of a table, which would be too wide for a terminal with them.
+type footnotes struct {
+	marks map[string]string
+	text  strings.Builder
+}
+
+func (f *footnotes) mark(note string) string {
+	if note == "" || f.marks[note] != "" {
+		return f.marks[note]
+	}
+	if f.marks == nil {
+		f.marks = map[string]string{}
+		f.text.WriteString("\n")
+	}
+	f.marks[note] = fmt.Sprintf("[%d]", len(f.marks)+1)
+	fmt.Fprintln(&f.text, f.marks[note], Text(note))
+	return f.marks[note]
+}
+
+// IntervalHeading stands over the ratios' intervals.
+var IntervalHeading = fmt.Sprintf("%.0f%% interval", 100*compare.Confidence)
+
+// Rounds writes how many rounds stand behind a row's ratio.
+func Rounds(row *compare.Row) string {
+	if row.Ratio == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%d+%d", row.BaseRounds, row.NewRounds)
+}
+
+func origin(name string, result *record.Result) string {
+	text := fmt.Sprintf("%s, from %s, on %s", Text(name), Started(result), Device(result.Device))
+	if result.Unfinished {
+		text += ", cut short"
+	}
+	return text
+}

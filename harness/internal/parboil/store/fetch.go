@@ -1,0 +1,150 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"clsuite/harness/internal/parboil/catalogue"
+)
+
+// Fetch brings those of the sets into the cache that are not intact there. If all are, it neither
+// connects nor writes. A set that cannot be had does not stop the others.
+func (s *Store) Fetch(ctx context.Context, sets []*catalogue.Set, from Sources) error {
+	fileBases, archives, err := s.addresses(from)
+	if err != nil {
+		return err
+	}
+	intact := func(set *catalogue.Set) bool { return s.Verify(set) == nil }
+	lacking := slices.DeleteFunc(slices.Clone(sets), intact)
+	if len(lacking) == 0 {
+		return nil
+	}
+	unlock, err := s.lock(ctx)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+
+	failure := &unavailable{archive: s.catalogue.Archive.Path, offline: from.Offline}
+	for _, set := range lacking {
+		// Another process may have fetched it while this one waited.
+		problem := s.Verify(set)
+		if problem == nil {
+			continue
+		}
+		if !errors.Is(problem, ErrNotCached) {
+			s.say("%s must be fetched again: %v", set.ID(), problem)
+		}
+		if causes, ok := s.fetchFiles(ctx, set, fileBases); !ok {
+			failure.sets = append(failure.sets, set)
+			failure.causes = append(failure.causes, causes...)
+		}
+	}
+	if len(failure.sets) == 0 || ctx.Err() != nil {
+		return ctx.Err()
+	}
+	causes, ok := s.fetchArchive(ctx, failure.sets, archives)
+	switch {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case ok:
+		return s.admitFromArchive(ctx, failure.sets)
+	}
+	failure.causes = append(failure.causes, causes...)
+	return failure
+}
+
+// fetchFiles tries each base in turn. The next one supplies what the last one did not.
+func (s *Store) fetchFiles(ctx context.Context, set *catalogue.Set, bases []*url.URL) (causes []error, ok bool) {
+	if !set.HasChecksums() {
+		return nil, false
+	}
+	for _, base := range bases {
+		if ctx.Err() != nil {
+			break
+		}
+		folder := base.JoinPath(set.ID())
+		err := s.unlessStalled(folder, set.ID(), func() error {
+			s.say("fetching %s (%s) from %s", set.ID(), DescribeSize(set.Size()), base.Redacted())
+			return s.copyFiles(ctx, set, folder)
+		})
+		if err == nil {
+			return nil, true
+		}
+		causes = append(causes, err)
+	}
+	return causes, false
+}
+
+// copyFiles gathers the files that the cache lacks of a set with checksums, and admits them once
+// all have passed.
+func (s *Store) copyFiles(ctx context.Context, set *catalogue.Set, folder *url.URL) error {
+	total, exact := set.Size()
+	if !exact {
+		total = unknownTotal
+	}
+	bar := s.newBar(set.ID(), total)
+	defer bar.clear()
+	var gathered []catalogue.File
+	var done int64
+	for _, file := range set.Files {
+		before := done
+		if check(file, s.Path(set)) != nil {
+			address := folder.JoinPath(file.Path)
+			advance := func(length int64) { done = before + length; bar.set(done) }
+			if err := s.client.Get(ctx, address, file, s.partial(path.Join(set.ID(), file.Path)), advance); err != nil {
+				return fmt.Errorf("%s: %w", address.Redacted(), err)
+			}
+			gathered = append(gathered, file)
+		}
+		done = max(done, before+file.Size)
+	}
+	// The catalogue describes the set from now on, even if it first came out of the archive.
+	if err := os.Remove(filepath.Join(s.Path(set), receiptName)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return s.admit(set, s.partial(set.ID()), gathered)
+}
+
+// fetchArchive puts the archive in the cache, where it stays for other sets and for mirroring.
+func (s *Store) fetchArchive(ctx context.Context, sets []*catalogue.Set, addresses []*url.URL) (causes []error, ok bool) {
+	err := s.VerifyArchive()
+	if err == nil {
+		return nil, true
+	}
+	if !errors.Is(err, ErrNotCached) {
+		causes = append(causes, err)
+	}
+	size := DescribeSize(s.catalogue.Archive.Size, true)
+	for _, address := range addresses {
+		if ctx.Err() != nil {
+			break
+		}
+		err := s.unlessStalled(address, s.catalogue.Archive.Path, func() error {
+			s.say("fetching Parboil's whole archive (%s) for %s from %s", size, nameSets(sets), address.Redacted())
+			return s.copyArchive(ctx, address)
+		})
+		if err == nil {
+			return nil, true
+		}
+		causes = append(causes, err)
+	}
+	return causes, false
+}
+
+func (s *Store) copyArchive(ctx context.Context, address *url.URL) error {
+	archive := s.catalogue.Archive.File
+	bar := s.newBar(archive.Path, archive.Size)
+	defer bar.clear()
+	if err := s.client.Get(ctx, address, archive, s.partial(archive.Path), bar.set); err != nil {
+		return fmt.Errorf("%s: %w", address.Redacted(), err)
+	}
+	return os.Rename(s.partial(archive.Path), s.archivePath())
+}

@@ -1,0 +1,129 @@
+// Package driverbuild builds a worker for a Go driver that is not compiled in.
+package driverbuild
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"clsuite/harness/internal/fileio/cache"
+)
+
+// module is the module that a driver must lie in, or that its own must require.
+const module = "clsuite"
+
+const mainSource = `package main
+
+import (
+	"os"
+
+	driver %q
+	"` + module + `/harness"
+	"` + module + `/harness/cli"
+)
+
+func main() {
+	os.Exit(cli.Main(nil, map[string]harness.Driver{%q: driver.Drive}, os.Args[1:], os.Stdout, os.Stderr))
+}
+`
+
+// HasDriver reports whether a folder holds Go source.
+func HasDriver(dir string) bool {
+	entries, _ := os.ReadDir(dir)
+	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return filepath.Ext(entry.Name()) == ".go" })
+}
+
+// Build compiles the driver in dir, and returns the path of a worker that has it under name.
+// It writes nothing in the driver's module, and Go's own cache makes a repeat quick.
+func Build(ctx context.Context, dir, name string) (string, error) {
+	if _, err := exec.LookPath("go"); err != nil {
+		return "", errors.New("its Go driver must be built, and go is not on the PATH: install Go, or list buffers and launches in the manifest")
+	}
+	tool := goTool{ctx, dir}
+	importPath, err := tool.run("list", "-e", "-find", "-f", "{{.ImportPath}}", ".")
+	ours, notRequired := tool.run("list", "-m", "-f", "{{.Dir}}", module)
+	if err := cmp.Or(err, notRequired); err != nil {
+		return "", fmt.Errorf("a Go driver must lie in a module that requires %[1]s. To make one there:\n  go mod init example.com/%[2]s\n"+
+			"  go mod edit -require %[1]s@v0.0.0 -replace %[1]s=PATH/TO/%[1]s\n  go mod tidy\n%[3]w", module, name, err)
+	}
+	scratch, err := os.MkdirTemp("", "suite-driver-")
+	if err != nil {
+		return "", err
+	}
+	defer os.RemoveAll(scratch)
+
+	// The main package seems to lie beside the driver, so that it may import an internal one.
+	main := filepath.Join(dir, "_worker", "main.go")
+	overlay, err := writeOverlay(scratch, main, fmt.Sprintf(mainSource, importPath, name))
+	if err != nil {
+		return "", err
+	}
+	moduleFlags, err := tool.copyModule(scratch, ours)
+	if err != nil {
+		return "", err
+	}
+	root, err := cache.Root()
+	if err != nil {
+		return "", err
+	}
+	worker := filepath.Join(root, "drivers", fmt.Sprintf("%s-%.8x.exe", name, sha256.Sum256([]byte(dir))))
+	if _, err := tool.run(slices.Concat([]string{"build", "-buildvcs=false", "-overlay", overlay, "-o", worker}, moduleFlags, []string{main})...); err != nil {
+		return "", fmt.Errorf("its Go driver does not build:\n%w", err)
+	}
+	return worker, nil
+}
+
+// writeOverlay returns a file that tells Go to see source at path.
+func writeOverlay(scratch, path, source string) (string, error) {
+	actual, overlay := filepath.Join(scratch, "main.go"), filepath.Join(scratch, "overlay.json")
+	mapping, err := json.Marshal(map[string]any{"Replace": map[string]string{path: actual}})
+	return overlay, errors.Join(err, os.WriteFile(actual, []byte(source), 0o600), os.WriteFile(overlay, mapping, 0o600))
+}
+
+// A goTool runs the go command in a folder.
+type goTool struct {
+	ctx context.Context
+	dir string
+}
+
+func (g goTool) run(args ...string) (string, error) {
+	cmd := exec.CommandContext(g.ctx, "go", args...)
+	var stderr bytes.Buffer
+	cmd.Dir, cmd.Stderr, cmd.Env = g.dir, &stderr, append(os.Environ(), "CGO_ENABLED=0", "PWD="+g.dir)
+	stdout, err := cmd.Output()
+	if err != nil && stderr.Len() > 0 {
+		err = errors.New(strings.TrimSpace(stderr.String()))
+	}
+	return strings.TrimSpace(string(stdout)), err
+}
+
+// copyModule returns the flags that let Go complete a copy of go.mod and go.sum. A tidy module
+// lists only what its driver imports, and a worker needs more. ours is module's folder.
+func (g goTool) copyModule(scratch, ours string) ([]string, error) {
+	places, err := g.run("env", "GOMOD", "GOWORK")
+	original, workspace, _ := strings.Cut(places, "\n")
+	if err != nil || workspace != "" && workspace != "off" {
+		return nil, err
+	}
+	requirements, err := os.ReadFile(original)
+	if err != nil {
+		return nil, err
+	}
+	// Where a go.sum is missing, Go looks the sums up.
+	theirSums, _ := os.ReadFile(filepath.Join(filepath.Dir(original), "go.sum"))
+	ourSums, _ := os.ReadFile(filepath.Join(ours, "go.sum"))
+	modfile := filepath.Join(scratch, "go.mod")
+	return []string{"-mod=mod", "-modfile", modfile}, errors.Join(
+		os.WriteFile(modfile, requirements, 0o600),
+		os.WriteFile(filepath.Join(scratch, "go.sum"), slices.Concat(theirSums, []byte("\n"), ourSums), 0o600),
+	)
+}

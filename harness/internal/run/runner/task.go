@@ -1,0 +1,135 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"clsuite/harness/internal/bench/plan"
+	"clsuite/harness/internal/protocol"
+	"clsuite/harness/internal/record"
+)
+
+// A Task is one case of a run, and what its rounds have found.
+type Task struct {
+	Plan   plan.Case
+	Record *record.Case
+	// Shared is set once another process has used the device during a timed round.
+	Shared bool
+
+	run     *Run
+	partner *Task
+	cost    cost
+	// inherited is set while all the rounds are an earlier process's, whose input may have differed.
+	inherited bool
+}
+
+// Wants reports whether the case is still passing and has fewer rounds than these.
+func (t *Task) Wants(rounds int) bool {
+	return t.Record.Status == "" || t.Record.Status == record.Pass && len(t.Record.Rounds) < rounds
+}
+
+// Round measures one more round. A case that fails is no error: the error is for bad input, an
+// interruption, or a worker that cannot be started.
+func (t *Task) Round(ctx context.Context) error { return t.round(ctx, link{}) }
+
+func (t *Task) round(ctx context.Context, to link) error {
+	// The partner learns from the closing that this worker has ended.
+	defer to.close()
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if t.Plan.Lacking != "" {
+		t.end(record.Skipped, "the device lacks "+t.Plan.Lacking)
+		return nil
+	}
+	settings := t.run.header.Settings
+	request := t.request()
+	request.Role = to.role
+	t.run.grantPatience(request)
+	start := time.Now()
+	t.noteSharing()
+	got, err := ask(ctx, t.Plan.Worker, protocol.Request{Round: request}, settings.Env, settings.Timeout+request.Patience, to.pipes...)
+	t.noteSharing()
+	t.cost = cost{time.Since(start) - hostCores.spend(got.Case.Rounds), got.DeviceBytes}
+	switch {
+	case errors.Is(err, errTimeout):
+		t.end(record.Timeout, fmt.Sprintf("a round did not end within %v (see --timeout)", settings.Timeout))
+	case errors.As(err, new(crash)):
+		t.end(record.Crash, err.Error())
+	case err != nil:
+		return err
+	case got.Refusal != "":
+		return fmt.Errorf("%s: %s", t.Plan.ID, got.Refusal)
+	case t.inherited && t.inputDiffers(got.Case):
+		return t.errInputChanged()
+	case t.run.header.Device.Simulated():
+		t.absorb(withFindings(got.Case, got.stderr, t.Plan.Source.Text))
+	default:
+		t.absorb(got.Case)
+	}
+	return nil
+}
+
+func (t *Task) request() *protocol.Round {
+	settings := t.run.header.Settings
+	first := len(t.Record.Rounds) == 0
+	request := &protocol.Round{
+		Device: t.run.header.Device, Benchmark: t.Plan.Benchmark, Variant: t.Plan.Variant, Folder: t.Plan.Folder,
+		Params: t.Plan.Params, Defines: t.Plan.Defines, Pinned: t.Plan.Pinned,
+		Source: t.Plan.Source.Text, BuildOptions: settings.BuildOpts, Cache: settings.Cache, Timeout: settings.Timeout,
+		Untimed: t.run.Untimed, HashInput: first && !t.run.Unhashed || t.inherited,
+	}
+	if b := t.Plan.Of; b.HasRecipe() {
+		request.Recipe, request.Trial = &b.Origin, t.Plan.Trial
+	}
+	if first && t.run.SaveTo != "" {
+		request.SaveTo = filepath.Join(t.run.SaveTo, t.Plan.ID)
+	}
+	return request
+}
+
+// absorb adds a round's findings to the record.
+func (t *Task) absorb(found record.Case) {
+	c := t.Record
+	t.inherited = false
+	if len(c.Rounds) == 0 {
+		c.InputSHA256, c.Params, c.Defines, c.Work = found.InputSHA256, found.Params, found.Defines, found.Work
+	}
+	c.Warnings, c.Notes = union(c.Warnings, found.Warnings), union(c.Notes, found.Notes)
+	found.Check.MaxError = max(found.Check.MaxError, c.Check.MaxError)
+	c.Check = found.Check
+	if found.Status != record.Pass {
+		t.end(found.Status, found.Message)
+		return
+	}
+	if len(c.Stages) == 0 {
+		c.Stages = found.Stages
+	}
+	c.Status, c.TimingMethod = record.Pass, found.TimingMethod
+	c.Rounds = append(c.Rounds, found.Rounds...)
+	c.Summarise()
+}
+
+// end closes a case that did not pass. The times of its earlier rounds go too.
+func (t *Task) end(status record.Status, message string) {
+	c := t.Record
+	if passed := len(c.Rounds); passed > 0 {
+		message += fmt.Sprintf("\n(in round %d, after the earlier ones had passed)", passed+1)
+	}
+	c.Status, c.Message = status, message
+	c.TimingMethod, c.Stages, c.Rounds = "", nil, []record.Round{}
+	c.Summarise()
+}
+
+func union(list, more []string) []string {
+	for _, text := range more {
+		if !slices.Contains(list, text) {
+			list = append(list, text)
+		}
+	}
+	return list
+}

@@ -1,0 +1,146 @@
+package tune
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"clsuite/harness/internal/bench/manifest"
+	"clsuite/harness/internal/bench/plan"
+	"clsuite/harness/internal/fileio/atomicfile"
+	"clsuite/harness/internal/record"
+	"clsuite/internal/format/tomlfile"
+
+	"github.com/BurntSushi/toml"
+)
+
+// format is the version of the file that this program writes, and the newest it reads.
+const format = 1
+
+// A File holds tuned defines for any number of benchmarks and devices.
+type File struct {
+	Format  int     `toml:"format"`
+	Entries []Entry `toml:"tuned"`
+}
+
+// An Entry holds the defines for one variant, and says what they were tuned for.
+type Entry struct {
+	Benchmark    string `toml:"benchmark" json:"benchmark"`
+	Variant      string `toml:"variant" json:"variant"`
+	Case         string `toml:"case" json:"case"`
+	Device       string `toml:"device" json:"device"`
+	Driver       string `toml:"driver" json:"driver"`
+	SourceSHA256 string `toml:"source_sha256" json:"source_sha256"`
+
+	Choice    Choice  `toml:"choice" json:"choice"`
+	KernelNS  float64 `toml:"kernel_ns" json:"kernel_ns"`
+	DefaultNS float64 `toml:"default_ns,omitzero" json:"default_ns,omitempty"`
+
+	Defines record.Values `toml:"defines" json:"defines"`
+}
+
+func (e Entry) isFor(benchmark, variant string) bool {
+	return strings.EqualFold(e.Benchmark, benchmark) && strings.EqualFold(e.Variant, variant)
+}
+
+func driver(device record.Device) string {
+	return strings.TrimSpace(device.Platform + " " + device.DriverVersion)
+}
+
+// Read opens a tuned file.
+func Read(path string) (*File, error) {
+	text, err := tomlfile.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	return parse(text)
+}
+
+func parse(text tomlfile.File) (*File, error) {
+	// A newer format may have keys that this one lacks, so the number comes first.
+	var loose map[string]any
+	if err := text.Decode(&loose); err != nil {
+		return nil, err
+	}
+	number, _ := loose["format"].(int64)
+	if number > format {
+		return nil, text.Errorf(tomlfile.Key{"format"}, "%d is newer than this program's %d: upgrade suite", number, format)
+	}
+	var f File
+	if err := text.Decode(&f); err != nil {
+		return nil, err
+	}
+	if f.Format != format {
+		return nil, text.Errorf(nil, "not a tuned file: it lacks format = %d", format)
+	}
+	for i, entry := range f.Entries {
+		at := tomlfile.Key{"tuned", i}
+		if entry.Benchmark == "" || entry.Variant == "" {
+			return nil, text.Errorf(at, "it needs a benchmark and a variant")
+		}
+		if err := manifest.CheckValues(entry.Defines); err != nil {
+			return nil, text.Errorf(at.At("defines"), "%w", err)
+		}
+	}
+	return &f, nil
+}
+
+// ReadOrNew is Read, but gives an empty file where there is none yet.
+func ReadOrNew(path string) (*File, error) {
+	f, err := Read(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return &File{Format: format}, nil
+	}
+	return f, err
+}
+
+// Save adds an entry to the file at path, in place of any for the same variant and device.
+func Save(path string, entry Entry) error {
+	f, err := ReadOrNew(path)
+	if err != nil {
+		return err
+	}
+	f.Entries = append(slices.DeleteFunc(f.Entries, func(old Entry) bool {
+		return old.isFor(entry.Benchmark, entry.Variant) && old.Device == entry.Device
+	}), entry)
+
+	text := bytes.NewBufferString("# Written by \"suite tune\". Use it with --tuned.\n")
+	encoder := toml.NewEncoder(text)
+	encoder.Indent = ""
+	if err := encoder.Encode(f); err != nil {
+		return err
+	}
+	return atomicfile.Write(path, text.Bytes())
+}
+
+// Apply gives a case the defines that the file has for its variant, except those that the user set.
+// It prefers an entry for this device, and warns of each way in which the entry may not hold.
+func (f *File) Apply(c *plan.Case, device record.Device) (warnings []string, found bool) {
+	var entry Entry
+	for _, other := range f.Entries {
+		if other.isFor(c.Benchmark, c.Variant) && (!found || other.Device == device.Name) {
+			entry, found = other, true
+		}
+	}
+	if !found {
+		return nil, false
+	}
+	c.Defines = c.Defines.With()
+	for name, value := range entry.Defines {
+		if !slices.Contains(c.Pinned, name) {
+			c.Defines[name] = value
+		}
+	}
+	if entry.Device != device.Name {
+		warnings = append(warnings, fmt.Sprintf("it was tuned on another device, %s", entry.Device))
+	} else if entry.Driver != driver(device) {
+		warnings = append(warnings, fmt.Sprintf("it was tuned with another driver, %s", entry.Driver))
+	}
+	if entry.SourceSHA256 != c.SourceSHA256 {
+		warnings = append(warnings, "its sources have changed since it was tuned")
+	}
+	return warnings, true
+}

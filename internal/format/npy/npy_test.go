@@ -1,0 +1,116 @@
+package npy
+
+import (
+	"encoding/binary"
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"clsuite/internal/format/scalar"
+)
+
+func contents(header string, data any) []byte {
+	file := binary.LittleEndian.AppendUint16([]byte(magic+"\x01\x00"), uint16(len(header)))
+	file, _ = binary.Append(append(file, header...), binary.LittleEndian, data)
+	return file
+}
+
+func header(dtype, shape string) string {
+	return "{'descr': '" + dtype + "', 'fortran_order': False, 'shape': (" + shape + "), }\n"
+}
+
+func read(t *testing.T, file []byte, as scalar.Type) ([]byte, error) {
+	path := filepath.Join(t.TempDir(), "x.npy")
+	if err := os.WriteFile(path, file, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	array, err := Open(path)
+	if err != nil {
+		return nil, err
+	}
+	return array.Read(as)
+}
+
+// NumPy wrote the files in testdata. Each holds arange(24).reshape(2, 3, 4).
+func samples(t testing.TB) map[string][]byte {
+	paths, _ := filepath.Glob("testdata/*.npy")
+	files := map[string][]byte{}
+	for _, path := range paths {
+		files[path], _ = os.ReadFile(path)
+	}
+	if len(files) == 0 {
+		t.Fatal("there are no samples")
+	}
+	return files
+}
+
+func TestEveryLayoutConvertsToEveryType(t *testing.T) {
+	for path, file := range samples(t) {
+		for _, as := range scalar.Types {
+			got, err := read(t, file, as)
+			if err != nil || len(got) != 24*as.Size {
+				t.Fatalf("%s as %s: %d bytes, %v", path, as.Name, len(got), err)
+			}
+			for i := range 24 {
+				if value := as.Load(got, i); value.Float() != float64(i) {
+					t.Errorf("%s as %s: element %d is %v", path, as.Name, i, value)
+				}
+			}
+		}
+	}
+}
+
+func TestOtherWritersHeaders(t *testing.T) {
+	for _, text := range []string{
+		header("|b1", ""),
+		header("|u1", "1L,"),
+		`{"shape":(1,1),"fortran_order":True,"descr":"=i1"}`,
+	} {
+		if got, err := read(t, contents(text, uint8(1)), scalar.Double); err != nil || scalar.Double.Load(got, 0).Float() != 1 {
+			t.Errorf("%s: got %v, %v", text, got, err)
+		}
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	for _, test := range []struct {
+		file     []byte
+		as, want string
+	}{
+		{contents(header("<f8", "2,"), []float64{1, 0.1}), "float", "element 1 is the double 0.1"},
+		{contents(header("<f4", "1,"), float32(math.NaN())), "int", "the float NaN"},
+		{contents(header("<i4", "1,"), int32(-1)), "uint", "the int -1"},
+		{contents(header("<i8", "1,"), int64(1<<53+1)), "double", "9007199254740993"},
+		{contents(header("<f4", "1000000000000,"), float32(0)), "float", "holds only 1 elements"},
+		{contents(header("<f4", "4294967296, 4294967296"), float32(0)), "float", "holds only 1 elements"},
+		{contents(header("<f4", "1,"), [2]float32{}), "float", "claims 4 bytes of data, and the file holds 8"},
+		{contents(header("<f4", "0,"), []byte{}), "float", "empty"},
+		{contents(header("<c8", "1,"), [2]float32{}), "float", `"<c8" is none of`},
+		{contents(header("|O", "1,"), uint64(0)), "float", `"|O" is none of`},
+		{contents("{'descr': [('a', '<f4')], 'fortran_order': False, 'shape': (1,)}", float32(0)), "float", "plain array"},
+		{[]byte(magic + "\x02\x00\xff\xff\xff\xff"), "float", "cut short"},
+		{[]byte(magic + "\x04\x00\x00\x00\x00\x00"), "float", "version 4"},
+		{[]byte("PK\x03\x04"), "float", "numpy.savez"},
+		{[]byte("1 2 3\n"), "float", "not a .npy file"},
+		{nil, "float", "not a .npy file"},
+	} {
+		as, _ := scalar.Named(test.as)
+		_, err := read(t, test.file, as)
+		if err == nil || !strings.Contains(err.Error(), test.want) || !strings.Contains(err.Error(), "x.npy") {
+			t.Errorf("%q: got %v, want the file's name and %q", test.file, err, test.want)
+		}
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	for _, file := range samples(f) {
+		f.Add(file)
+	}
+	f.Fuzz(func(t *testing.T, file []byte) {
+		if got, err := read(t, file, scalar.Double); err == nil && (len(got) == 0 || len(got) > scalar.Double.Size*len(file)) {
+			t.Errorf("a file of %d bytes gives %d", len(file), len(got))
+		}
+	})
+}
