@@ -42,7 +42,8 @@ func Derived[T verify.Number](c *Case, name string, data []T) *Buffer[T] {
 }
 
 // Streamed declares a read-only buffer too large to keep on the host. fill is called, perhaps
-// many times, to set every element of the block that starts at index first.
+// many times, to set every element of the block that starts at index first. Calls for different
+// blocks may run at the same time, so fill must be safe for concurrent use.
 func Streamed[T verify.Number](c *Case, name string, count int, fill func(first int, block []T)) *Buffer[T] {
 	b := declare[T](c, name, count)
 	size := b.declared.ElementSize

@@ -28,6 +28,10 @@ func (c *Case) job() *job.Job { return job.Unwrap((*job.Handle)(c)) }
 // Variant returns the name of the variant whose kernels will be built.
 func (c *Case) Variant() string { return c.job().Variant }
 
+// Kind returns the variant's kind: its manifest's key "kind", or else its name. Choose launches by
+// this, so that a copy of a variant works under another name.
+func (c *Case) Kind() string { return c.job().Kind }
+
 // Folder returns the dataset's files, or nil if the driver is to generate the data.
 func (c *Case) Folder() *datasets.Folder { return c.job().Folder }
 

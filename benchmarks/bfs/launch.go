@@ -34,7 +34,7 @@ func search(c *harness.Case, g graph, distances *harness.Buffer[int32]) {
 // narrowGroupSize returns how many work-items search narrow frontiers, or 0 if the variant has no
 // kernel for that.
 func narrowGroupSize(c *harness.Case) int {
-	switch c.Variant() {
+	switch c.Kind() {
 	case "cpu":
 		return 1
 	case "gpu":

@@ -34,7 +34,7 @@ func Drive(c *harness.Case) error {
 	})
 	c.Work(harness.Work{Bytes: 4*n + p.bins, Items: n})
 
-	switch c.Variant() {
+	switch c.Kind() {
 	case "gpu":
 		launchGPU(c, p.image, histogram, p.bins)
 	case "cpu":

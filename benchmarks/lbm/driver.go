@@ -69,7 +69,7 @@ func simulate(c *harness.Case, in input, velocity *harness.Buffer[float32]) {
 	const lineFloats = 32 // in a GPU's cache line
 	const widestVector = 16
 	size, lanes, block := c.GroupSize("WGS"), 1, lineFloats
-	switch c.Variant() {
+	switch c.Kind() {
 	case "cpu":
 		lanes = c.Fit("LANES", widestVector)
 	case "gpu":
@@ -90,7 +90,7 @@ func simulate(c *harness.Case, in input, velocity *harness.Buffer[float32]) {
 	}
 	lattice := atRest("lattice")
 	var spare *harness.Buffer[float32]
-	if c.Variant() == "portable" {
+	if c.Kind() == "portable" {
 		spare = atRest("spare")
 	}
 	box := harness.Cover(in.nx, size).By(harness.Cover(in.ny, 1)).By(harness.Cover(in.nz, 1))

@@ -45,7 +45,7 @@ func drive[T verify.Number](c *harness.Case) {
 	c.Define("TYPE_"+c.Text("type"), true)
 	c.Work(harness.Work{Bytes: n * int(unsafe.Sizeof(T(0))), Items: n})
 
-	if c.Variant() == "gpu" && c.Device().Has("cl_khr_int64_extended_atomics") {
+	if c.Kind() == "gpu" && c.Device().Has("cl_khr_int64_extended_atomics") {
 		c.Define("BY_ATOMICS", true)
 		c.Launch("start", harness.Groups(1, 1), extremes)
 		c.Launch("reduce", harness.Groups(groups, size), values, uint64(n), extremes)

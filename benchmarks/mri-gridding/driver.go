@@ -33,7 +33,7 @@ func Drive(c *harness.Case) error {
 
 	c.Define("REACH", reach(p.window.Data))
 	c.Define("DISTANCES", len(p.window.Data))
-	switch c.Variant() {
+	switch c.Kind() {
 	case "gpu":
 		p.launchGPU(c)
 	case "cpu":

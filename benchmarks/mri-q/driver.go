@@ -30,7 +30,7 @@ func Drive(c *harness.Case) error {
 
 	size := c.GroupSize("WGS")
 	team := size
-	if c.Variant() == "gpu" {
+	if c.Kind() == "gpu" {
 		team = c.Fit("TEAM", size)
 	}
 	groups := harness.CeilDiv(n, team*c.DefinedSize("VOXELS"))

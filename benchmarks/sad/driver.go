@@ -30,7 +30,7 @@ func Drive(c *harness.Case) error {
 	sums.Expect(func(got []uint16) verify.Result { return check(got, v, stored) })
 	c.Save("out.bin", func(w io.Writer) error { return writeOutput(w, v, sums.Result()) })
 
-	if c.Variant() == "gpu" && c.Device().GrantedLocalMemory() < stagedBytes {
+	if c.Kind() == "gpu" && c.Device().GrantedLocalMemory() < stagedBytes {
 		c.Define("STAGED", 0)
 	}
 	c.Launch("search", harness.Groups(macroblocks, c.GroupSize("WGS")), previous, current, int32(v.width), int32(v.height), sums)

@@ -11,7 +11,7 @@ func Drive(c *harness.Case) error {
 	sums := harness.Output[uint32](c, "sums", n)
 	sums.ExpectBlocks(new(reference).check)
 
-	switch c.Variant() {
+	switch c.Kind() {
 	case "gpu":
 		const vectorWidth, mostRows = 4, 64
 		size := c.GroupSize("WGS")

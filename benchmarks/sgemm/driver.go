@@ -58,7 +58,7 @@ type problem struct {
 // that lie far apart fall into few sets of its caches.
 func slivers(c *harness.Case, name string, operand *harness.Buffer[float32], rows, tile, paddedDepth int) (*harness.Buffer[float32], [4]uint32) {
 	depth := len(operand.Data) / rows
-	if c.Variant() != "cpu" && rows >= tile && rows%product.Run == 0 && depth == paddedDepth {
+	if c.Kind() != "cpu" && rows >= tile && rows%product.Run == 0 && depth == paddedDepth {
 		return operand, [4]uint32{uint32(rows), 1, uint32(rows - tile)}
 	}
 	from := product.Operand[float32]{Buffer: operand, View: matrix.ColumnMajor(rows), Rows: rows, Depth: depth, Tile: tile}

@@ -21,7 +21,7 @@ func Drive(c *harness.Case) error {
 	keys.Expect(func(got []uint32) verify.Result { return verify.Exact(got, keysOf(values.Result(), keys.Data)) })
 	values.Expect(func(got []uint32) verify.Result { return checkOrder(got, keysOf(got, keys.Data)) })
 
-	switch c.Variant() {
+	switch c.Kind() {
 	case "gpu":
 		oneSweep(c, keys, values, n, bits)
 	case "cpu":

@@ -46,7 +46,7 @@ func Drive(c *harness.Case) error {
 	c.Save("spmv.out", func(w io.Writer) error { return floatfile.WriteCounted(w, y.Result()) })
 
 	size := c.GroupSize("WGS")
-	switch c.Variant() {
+	switch c.Kind() {
 	case "cpu":
 		sliced, rows := in.sliced()
 		c.Launch("multiply", harness.Cover(sliced.size(), size), harness.Derived(c, "slice_starts", sliced.starts),

@@ -14,7 +14,7 @@ type pass struct {
 
 func plan(c *harness.Case, p problem) []pass {
 	var over harness.Range
-	switch c.Variant() {
+	switch c.Kind() {
 	case "gpu":
 		return planFused(c, p)
 	case "cpu":

@@ -35,7 +35,7 @@ func DefineReal[T Real](c *harness.Case) { c.Define("REAL_BYTES", Bytes[T]()) }
 // LocalElements returns how many elements a work-group can keep in local memory.
 func LocalElements[T Real](c *harness.Case) int {
 	device := c.Device()
-	if c.Variant() != "gpu" {
+	if c.Kind() != "gpu" {
 		return device.LocalMemory / Bytes[T]()
 	}
 	// Of what a device grants past its report, a part is enough, and lets work-groups share a unit.

@@ -38,14 +38,14 @@ func Plan[T matrix.Real](c *harness.Case) (Tiling, error) {
 	t := Tiling{GroupSize: size, Rows: size / across * c.Defined("ITEM_ROWS"), Columns: across * c.Defined("ITEM_COLUMNS"), Depth: 1}
 
 	lines := matrix.LocalElements[T](c) / (t.Rows + t.Columns)
-	switch c.Variant() {
+	switch c.Kind() {
 	case "gpu":
 		t.Depth = c.Fit("DEPTH", min(size, lines/c.Fit("STAGES", lines)))
 	case "portable":
 		t.Depth = c.Fit("DEPTH", lines)
 	}
 	matrix.DefineReal[T](c)
-	c.Define("PRODUCT_"+c.Variant(), true)
+	c.Define("PRODUCT_"+c.Kind(), true)
 	c.Define("PACK_STEPS", packSteps)
 	return t, nil
 }

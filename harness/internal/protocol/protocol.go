@@ -49,6 +49,7 @@ type Round struct {
 	Device    record.Device
 	Benchmark string
 	Variant   string
+	Kind      string
 	// Folder is the dataset's path, or "" for generated data.
 	Folder  string
 	Params  record.Values

@@ -41,7 +41,7 @@ func measure(request *protocol.Round, driver harness.Driver) protocol.Reply {
 	r := &round{Round: request, kernels: map[string]*opencl.Kernel{}, memory: map[*job.Buffer]*allocation{}}
 	r.measured.PhasesNS = map[string]int64{}
 	r.job = &job.Job{
-		Variant: r.Variant, Params: r.Params.With(), Defines: r.Defines.With(), Pinned: r.Pinned,
+		Variant: r.Variant, Kind: r.Kind, Params: r.Params.With(), Defines: r.Defines.With(), Pinned: r.Pinned,
 		Device: r.Device, GuardBytes: guardBytes(r.Device), Remember: r.remember,
 	}
 	err := r.run(driver)

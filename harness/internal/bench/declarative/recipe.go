@@ -41,7 +41,7 @@ func Declare(j *job.Job, file tomlfile.File, trial bool) error {
 		d.buffers[name] = d.declare(name, m.Buffers[name])
 	}
 	for i, launch := range m.Launches {
-		if launch.In(j.Variant) {
+		if launch.In(j.Variant, j.Kind) {
 			j.Steps = append(j.Steps, d.step(key{"launch", i}, launch))
 		}
 	}

@@ -12,9 +12,9 @@ import (
 // A Job is one case, as its driver describes it.
 type Job struct {
 	// The worker sets these before it calls the driver.
-	Variant string
-	Params  record.Values
-	Defines record.Values
+	Variant, Kind string
+	Params        record.Values
+	Defines       record.Values
 	// Pinned names the defines that the user set, which must not be adapted to the device.
 	Pinned []string
 	Device record.Device

@@ -2,6 +2,7 @@
 package manifest
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -40,6 +41,8 @@ type Manifest struct {
 
 // A Variant is one implementation of the benchmark.
 type Variant struct {
+	// Kind names the launches that a host driver makes for it. It defaults to the variant's name.
+	Kind     string        `toml:"kind"`
 	Sources  []string      `toml:"sources"`
 	Defines  record.Values `toml:"defines"`
 	Requires []string      `toml:"requires"`
@@ -75,14 +78,22 @@ func (m *Manifest) DatasetNames() []string { return slices.Sorted(maps.Keys(m.Da
 // AxisNames returns the axes' names, sorted.
 func (m *Manifest) AxisNames() []string { return slices.Sorted(maps.Keys(m.Axes)) }
 
-// DefaultVariant returns the variant named for a type of device, else portable, else the first.
+// Kind returns a variant's kind.
+func (m *Manifest) Kind(variant string) string { return cmp.Or(m.Variants[variant].Kind, variant) }
+
+// DefaultVariant returns the variant for a type of device, else the portable one, else the first.
+// A variant with that name comes before one of that kind.
 func (m *Manifest) DefaultVariant(deviceType string) string {
-	for _, name := range []string{deviceType, "portable"} {
-		if _, ok := m.Variants[name]; ok {
-			return name
+	names := m.VariantNames()
+	for _, wanted := range []string{deviceType, "portable"} {
+		if _, ok := m.Variants[wanted]; ok {
+			return wanted
+		}
+		if at := slices.IndexFunc(names, func(name string) bool { return m.Kind(name) == wanted }); at >= 0 {
+			return names[at]
 		}
 	}
-	return m.VariantNames()[0]
+	return names[0]
 }
 
 // OwnParams returns the parameters of a generated dataset, or of a folder if dataset is "".

@@ -92,6 +92,7 @@ func (v *validator) names() {
 	v.require(len(v.Variants) > 0, nil, "it needs a variant, such as [variants.portable]")
 	for _, name := range v.VariantNames() {
 		plain(key{"variants", name}, name)
+		plain(key{"variants", name, "kind"}, v.Kind(name))
 	}
 	for _, name := range v.DatasetNames() {
 		plain(key{"datasets", name}, name)

@@ -40,7 +40,7 @@ func (v *validator) recipe() {
 	v.require(slices.ContainsFunc(slices.Collect(maps.Values(v.Buffers)), Buffer.IsChecked), nil,
 		"no buffer has expect or expect_file, so nothing would be checked")
 	for _, name := range v.VariantNames() {
-		v.require(slices.ContainsFunc(v.Launches, func(l Launch) bool { return l.In(name) }), nil, "variant %s needs a [[launch]]", name)
+		v.require(slices.ContainsFunc(v.Launches, func(l Launch) bool { return l.In(name, v.Kind(name)) }), nil, "variant %s needs a [[launch]]", name)
 	}
 }
 

@@ -72,8 +72,8 @@ type Launch struct {
 }
 
 // In reports whether a variant makes the launch.
-func (l Launch) In(variant string) bool {
-	return l.Variants == nil || slices.Contains(l.Variants, variant)
+func (l Launch) In(variant, kind string) bool {
+	return l.Variants == nil || slices.Contains(l.Variants, variant) || slices.Contains(l.Variants, kind)
 }
 
 // Work is what one sample must do.

@@ -51,8 +51,12 @@ func (b *Benchmark) Source(variant string) (Source, error) {
 			return Source{}, err
 		}
 	}
+	// A kind that is the name adds nothing, so that stored hashes still match.
+	if kind := b.Kind(variant); kind != variant {
+		fmt.Fprintln(e.sum, "kind", kind)
+	}
 	for _, launch := range b.Launches {
-		if launch.In(variant) {
+		if launch.In(variant, b.Kind(variant)) {
 			fmt.Fprintln(e.sum, launch.Kernel, launch.Global, launch.Local, launch.Args)
 		}
 	}

@@ -49,7 +49,7 @@ func tiles(b *manifest.Benchmark, variant string, scope formula.Scope, defines r
 	for _, launch := range b.Launches {
 		for _, text := range launch.Local {
 			// A mistake in the expression is reported when the case runs.
-			if size, err := formula.Evaluate(string(text), scope); err == nil && launch.In(variant) {
+			if size, err := formula.Evaluate(string(text), scope); err == nil && launch.In(variant, b.Kind(variant)) {
 				groups = append(groups, int64(min(size.Float(), largestTile)))
 			}
 		}

@@ -78,7 +78,7 @@ func (t *Task) request() *protocol.Round {
 	settings := t.run.header.Settings
 	first := len(t.Record.Rounds) == 0
 	request := &protocol.Round{
-		Device: t.run.header.Device, Benchmark: t.Plan.Benchmark, Variant: t.Plan.Variant, Folder: t.Plan.Folder,
+		Device: t.run.header.Device, Benchmark: t.Plan.Benchmark, Variant: t.Plan.Variant, Kind: t.Plan.Of.Kind(t.Plan.Variant), Folder: t.Plan.Folder,
 		Params: t.Plan.Params, Defines: t.Plan.Defines, Pinned: t.Plan.Pinned,
 		Source: t.Plan.Source.Text, BuildOptions: settings.BuildOpts, Cache: settings.Cache, Timeout: settings.Timeout,
 		Untimed: t.run.Untimed, HashInput: first && !t.run.Unhashed || t.inherited,
