@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 
+	"clsuite/internal/imitate"
+
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
@@ -21,8 +23,9 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata",
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits":  exits,
-			"mirror": mirror,
+			"exits":   exits,
+			"mirror":  mirror,
+			"imitate": imitateDevice,
 		},
 		Condition: func(name string) (bool, error) {
 			if name != "parboil" {
@@ -57,6 +60,20 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 	}
 	if strconv.Itoa(code) != args[0] {
 		ts.Fatalf("exit code %d, want %s", code, args[0])
+	}
+}
+
+// imitateDevice is "imitate K=V…". It loads the imitation layer for the rest of the script, with
+// those settings.
+func imitateDevice(ts *testscript.TestScript, _ bool, settings []string) {
+	if ts.Getenv("OPENCL_LAYERS") == "" {
+		library, err := imitate.Build(ts.Getenv("WORK"))
+		ts.Check(err)
+		ts.Setenv("OPENCL_LAYERS", library)
+	}
+	for _, setting := range settings {
+		name, value, _ := strings.Cut(setting, "=")
+		ts.Setenv(name, value)
 	}
 }
 
