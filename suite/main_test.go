@@ -34,6 +34,7 @@ func TestScripts(t *testing.T) {
 			return os.Getenv("SUITE_TEST_DATASETS") != "", nil
 		},
 		Setup: func(env *testscript.Env) error {
+			env.Values[mirrorKey{}] = new(runningMirror)
 			env.Setenv("SUITE_CACHE", env.WorkDir+"/.cache")
 			// With a mirror set, no script can reach the public addresses.
 			env.Setenv("SUITE_MIRROR", "file:///no-mirror")

@@ -3,24 +3,26 @@ package main
 import (
 	"net/http"
 	"net/http/httptest"
-	"sync"
 
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
-// mirrors holds each script's running server.
-var mirrors sync.Map
-
 // mirror is "mirror DIR", which serves DIR on loopback at $MIRROR, or "mirror stop".
 func mirror(ts *testscript.TestScript, _ bool, args []string) {
-	if running, ok := mirrors.LoadAndDelete(ts); ok {
-		running.(*httptest.Server).Close()
+	running := ts.Value(mirrorKey{}).(*runningMirror)
+	if running.server != nil {
+		running.server.Close()
 	}
 	if args[0] == "stop" {
 		return
 	}
-	server := httptest.NewServer(http.FileServer(http.Dir(ts.MkAbs(args[0]))))
-	ts.Defer(server.Close)
-	mirrors.Store(ts, server)
-	ts.Setenv("MIRROR", server.URL)
+	running.server = httptest.NewServer(http.FileServer(http.Dir(ts.MkAbs(args[0]))))
+	ts.Defer(running.server.Close)
+	ts.Setenv("MIRROR", running.server.URL)
 }
+
+// Each script keeps a *runningMirror under mirrorKey.
+type (
+	mirrorKey     struct{}
+	runningMirror struct{ server *httptest.Server }
+)

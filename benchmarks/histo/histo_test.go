@@ -11,7 +11,7 @@ import (
 	"clsuite/benchmarks/internal/suitetest"
 )
 
-func TestMain(m *testing.M) { suitetest.Main(m, "histo", Drive) }
+func TestMain(m *testing.M) { suitetest.Main(m, Drive) }
 
 func TestConforms(t *testing.T) { suitetest.Conforms(t) }
 

@@ -10,7 +10,7 @@ import (
 	"clsuite/benchmarks/internal/suitetest"
 )
 
-func TestMain(m *testing.M) { suitetest.Main(m, "lbm", Drive) }
+func TestMain(m *testing.M) { suitetest.Main(m, Drive) }
 
 func TestConforms(t *testing.T) { suitetest.Conforms(t) }
 

@@ -9,7 +9,7 @@ import (
 	"clsuite/harness/verify"
 )
 
-func TestMain(m *testing.M) { suitetest.Main(m, "minmax", Drive) }
+func TestMain(m *testing.M) { suitetest.Main(m, Drive) }
 
 func TestConforms(t *testing.T) { suitetest.Conforms(t) }
 

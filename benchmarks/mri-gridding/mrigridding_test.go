@@ -9,7 +9,7 @@ import (
 	"clsuite/benchmarks/internal/suitetest"
 )
 
-func TestMain(m *testing.M) { suitetest.Main(m, "mri-gridding", Drive) }
+func TestMain(m *testing.M) { suitetest.Main(m, Drive) }
 
 func TestConforms(t *testing.T) { suitetest.Conforms(t) }
 

@@ -7,7 +7,7 @@ import (
 	"clsuite/datasets"
 )
 
-func TestMain(m *testing.M) { suitetest.Main(m, "spmv", Drive) }
+func TestMain(m *testing.M) { suitetest.Main(m, Drive) }
 
 func TestConforms(t *testing.T) { suitetest.Conforms(t) }
 

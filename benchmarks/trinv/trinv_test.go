@@ -6,7 +6,7 @@ import (
 	"clsuite/benchmarks/internal/suitetest"
 )
 
-func TestMain(m *testing.M) { suitetest.Main(m, "trinv", Drive) }
+func TestMain(m *testing.M) { suitetest.Main(m, Drive) }
 
 func TestConforms(t *testing.T) { suitetest.Conforms(t) }
 

@@ -14,7 +14,7 @@ import (
 	"gonum.org/v1/gonum/blas/blas64"
 )
 
-func TestMain(m *testing.M) { suitetest.Main(m, "trsm", Drive) }
+func TestMain(m *testing.M) { suitetest.Main(m, Drive) }
 
 func TestConforms(t *testing.T) { suitetest.Conforms(t) }
 

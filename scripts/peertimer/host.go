@@ -3,7 +3,9 @@ package main
 import (
 	"bytes"
 	"cmp"
+	"encoding/binary"
 	"errors"
+	"fmt"
 	"math"
 	"os"
 	"os/exec"
@@ -11,14 +13,15 @@ import (
 	"slices"
 	"time"
 
-	"codeberg.org/sbinet/npyio"
+	"clsuite/internal/format/npy"
+
 	"golang.org/x/perf/benchfmt"
 )
 
 var plainLoop = peer{name: "a plain Go loop", readsInputs: true, time: func(ours measured) (float64, error) {
 	var image []uint32
 	var histogram []uint8
-	if err := errors.Join(ours.load("input/image", &image), ours.load("output/histogram", &histogram)); err != nil {
+	if err := errors.Join(load(ours, "input/image", &image), load(ours, "output/histogram", &histogram)); err != nil {
 		return 0, err
 	}
 	return medianTime(51, func() {}, func() {
@@ -33,7 +36,7 @@ var plainLoop = peer{name: "a plain Go loop", readsInputs: true, time: func(ours
 
 var sortFunc = peer{name: "slices.SortFunc", readsInputs: true, time: func(ours measured) (float64, error) {
 	var keys, values []uint32
-	if err := errors.Join(ours.load("input/keys", &keys), ours.load("input/values", &values)); err != nil {
+	if err := errors.Join(load(ours, "input/keys", &keys), load(ours, "input/values", &values)); err != nil {
 		return 0, err
 	}
 	type pair struct{ key, value uint32 }
@@ -74,12 +77,22 @@ var deviceCopy = peer{name: "the device's copy rate", time: func(ours measured) 
 	return copying.KernelNS * ours.Bytes / copying.Bytes, err
 }}
 
-func (m measured) load(buffer string, into any) error {
-	data, err := os.ReadFile(filepath.Join(m.saved, buffer+".npy"))
+// load reads a buffer that our case saved.
+func load[T uint8 | uint32](ours measured, buffer string, into *[]T) error {
+	array, err := npy.Open(filepath.Join(ours.saved, buffer+".npy"))
 	if err != nil {
 		return err
 	}
-	return npyio.Read(bytes.NewReader(data), into)
+	if size := binary.Size(T(0)); array.Type.Size != size {
+		return fmt.Errorf("%s holds %s, and the peer needs elements of %d bytes", buffer, array.Type.Name, size)
+	}
+	data, err := array.Read(array.Type)
+	if err != nil {
+		return err
+	}
+	*into = make([]T, array.Count)
+	_, err = binary.Decode(data, binary.LittleEndian, *into)
+	return err
 }
 
 func medianTime(repeats int, restore, work func()) float64 {

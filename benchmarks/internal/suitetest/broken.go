@@ -20,7 +20,7 @@ func Edited(t testing.TB, edits ...Edit) string {
 	must(t, err)
 	files := map[string]string{}
 	load := func(name string) string {
-		key := path.Join(benchmark, name)
+		key := path.Join(filepath.Base(ownFolder(t)), name)
 		if _, loaded := files[key]; !loaded {
 			text, err := os.ReadFile(name)
 			must(t, err)

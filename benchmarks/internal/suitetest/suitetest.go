@@ -22,15 +22,21 @@ const (
 	noPublicAddresses = "SUITE_MIRROR=file:///no-mirror"
 )
 
-var benchmark string
-
 // Main is a benchmark's TestMain. It lets the test binary stand in for suite.
-func Main(m *testing.M, name string, driver harness.Driver) {
-	benchmark = name
-	if root := os.Getenv(actAsSuite); root != "" {
-		os.Exit(cli.Main(os.DirFS(root), map[string]harness.Driver{name: driver}, os.Args[1:], os.Stdout, os.Stderr))
+func Main(m *testing.M, driver harness.Driver) {
+	if folder := os.Getenv(actAsSuite); folder != "" {
+		drivers := map[string]harness.Driver{filepath.Base(folder): driver}
+		os.Exit(cli.Main(os.DirFS(filepath.Dir(folder)), drivers, os.Args[1:], os.Stdout, os.Stderr))
 	}
 	m.Run()
+}
+
+// ownFolder returns the folder of the benchmark under test, whose name is the benchmark's.
+func ownFolder(t testing.TB) string {
+	t.Helper()
+	folder, err := os.Getwd()
+	must(t, err)
+	return folder
 }
 
 // A Case is what a result says of one case.
@@ -62,14 +68,13 @@ type Outcome struct {
 // Command runs "suite COMMAND BENCHMARK --json ARGS…" with extra K=V pairs in its environment.
 func Command(t testing.TB, env []string, command string, args ...string) Outcome {
 	t.Helper()
-	root, err := filepath.Abs("..")
-	must(t, err)
+	folder := ownFolder(t)
 	self, err := os.Executable()
 	must(t, err)
-	fixed := []string{command, benchmark, "--json", "--dataset", "small", "-o", filepath.Join(t.TempDir(), "result.json")}
+	fixed := []string{command, filepath.Base(folder), "--json", "--dataset", "small", "-o", filepath.Join(t.TempDir(), "result.json")}
 	cmd := exec.Command(self, slices.Concat(fixed, args)...)
 	// Runs meet in TMPDIR. With its own, this one does not warn of the tests that run beside it.
-	own := []string{actAsSuite + "=" + root, "SUITE_CACHE=" + t.TempDir(), "TMPDIR=" + t.TempDir(), noPublicAddresses}
+	own := []string{actAsSuite + "=" + folder, "SUITE_CACHE=" + t.TempDir(), "TMPDIR=" + t.TempDir(), noPublicAddresses}
 	cmd.Env = slices.Concat(os.Environ(), own, env)
 	var stdout, stderr bytes.Buffer
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
@@ -83,16 +88,16 @@ func Command(t testing.TB, env []string, command string, args ...string) Outcome
 	return outcome
 }
 
-// Run runs one round.
+// Run runs one round. Its times are of no use, so it neither flushes caches nor waits for quiet cores.
 func Run(t testing.TB, args ...string) Outcome {
 	t.Helper()
-	return Command(t, nil, "run", append([]string{"--rounds", "1"}, args...)...)
+	return Command(t, nil, "run", append([]string{"--rounds", "1", "--cache", "warm", "--patience", "0"}, args...)...)
 }
 
 // Passes requires every case to give the right answer, and the kernels to build without a warning.
 func Passes(t testing.TB, args ...string) []Case {
 	t.Helper()
-	outcome := Run(t, append([]string{"--cache", "warm"}, args...)...)
+	outcome := Run(t, args...)
 	outcome.AllPass(t)
 	return outcome.Cases
 }
