@@ -17,6 +17,9 @@ type Result struct {
 	Mismatches int
 	// MaxError is the largest finite |got − want|.
 	MaxError float64
+	// MaxShare is the largest share of its allowance that a right element's error takes, and
+	// RMSShare is that of WithRMS's bound. Near 1, a right answer is close to failing.
+	MaxShare, RMSShare float64
 
 	first []mismatch
 }
@@ -60,6 +63,7 @@ func (r Result) Append(next Result) Result {
 	r.Elements += next.Elements
 	r.Mismatches += next.Mismatches
 	r.MaxError = max(r.MaxError, next.MaxError)
+	r.MaxShare, r.RMSShare = max(r.MaxShare, next.MaxShare), max(r.RMSShare, next.RMSShare)
 	return r
 }
 

@@ -1,4 +1,5 @@
-// Package verify compares a kernel's output with a reference, element by element.
+// Package verify compares a kernel's output with a reference: element by element, and by the root mean
+// square of the errors.
 package verify
 
 import (
@@ -69,6 +70,9 @@ func Within[T Number](got []T, want func(i int) (value, allowed float64)) Result
 			distance := math.Abs(g - w)
 			r.observe(distance)
 			if g == w || distance <= min(allowed, math.MaxFloat64) || math.IsNaN(g) && math.IsNaN(w) {
+				if distance > r.MaxShare*allowed {
+					r.MaxShare = max(r.MaxShare, finite(distance/allowed))
+				}
 				continue
 			}
 			if r.count() {
@@ -114,6 +118,7 @@ func inParallel(n int, compare func(r *Result, start, end int)) Result {
 		defer lock.Unlock()
 		total.Mismatches += part.Mismatches
 		total.MaxError = max(total.MaxError, part.MaxError)
+		total.MaxShare = max(total.MaxShare, part.MaxShare)
 		total.first = append(total.first, part.first...)
 	})
 	slices.SortFunc(total.first, func(a, b mismatch) int { return a.index - b.index })

@@ -147,6 +147,9 @@ type Check struct {
 	Elements   int     `json:"elements"`
 	Mismatches int     `json:"mismatches"`
 	MaxError   float64 `json:"max_error"`
+	// MaxShare and RMSShare are how much of their bounds the errors take, as in verify.Result.
+	MaxShare float64 `json:"max_share,omitempty"`
+	RMSShare float64 `json:"rms_share,omitempty"`
 }
 
 // Work is what one sample must do.

@@ -84,7 +84,8 @@ func (r *round) wrongOutputs() (faults []string, err error) {
 	if err := r.downloadOutputs(); err != nil {
 		return nil, err
 	}
-	total := record.Check{MaxError: r.found.Check.MaxError}
+	total := r.found.Check
+	total.Elements, total.Mismatches = 0, 0
 	for _, b := range r.job.Buffers {
 		if b.Check == nil {
 			continue
@@ -101,6 +102,7 @@ func (r *round) wrongOutputs() (faults []string, err error) {
 		total.Elements += b.Count
 		total.Mismatches += result.Mismatches
 		total.MaxError = max(total.MaxError, result.MaxError)
+		total.MaxShare, total.RMSShare = max(total.MaxShare, result.MaxShare), max(total.RMSShare, result.RMSShare)
 	}
 	r.found.Check = total
 	return faults, nil

@@ -101,6 +101,7 @@ func (t *Task) absorb(found record.Case) {
 	}
 	c.Warnings, c.Notes = union(c.Warnings, found.Warnings), union(c.Notes, found.Notes)
 	found.Check.MaxError = max(found.Check.MaxError, c.Check.MaxError)
+	found.Check.MaxShare, found.Check.RMSShare = max(found.Check.MaxShare, c.Check.MaxShare), max(found.Check.RMSShare, c.Check.RMSShare)
 	c.Check = found.Check
 	if found.Status != record.Pass {
 		t.end(found.Status, found.Message)
