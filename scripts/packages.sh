@@ -10,7 +10,7 @@ require_go() {
 
 # Installs those of the given Debian packages that are missing.
 install_packages() {
-  local package missing=() as_root=()
+  local package missing=()
   if ! command -v apt-get >/dev/null; then
     echo "This is not Debian or Ubuntu. Make sure that its packages for these are installed: $*" >&2
     return
@@ -19,7 +19,21 @@ install_packages() {
     [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
   done
   ((${#missing[@]} > 0)) || return 0
+  apt_get update
+  apt_get install --no-install-recommends "${missing[@]}"
+}
+
+# unpack_package PACKAGE DIR puts a Debian package's files under DIR, and installs only what it depends on.
+unpack_package() {
+  apt_get update
+  rm -f "$2/$1"_*.deb
+  (cd "$2" && apt-get download -qq "$1")
+  apt_get satisfy --no-install-recommends "$(dpkg-deb --field "$2/$1"_*.deb Depends)"
+  dpkg-deb --extract "$2/$1"_*.deb "$2"
+}
+
+apt_get() {
+  local as_root=()
   ((EUID == 0)) || as_root=(sudo)
-  "${as_root[@]}" apt-get update -qq
-  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -y -qq "$@"
 }
