@@ -21,6 +21,8 @@ import (
 
 const (
 	maxTries = 4
+	// longestWait is the most that a server's Retry-After can hold up one try.
+	longestWait = time.Minute
 	// maxUnknownSize bounds a file whose size is not known. The largest such is under 1 MiB.
 	maxUnknownSize = 64 << 20
 )

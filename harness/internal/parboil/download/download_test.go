@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"log"
+	"math"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
@@ -48,6 +49,13 @@ func serve(data []byte) http.HandlerFunc {
 
 func status(code int) http.HandlerFunc {
 	return func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(code) }
+}
+
+func askingToWait(code int, retryAfter string) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Retry-After", retryAfter)
+		w.WriteHeader(code)
+	}
 }
 
 // withoutLength sends data in chunks, so that its length is not announced.
@@ -164,6 +172,9 @@ func TestGet(t *testing.T) {
 		"wrong bytes": {answers: answers{serve(other)}, ranges: []string{""}, cause: "should be " + described.SHA256},
 		"too short":   {answers: answers{withoutLength(contents[:10])}, ranges: []string{""}, cause: "there are 10"},
 		"too long":    {answers: answers{withoutLength(make([]byte, 5000))}, ranges: []string{""}, cause: "more than 1000"},
+		"too long a wait": {
+			answers: answers{askingToWait(503, "3600"), good}, ranges: []string{""}, cause: "asks for a wait of 1h0m0s, and the limit is 1m0s",
+		},
 		"a login page": {
 			before: contents[:300], answers: answers{ignoringRanges(serve([]byte("<html>")))},
 			ranges: []string{"300-"}, cause: "there are 6", left: contents[:300],
@@ -189,6 +200,44 @@ func TestGet(t *testing.T) {
 				t.Errorf("asked for the ranges %q, want %q", got, c.ranges)
 			}
 		})
+	}
+}
+
+// The client's own pauses are milliseconds, so without the header it would use up its tries.
+func TestRetryAfterIsHonoured(t *testing.T) {
+	opens := sync.OnceValue(func() time.Time { return time.Now().Add(time.Second) })
+	server := start(t, func(w http.ResponseWriter, r *http.Request) {
+		if time.Now().Before(opens()) {
+			askingToWait(429, "1")(w, r)
+			return
+		}
+		serve(contents)(w, r)
+	})
+	err := quickClient().Get(t.Context(), server.address, described, fileHolding(t, nil), unwatched)
+	if asked := server.asked(); err != nil || len(asked) != 2 {
+		t.Errorf("got %v after %d requests, want the file after 2", err, len(asked))
+	}
+}
+
+func TestFormsOfRetryAfter(t *testing.T) {
+	now := time.Date(2020, 1, 1, 12, 0, 0, 0, time.UTC)
+	date := func(offset time.Duration) string { return now.Add(offset).Format(http.TimeFormat) }
+	for _, c := range []struct {
+		retryAfter, sent string
+		want             time.Duration
+	}{
+		{"7", "", 7 * time.Second},
+		{"99999999999999999999", "", math.MaxUint32 * time.Second},
+		{date(9 * time.Second), "", 9 * time.Second},
+		{date(time.Hour), date(time.Hour - 5*time.Second), 5 * time.Second},
+		{date(-time.Hour), "", 0},
+		{"-3", "", 0},
+		{"soon", "", 0},
+		{"", "", 0},
+	} {
+		if got := retryAfter(http.Header{"Retry-After": {c.retryAfter}, "Date": {c.sent}}, now); got != c.want {
+			t.Errorf("%q, sent at %q, gives %v, want %v", c.retryAfter, c.sent, got, c.want)
+		}
 	}
 }
 

@@ -7,8 +7,11 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"strconv"
 	"syscall"
 	"time"
+
+	"github.com/cenkalti/backoff/v5"
 )
 
 var (
@@ -67,9 +70,38 @@ func extent(response *http.Response, offset int64) (start, total int64, err erro
 	code := response.StatusCode
 	err = fmt.Errorf("HTTP %d %s", code, http.StatusText(code))
 	if code >= http.StatusInternalServerError || code == http.StatusRequestTimeout || code == http.StatusTooManyRequests {
-		err = passing{err}
+		err = afterWait(err, retryAfter(response.Header, time.Now()))
 	}
 	return 0, 0, err
+}
+
+// afterWait marks a refusal as one to try again, no sooner than the server asks. A wait past
+// longestWait ends the tries, since another address may answer now.
+func afterWait(refusal error, wait time.Duration) error {
+	switch {
+	case wait <= 0:
+		return passing{refusal}
+	case wait > longestWait:
+		return fmt.Errorf("%w: the server asks for a wait of %v, and the limit is %v", refusal, wait, longestWait)
+	}
+	return fmt.Errorf("%w, %w", passing{refusal}, &backoff.RetryAfterError{Duration: wait})
+}
+
+// retryAfter returns the wait that a response asks for, in seconds or as a date (RFC 9110, 10.2.3),
+// or 0. A date is held against the server's own clock, from which ours may differ.
+func retryAfter(header http.Header, now time.Time) time.Duration {
+	value := header.Get("Retry-After")
+	if seconds, err := strconv.ParseUint(value, 10, 32); err == nil || errors.Is(err, strconv.ErrRange) {
+		return time.Duration(seconds) * time.Second
+	}
+	until, err := http.ParseTime(value)
+	if err != nil {
+		return 0
+	}
+	if sent, err := http.ParseTime(header.Get("Date")); err == nil {
+		now = sent
+	}
+	return max(until.Sub(now), 0)
 }
 
 // A watchedBody cancels its request once the server has been silent for too long.
