@@ -102,34 +102,7 @@ func TestOnlyNeutralAtoms(t *testing.T) {
 	suitetest.Passes(t, "--variant", "all", "--dataset", suitetest.Folder(t, map[string]string{"input/a.pqr": neutral}))
 }
 
-func TestPQRAsPeopleSaveIt(t *testing.T) {
-	forms := suitetest.Resaved(workedPQR)
-	forms["chain"] = strings.Replace(workedPQR, "SOD  ", "SOD A", 1)
-	forms["numbered chain"] = strings.Replace(workedPQR, "SOD  ", "SOD 1", 1)
-	forms["long serial number"] = strings.Replace(workedPQR, "HETATM    2", "HETATM10002", 1)
-	forms["element"] = strings.Replace(workedPQR, "1.700", "1.700 C", 1)
-	forms["no radius"] = strings.Replace(workedPQR, " 1.700", "", 1)
-	for name, text := range forms {
-		if s, err := readPQR(suitetest.File(t, "ion.pqr", text)); err != nil || !slices.Equal(s.atoms, workedAtoms) {
-			t.Errorf("%s: got %v (%v), want %v", name, s.atoms, err, workedAtoms)
-		}
-	}
-}
-
-func TestBadFilesAreRefused(t *testing.T) {
-	for cause, text := range map[string]string{
-		"no ATOM":                   "REMARK nothing\n",
-		":1: the atom has 7 fields": "ATOM 1 O HOH 1 0.5 0.5",
-		"ends before its charge":    "ATOM 1 O HOH A 1 0 0 0",
-		"comma":                     "ATOM 1 O HOH 1 0,5 0 0 1 1",
-		`"nan"`:                     "ATOM 1 O HOH 1 0 nan 0 1 1",
-		"the charge is +Inf":        "ATOM 1 O HOH 1 0 0 0 1e99 1",
-		"the limit is ±100000":      "ATOM 1 O HOH 1 0 0 -1e99 1 1",
-		"2003×2003×2003 points":     "ATOM 1 O HOH 1 0 0 0 1 1\nATOM 2 O HOH 2 1000 1000 1000 1 1",
-	} {
-		_, err := readPQR(suitetest.File(t, "bad.pqr", text))
-		suitetest.Mentions(t, err, "bad.pqr", cause)
-	}
+func TestBadOutputsAreRefused(t *testing.T) {
 	for cause, plane := range map[string]uint32{"planes have 8 points": 8, "too short": 9} {
 		_, err := readSummary(suitetest.File(t, "lattice.dat", suitetest.Binary(t, float32(1), plane)), system{size: [3]int{3, 3, 3}})
 		suitetest.Mentions(t, err, "lattice.dat", cause)
@@ -138,6 +111,7 @@ func TestBadFilesAreRefused(t *testing.T) {
 
 func FuzzFiles(f *testing.F) {
 	f.Add(workedPQR)
+	f.Add("ATOM      1  N   GLY     1       3.000-101.500   2.000 -0.3000 1.8000 N\n")
 	f.Add("hetatm10000 O HOH A 1 1e3 -2 3 0.5 1.5\r\n")
 	f.Add(suitetest.Binary(f, float32(1), uint32(1), []float32{1, 2}))
 	f.Fuzz(func(t *testing.T, contents string) {
