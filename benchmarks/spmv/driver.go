@@ -1,4 +1,4 @@
-// Package spmv multiplies a square sparse matrix by a vector.
+// Package spmv multiplies a sparse matrix by a vector.
 //
 // As in Parboil, arranging the matrix for the kernel is part of loading it, and is not timed.
 package spmv
@@ -62,6 +62,6 @@ func Drive(c *harness.Case) error {
 	default:
 		c.Launch("multiply", harness.Cover(n, size), starts, columns, values, x, y, uint32(n))
 	}
-	c.Work(harness.Work{Bytes: 8*in.entries() + 12*n, Flops: 2 * in.entries(), Items: in.entries()})
+	c.Work(harness.Work{Bytes: 8*in.entries() + 8*n + 4*len(in.x), Flops: 2 * in.entries(), Items: in.entries()})
 	return nil
 }

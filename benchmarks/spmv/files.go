@@ -26,8 +26,8 @@ func readInputs(matrixPath, vectorPath string) (input, error) {
 		return input{}, err
 	}
 	defer market.Close()
-	// Only the vector's length can vouch for the number of rows, so it is read first.
-	x, err := floatfile.Read(vectorPath, market.size, "the vector")
+	// Only the vector's length can vouch for the matrix's size, so it is read first.
+	x, err := floatfile.Read(vectorPath, market.columns, "the vector")
 	if err != nil {
 		return input{}, err
 	}
@@ -36,7 +36,7 @@ func readInputs(matrixPath, vectorPath string) (input, error) {
 		return input{}, err
 	}
 	in := input{matrix: m, x: x}
-	for row := range x {
+	for row := range m.size() {
 		if in.magnitude(row) > math.MaxFloat32/2 {
 			return input{}, fmt.Errorf("%s: the products of row %d would overflow float32", matrixPath, row+1)
 		}

@@ -11,9 +11,17 @@ import (
 // A market is a Matrix Market file whose header has been read.
 type market struct {
 	*datasets.Text
-	pattern, symmetric bool
-	size, stored       int
+	pattern bool
+	// symmetry is the banner's last word.
+	symmetry              string
+	rows, columns, stored int
 }
+
+const general, symmetric, skewSymmetric = "general", "symmetric", "skew-symmetric"
+
+// spareRows is how many rows a matrix may have that neither an entry nor the vector vouches for.
+// It keeps a short file from claiming gigabytes.
+const spareRows = 1 << 20
 
 type entry struct {
 	row, column uint32
@@ -41,7 +49,7 @@ func (m *market) readBanner() error {
 	if err := m.Err(); err != nil {
 		return err
 	}
-	choices := [][]string{{"%%matrixmarket"}, {"matrix"}, {"coordinate"}, {"real", "integer", "pattern"}, {"general", "symmetric"}}
+	choices := [][]string{{"%%matrixmarket"}, {"matrix"}, {"coordinate"}, {"real", "integer", "pattern"}, {general, symmetric, skewSymmetric}}
 	words := strings.Fields(strings.ToLower(m.Line()))
 	if len(words) != len(choices) || words[0] != choices[0][0] {
 		return m.Errorf("the file must open with a banner such as \"%%%%MatrixMarket matrix coordinate real general\"")
@@ -51,7 +59,10 @@ func (m *market) readBanner() error {
 			return m.Errorf("the banner says %.40q, and spmv reads only %s", word, strings.Join(choices[i], " or "))
 		}
 	}
-	m.pattern, m.symmetric = words[3] == "pattern", words[4] == "symmetric"
+	m.pattern, m.symmetry = words[3] == "pattern", words[4]
+	if m.pattern && m.symmetry == skewSymmetric {
+		return m.Errorf("a pattern has no signs, and cannot be skew-symmetric")
+	}
 	return nil
 }
 
@@ -70,12 +81,21 @@ func (m *market) readSizes() error {
 			return err
 		}
 	}
-	m.size, m.stored = sizes[0], sizes[2]
-	if m.size != sizes[1] || m.size < 1 || m.size > maxRows {
-		return m.Errorf("the matrix is %d × %d, and must be square, with 1 to %d rows", sizes[0], sizes[1], maxRows)
+	m.rows, m.columns, m.stored = sizes[0], sizes[1], sizes[2]
+	if min(m.rows, m.columns) < 1 || max(m.rows, m.columns) > maxRows {
+		return m.Errorf("the matrix is %d × %d, and must have 1 to %d rows and columns", m.rows, m.columns, maxRows)
+	}
+	if m.symmetry != general && m.rows != m.columns {
+		return m.Errorf("the matrix is %d × %d, and must be square to be %s", m.rows, m.columns, m.symmetry)
 	}
 	// The limit on a text file's size keeps the entries below maxEntries, even once mirrored.
-	return m.Claim(m.stored, m.wordsPerEntry(), "entries")
+	if err := m.Claim(m.stored, m.wordsPerEntry(), "entries"); err != nil {
+		return err
+	}
+	if most := m.columns + m.stored + spareRows; m.rows > most {
+		return m.Errorf("the header claims %d rows, and the limit for %d columns and %d entries is %d", m.rows, m.columns, m.stored, most)
+	}
+	return nil
 }
 
 // nextLine returns the words of the next line that is no comment.
@@ -104,12 +124,16 @@ func (m *market) readMatrix() (matrix, error) {
 	each := func(visit func(entry)) {
 		for _, e := range entries {
 			visit(e)
-			if m.symmetric && e.row != e.column {
+			switch {
+			case m.symmetry == general || e.row == e.column:
+			case m.symmetry == skewSymmetric:
+				visit(entry{e.column, e.row, -e.value})
+			default:
 				visit(entry{e.column, e.row, e.value})
 			}
 		}
 	}
-	lengths := make([]uint32, m.size)
+	lengths := make([]uint32, m.rows)
 	each(func(e entry) { lengths[e.row]++ })
 	result := newMatrix(lengths)
 	each(func(e entry) {
@@ -132,8 +156,11 @@ func (m *market) readEntries() ([]entry, error) {
 			return nil, err
 		}
 		lower, upper = lower || e.row > e.column, upper || e.row < e.column
-		if m.symmetric && lower && upper {
-			return nil, m.Errorf("a symmetric file holds one triangle, and this one has entries in both: is it general?")
+		if m.symmetry != general && lower && upper {
+			return nil, m.Errorf("a %s file holds one triangle, and this one has entries in both: is it general?", m.symmetry)
+		}
+		if m.symmetry == skewSymmetric && e.row == e.column && e.value != 0 {
+			return nil, m.Errorf("a skew-symmetric matrix has zeros on its diagonal, and this one has %g", e.value)
 		}
 		entries = append(entries, e)
 	}
@@ -156,8 +183,8 @@ func (m *market) parseEntry(words []string) (entry, error) {
 		if err != nil {
 			return entry{}, err
 		}
-		if index < 1 || index > m.size {
-			return entry{}, m.Errorf("%s is %d, and must be from 1 to %d", what, index, m.size)
+		if last := [2]int{m.rows, m.columns}[i]; index < 1 || index > last {
+			return entry{}, m.Errorf("%s is %d, and must be from 1 to %d", what, index, last)
 		}
 		position[i] = uint32(index - 1)
 	}

@@ -54,6 +54,14 @@ func TestFolder(t *testing.T) {
 	suitetest.Refused(t, []string{"a.mtx.out", "counts 2"}, "--dataset", folder(t, symmetricText, x, y[1:]))
 }
 
+func TestMatricesThatAreNotSquare(t *testing.T) {
+	wide := folder(t, realBanner+"2 3 3\n1 3 2\n2 1 3\n1 2 1", []float32{1, 10, 100}, []float32{210, 3})
+	tall := folder(t, realBanner+"4 2 3\n4 2 2\n1 1 3\n4 1 1", []float32{1, 10}, []float32{3, 0, 0, 21})
+	for _, set := range []string{wide, tall} {
+		suitetest.Passes(t, "--variant", "all", "--dataset", set)
+	}
+}
+
 func TestMatrixWithoutEntries(t *testing.T) {
 	suitetest.Passes(t, "--variant", "all", "--dataset", folder(t, realBanner+"2 2 0", []float32{1, 2}, []float32{0, 0}))
 }
