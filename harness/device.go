@@ -1,6 +1,9 @@
 package harness
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Device holds what a driver may shape its launches by.
 type Device struct {
@@ -14,6 +17,10 @@ type Device struct {
 	// NvidiaSM is the compute capability, such as 90, on NVIDIA's runtime, and else 0.
 	// Kernels see it as NVIDIA_SM.
 	NvidiaSM int
+	// NoInt64 is set on an embedded device whose kernels cannot use long and ulong.
+	NoInt64 bool
+	// MinSubgroupSize is the size of the device's narrowest sub-group, or 0 if it does not tell.
+	MinSubgroupSize int
 
 	extensions []string
 }
@@ -37,6 +44,18 @@ func (c *Case) Device() Device {
 	return Device{
 		ComputeUnits: d.ComputeUnits, MaxGroupSize: d.MaxGroupSize,
 		GlobalMemory: d.GlobalMemory, MaxBuffer: c.job().MaxBuffer(), LocalMemory: d.LocalMemory,
-		NvidiaSM: d.NvidiaSM, extensions: d.Extensions,
+		NvidiaSM: d.NvidiaSM, NoInt64: d.NoInt64, MinSubgroupSize: d.MinSubgroupSize, extensions: d.Extensions,
+	}
+}
+
+// UseNewestLanguage builds the kernels as OpenCL C 3.0, or as 2.0 on a platform of OpenCL 2.x.
+// Compilers default to 1.2, which hides cl_khr_subgroups. A -cl-std in --build-options has precedence.
+func (c *Case) UseNewestLanguage() {
+	switch j := c.job(); {
+	case strings.HasPrefix(j.Device.PlatformVersion, "OpenCL 1."):
+	case strings.HasPrefix(j.Device.PlatformVersion, "OpenCL 2."):
+		j.Language = "CL2.0"
+	default:
+		j.Language = "CL3.0"
 	}
 }

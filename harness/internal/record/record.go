@@ -83,6 +83,10 @@ type Device struct {
 	SharesHostRAM   bool     `json:"host_unified_memory"`
 	NvidiaSM        int      `json:"nvidia_sm,omitempty"`
 	Extensions      []string `json:"extensions"`
+	// NoInt64 marks a device of the embedded profile that has no 64-bit integers.
+	NoInt64 bool `json:"no_int64,omitempty"`
+	// MinSubgroupSize is the size of the narrowest sub-group, where the device's limits tell it.
+	MinSubgroupSize int `json:"min_subgroup_size,omitempty"`
 }
 
 // Has reports whether the device has an extension.

@@ -18,6 +18,9 @@ const longestLog = 16 << 10
 func (r *round) build() (err error) {
 	var log string
 	options := r.BuildOptions
+	if r.job.Language != "" && !strings.Contains(options, "-cl-std") {
+		options += " -cl-std=" + r.job.Language
+	}
 	if r.Recipe != nil {
 		options += " " + opencl.KeepParameters
 	}

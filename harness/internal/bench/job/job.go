@@ -30,6 +30,8 @@ type Job struct {
 	Work    record.Work
 	Files   []File
 	Notes   []string
+	// Language is the value for -cl-std, or empty for the compiler's default.
+	Language string
 	// Chunks holds the bytes of each stage that is a chunk of memory.
 	Chunks map[string]int
 

@@ -24,8 +24,10 @@ const (
 	deviceName              = 0x102B
 	deviceVendor            = 0x102C
 	driverVersion           = 0x102D
+	deviceProfile           = 0x102E
 	deviceExtensions        = 0x1030
 	deviceHostUnifiedMemory = 0x1035
+	deviceMaxNumSubGroups   = 0x105C
 	deviceCapabilityMajorNV = 0x4000
 	deviceCapabilityMinorNV = 0x4001
 
@@ -110,6 +112,7 @@ func describe(platform, id handle) (Device, error) {
 		Alignment:       number[uint32](q, deviceMemBaseAddrAlign) / 8,
 		Extensions:      strings.Fields(q.text(deviceExtensions)),
 	}
+	d.NoInt64 = q.text(deviceProfile) == "EMBEDDED_PROFILE" && !d.Has("cles_khr_int64")
 	for _, size := range list[uintptr](q, deviceMaxWorkItemSizes) {
 		d.MaxItemSizes = append(d.MaxItemSizes, int(size))
 	}
@@ -119,6 +122,10 @@ func describe(platform, id handle) (Device, error) {
 	err := errors.Join(p.err, q.err)
 	// OpenCL 2.0 deprecated this query, so a runtime may refuse it.
 	d.SharesHostRAM = number[uint32](q, deviceHostUnifiedMemory) != 0 || d.Type == "cpu"
+	// This query came with OpenCL 2.1.
+	if most := number[uint32](&query{get: clGetDeviceInfo, object: id}, deviceMaxNumSubGroups); most > 0 {
+		d.MinSubgroupSize = d.MaxGroupSize / most
+	}
 	return Device{Device: d, platform: platform, id: id}, err
 }
 
