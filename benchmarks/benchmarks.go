@@ -6,7 +6,7 @@ import "embed"
 
 //go:generate go run ./internal/gendrivers
 
-// Files holds the manifests and the kernels.
+// Files holds the manifests and the kernels, and the drivers' source, by which an edited copy is known.
 //
-//go:embed */benchmark.toml */*.cl
+//go:embed */benchmark.toml */*.cl */*.go
 var Files embed.FS

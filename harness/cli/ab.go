@@ -2,17 +2,11 @@ package cli
 
 import (
 	"cmp"
-	"context"
-	"crypto/rand"
-	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"clsuite/harness/internal/analysis/compare"
-	"clsuite/harness/internal/record"
-	"clsuite/harness/internal/run/runner"
+	"clsuite/harness/internal/run/workflow"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -37,30 +31,25 @@ func (a *app) abCommand() *cobra.Command {
 	j := judgingFlags(cmd.Flags())
 	sides := []*abSide{abSideFlags(cmd.Flags(), "a"), abSideFlags(cmd.Flags(), "b")}
 	cmd.RunE = func(cmd *cobra.Command, names []string) error {
-		o.selection.Names, o.settings.Pairing = names, rand.Text()
-		if err := o.resolve(); err != nil {
+		o.selection.Names = names
+		if _, err := o.request(); err != nil {
 			return err
 		}
-		bound, err := j.roundsBound(o.settings.Rounds)
+		by, err := j.criterion(o.settings.Rounds)
 		if err != nil {
 			return err
 		}
-		files, err := a.prepareSides(cmd.Context(), o, sides)
+		requests := make([]*workflow.Request, len(sides))
+		for i, s := range sides {
+			if requests[i], err = s.request(*o); err != nil {
+				return fmt.Errorf("side %s: %w", strings.ToUpper(s.name), err)
+			}
+		}
+		judged, err := a.workflow.AB(cmd.Context(), requests[0], requests[1], by)
 		if err != nil {
 			return err
 		}
-		base, next := files[0], files[1]
-		pair(base.run, next.run)
-		measure := a.measurer(cmd.Context(), files...)
-		var c *compare.Comparison
-		if err = measure(compare.InTurn(records(base.run), records(next.run)), o.settings.Rounds); err == nil {
-			c, err = compare.Settle(base.run.Result(), next.run.Result(), float64(*j.threshold), bound, measure)
-		}
-		unsaved := errors.Join(a.closeResultFile(base), a.closeResultFile(next))
-		if err != nil {
-			return errors.Join(err, unsaved)
-		}
-		return cmp.Or(unsaved, a.conclude(c, base.path, next.path, o))
+		return cmp.Or(judged.Unsaved, a.conclude(judged.Comparison, judged.BaseFile, judged.NewFile, o))
 	}
 	return cmd
 }
@@ -85,8 +74,8 @@ func abSideFlags(flags *pflag.FlagSet, name string) *abSide {
 	return s
 }
 
-// apply returns the common options with the side's own on top.
-func (s *abSide) apply(o options) (*options, error) {
+// request returns the common options with the side's own on top.
+func (s *abSide) request(o options) (*workflow.Request, error) {
 	for _, pair := range s.env {
 		if name, _, found := strings.Cut(pair, "="); !found || name == "" {
 			return nil, fmt.Errorf("--%s-env %q: write K=V", s.name, pair)
@@ -101,59 +90,5 @@ func (s *abSide) apply(o options) (*options, error) {
 	if len(s.benchmarks) > 0 {
 		o.settings.Benchmarks = s.benchmarks
 	}
-	return &o, nil
-}
-
-// prepareSides plans each side's run, and finds a file for it.
-func (a *app) prepareSides(ctx context.Context, common *options, sides []*abSide) ([]*resultFile, error) {
-	runs := make([]*runner.Run, len(sides))
-	for i, s := range sides {
-		o, err := s.apply(*common)
-		if err == nil {
-			runs[i], err = a.prepare(ctx, o)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("side %s: %w", strings.ToUpper(s.name), err)
-		}
-	}
-	// --all leaves out a benchmark that lacks a side's variant, and that is no missing case.
-	if common.selection.All && sides[0].variant != sides[1].variant {
-		keepShared(runs[0], runs[1])
-		keepShared(runs[1], runs[0])
-	}
-	path := cmp.Or(common.output, newResultPath(runs[0]))
-	extension := filepath.Ext(path)
-	files := make([]*resultFile, len(sides))
-	for i, s := range sides {
-		var err error
-		if files[i], err = newResultFile(runs[i], strings.TrimSuffix(path, extension)+"-"+s.name+extension, true); err != nil {
-			return nil, err
-		}
-	}
-	return files, nil
-}
-
-// keepShared drops the benchmarks that the other run does not have.
-func keepShared(run, other *runner.Run) {
-	has := map[string]bool{}
-	for _, task := range other.Tasks {
-		has[task.Plan.Benchmark] = true
-	}
-	run.Tasks = slices.DeleteFunc(run.Tasks, func(task *runner.Task) bool { return !has[task.Plan.Benchmark] })
-}
-
-// pair makes each task the partner of its counterpart.
-func pair(base, next *runner.Run) {
-	taskOf := tasksByRecord(base, next)
-	for was, now := range compare.Counterparts(records(base), records(next)) {
-		runner.Pair(taskOf[was], taskOf[now])
-	}
-}
-
-func records(run *runner.Run) []*record.Case {
-	cases := make([]*record.Case, len(run.Tasks))
-	for i, task := range run.Tasks {
-		cases[i] = task.Record
-	}
-	return cases
+	return o.request()
 }

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -10,6 +12,7 @@ import (
 	"clsuite/harness/internal/analysis/compare"
 	"clsuite/harness/internal/bench/plan"
 	"clsuite/harness/internal/record"
+	"clsuite/harness/internal/run/workflow"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -74,6 +77,23 @@ func (a *app) compareCommand() *cobra.Command {
 	return cmd
 }
 
+// compareNow measures a baseline's cases, and compares them with it.
+func (a *app) compareNow(ctx context.Context, base *record.Result, baseFile string, o *options, j *judging) error {
+	request, err := o.request()
+	if err != nil {
+		return err
+	}
+	by, err := j.criterion(o.settings.Rounds)
+	if err != nil {
+		return err
+	}
+	judged, err := a.workflow.Compare(ctx, base, baseFile, request, by)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(judged.Unsaved, a.conclude(judged.Comparison, judged.BaseFile, judged.NewFile, o))
+}
+
 // readFiltered reads a result without the cases that --case and --skip drop.
 func (o *options) readFiltered(path string) (*record.Result, error) {
 	result, err := record.Read(path)
@@ -99,19 +119,19 @@ func refuseMeasuringFlags(flags *pflag.FlagSet) (err error) {
 
 // newestResult finds the file in ./results/ that was written last, other than the baseline.
 func newestResult(baseline string) (string, error) {
-	paths, err := filepath.Glob(filepath.Join(resultsFolder, "*.json"))
+	paths, err := filepath.Glob(filepath.Join(workflow.ResultsFolder, "*.json"))
 	if err != nil {
 		return "", err
 	}
 	var newest os.FileInfo
 	for _, path := range paths {
 		info, err := os.Stat(path)
-		if err == nil && info.Mode().IsRegular() && !sameFile(path, baseline) && (newest == nil || !info.ModTime().Before(newest.ModTime())) {
+		if err == nil && info.Mode().IsRegular() && !workflow.SameFile(path, baseline) && (newest == nil || !info.ModTime().Before(newest.ModTime())) {
 			newest = info
 		}
 	}
 	if newest == nil {
-		return "", fmt.Errorf("--latest: ./%s/ has no result to compare with %s", resultsFolder, baseline)
+		return "", fmt.Errorf("--latest: ./%s/ has no result to compare with %s", workflow.ResultsFolder, baseline)
 	}
-	return filepath.Join(resultsFolder, newest.Name()), nil
+	return filepath.Join(workflow.ResultsFolder, newest.Name()), nil
 }

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 
-	"clsuite/harness/internal/output/terminal"
+	"clsuite/harness/internal/output/units"
 	"clsuite/harness/internal/parboil/catalogue"
 	"clsuite/harness/internal/parboil/store"
 
@@ -87,7 +87,7 @@ func (a *app) importCommand() *cobra.Command {
 
 func (a *app) printCached(cached *store.Store, sets []*catalogue.Set) {
 	for _, set := range sets {
-		fmt.Fprintf(a.stdout, "%s is cached in %s\n", set.ID(), terminal.Text(cached.Path(set)))
+		fmt.Fprintf(a.stdout, "%s is cached in %s\n", set.ID(), units.Text(cached.Path(set)))
 	}
 }
 
@@ -113,7 +113,7 @@ func (a *app) verifyCommand() *cobra.Command {
 					verdict = problem.Error()
 					failed++
 				}
-				fmt.Fprintf(a.stdout, "%s: %s\n", name, terminal.Text(verdict))
+				fmt.Fprintf(a.stdout, "%s: %s\n", name, units.Text(verdict))
 			}
 			for _, set := range sets {
 				if err := cmd.Context().Err(); err != nil {

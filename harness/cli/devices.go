@@ -2,6 +2,7 @@ package cli
 
 import (
 	"clsuite/harness/internal/output/terminal"
+	"clsuite/harness/internal/output/units"
 	"clsuite/harness/internal/run/runner"
 
 	"github.com/dustin/go-humanize"
@@ -24,15 +25,15 @@ func (a *app) devicesCommand() *cobra.Command {
 		if *asJSON {
 			return a.printJSON(devices)
 		}
-		preferred, err := runner.Choose(devices, "")
+		preferred, _, err := runner.Choose(devices, "")
 		var rows [][]any
 		for _, d := range devices {
 			rows = append(rows, []any{
-				d.Index, d.Type, terminal.Text(d.Name), terminal.Text(d.Platform + " " + d.DriverVersion), d.ComputeUnits,
-				humanize.IBytes(uint64(d.GlobalMemory)), map[bool]string{true: "default"}[d.Index == preferred.Index],
+				d.Index, d.Type, units.Text(d.Name), units.Text(d.Platform + " " + d.DriverVersion), d.ComputeUnits,
+				humanize.IBytes(uint64(d.GlobalMemory)), d.PCI, d.UUID, map[bool]string{true: "default"}[d.Index == preferred.Index],
 			})
 		}
-		terminal.Table(a.stdout, []any{"index", "type", "name", "runtime", "units", "memory", ""}, rows, "memory")
+		terminal.Table(a.stdout, []any{"index", "type", "name", "runtime", "units", "memory", "PCI", "UUID", ""}, rows, "memory")
 		return err
 	}
 	return cmd

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -13,8 +12,9 @@ import (
 
 	"clsuite/harness/internal/analysis/compare"
 	"clsuite/harness/internal/output/terminal"
+	"clsuite/harness/internal/output/units"
 	"clsuite/harness/internal/record"
-	"clsuite/harness/internal/run/runner"
+	"clsuite/harness/internal/run/workflow"
 
 	"github.com/spf13/pflag"
 )
@@ -56,45 +56,14 @@ func judgingFlags(flags *pflag.FlagSet) *judging {
 	return j
 }
 
-// roundsBound returns the most rounds that a case may get.
-func (j *judging) roundsBound(rounds int) (int, error) {
+// criterion checks the flags against the rounds that every case gets.
+func (j *judging) criterion(rounds int) (workflow.Criterion, error) {
 	const usualGrowth = 4
-	if j.maxRounds == 0 {
-		return min(usualGrowth*rounds, maxRounds), nil
+	by := workflow.Criterion{Threshold: float64(*j.threshold), MaxRounds: cmp.Or(j.maxRounds, min(usualGrowth*rounds, maxRounds))}
+	if by.MaxRounds < rounds || by.MaxRounds > maxRounds {
+		return by, fmt.Errorf("--max-rounds must be from --rounds, which is %d, to %d", rounds, maxRounds)
 	}
-	if j.maxRounds < rounds || j.maxRounds > maxRounds {
-		return 0, fmt.Errorf("--max-rounds must be from --rounds, which is %d, to %d", rounds, maxRounds)
-	}
-	return j.maxRounds, nil
-}
-
-// measurer returns a function that brings cases up to a number of rounds, in the order given.
-// It passes over the cases that none of the files' runs has, such as a stored baseline's.
-func (a *app) measurer(ctx context.Context, files ...*resultFile) func(cases []*record.Case, rounds int) error {
-	var runs []*runner.Run
-	for _, file := range files {
-		runs = append(runs, file.run)
-	}
-	taskOf := tasksByRecord(runs...)
-	return func(cases []*record.Case, rounds int) error {
-		var tasks []*runner.Task
-		for _, c := range cases {
-			if task := taskOf[c]; task != nil {
-				tasks = append(tasks, task)
-			}
-		}
-		return a.measure(ctx, tasks, rounds, files...)
-	}
-}
-
-func tasksByRecord(runs ...*runner.Run) map[*record.Case]*runner.Task {
-	taskOf := map[*record.Case]*runner.Task{}
-	for _, run := range runs {
-		for _, task := range run.Tasks {
-			taskOf[task.Record] = task
-		}
-	}
-	return taskOf
+	return by, nil
 }
 
 // A side names one of the two runs in JSON.
@@ -105,7 +74,7 @@ type side struct {
 }
 
 func newSide(file string, result *record.Result) side {
-	return side{file, result.Started.Format(time.RFC3339), terminal.Device(result.Device)}
+	return side{file, result.Started.Format(time.RFC3339), units.Device(result.Device)}
 }
 
 // conclude prints a comparison and gives its exit code.

@@ -6,7 +6,7 @@ import (
 
 	"clsuite/harness/internal/bench/manifest"
 	"clsuite/harness/internal/bench/plan"
-	"clsuite/harness/internal/output/terminal"
+	"clsuite/harness/internal/output/units"
 	"clsuite/harness/internal/record"
 
 	"github.com/spf13/cobra"
@@ -42,7 +42,7 @@ func (a *app) listCommand() *cobra.Command {
 		for _, b := range library.All() {
 			listings = append(listings, newListing(b))
 			if !*asJSON {
-				fmt.Fprintln(a.stdout, terminal.Text(listings[len(listings)-1].text()))
+				fmt.Fprintln(a.stdout, units.Text(listings[len(listings)-1].text()))
 			}
 		}
 		if *asJSON {

@@ -15,7 +15,10 @@ import (
 
 	"clsuite/harness"
 	"clsuite/harness/internal/output/terminal"
+	"clsuite/harness/internal/output/units"
 	"clsuite/harness/internal/protocol"
+	"clsuite/harness/internal/run/runner"
+	"clsuite/harness/internal/run/workflow"
 	"clsuite/harness/internal/worker"
 
 	"github.com/spf13/cobra"
@@ -39,8 +42,7 @@ type app struct {
 	builtin        fs.FS
 	drivers        map[string]harness.Driver
 	stdout, stderr io.Writer
-	// warned holds the warnings that are said only once.
-	warned []string
+	workflow       *workflow.Workflow
 }
 
 // Main runs the command that args give, and returns its exit code. builtin holds a folder for each
@@ -51,6 +53,11 @@ func Main(builtin fs.FS, drivers map[string]harness.Driver, args []string, stdou
 	a := &app{builtin: builtin, drivers: drivers, stdout: stdout, stderr: stderr}
 	if len(args) == 1 && args[0] == protocol.Command {
 		return a.exit(worker.Serve(drivers, os.Stdin, stdout))
+	}
+	a.workflow = &workflow.Workflow{
+		Builtin: builtin, HasDriver: func(name string) bool { return drivers[name] != nil },
+		Host: runner.NewHost(version()), OpenStore: a.openStore, Say: a.say,
+		Track: func(rounds int) workflow.Progress { return terminal.NewRoundsBar(stderr, rounds) },
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
@@ -104,7 +111,7 @@ func (a *app) exit(err error) int {
 
 // say writes a message on stderr.
 func (a *app) say(format string, args ...any) {
-	fmt.Fprintln(a.stderr, "suite:", terminal.Text(fmt.Sprintf(format, args...)))
+	fmt.Fprintln(a.stderr, "suite:", units.Text(fmt.Sprintf(format, args...)))
 }
 
 func (a *app) printJSON(value any) error {

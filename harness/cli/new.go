@@ -8,7 +8,7 @@ import (
 
 	"clsuite/harness/internal/bench/manifest"
 	"clsuite/harness/internal/bench/scaffold"
-	"clsuite/harness/internal/output/terminal"
+	"clsuite/harness/internal/output/units"
 
 	"github.com/spf13/cobra"
 )
@@ -45,7 +45,7 @@ func (a *app) newCommand() *cobra.Command {
 			return err
 		}
 		for _, path := range paths {
-			fmt.Fprintln(a.stdout, terminal.Text(path))
+			fmt.Fprintln(a.stdout, units.Text(path))
 		}
 		a.say("try it: suite run %s", shellWord(dir))
 		return nil

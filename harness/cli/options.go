@@ -1,17 +1,14 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"strings"
 	"time"
 
-	"clsuite/harness/internal/bench/manifest"
 	"clsuite/harness/internal/bench/plan"
 	"clsuite/harness/internal/record"
-	"clsuite/harness/internal/run/runner"
+	"clsuite/harness/internal/run/workflow"
 	"clsuite/internal/suggest"
 
 	"github.com/spf13/pflag"
@@ -27,14 +24,13 @@ const (
 
 // options are the flags that the measuring commands share.
 type options struct {
-	selection plan.Selection
-	settings  record.Settings
-	defines   []string
-	full      bool
-	untimed   bool
-	saveTo    string
-	resume    string
-	sources   sourceFlags
+	selection       plan.Selection
+	settings        record.Settings
+	defines, labels []string
+	full            bool
+	untimed         bool
+	saveTo          string
+	sources         sourceFlags
 
 	output         string
 	asJSON, strict bool
@@ -64,7 +60,7 @@ func (o *options) filterFlags(flags *pflag.FlagSet) {
 // workerFlags say where and how the kernels are built and run.
 func (o *options) workerFlags(flags *pflag.FlagSet) {
 	s := &o.settings
-	flags.StringVar(&s.Device, "device", "", "an index, gpu, cpu or part of a `NAME` (default: the strongest GPU, else the CPU)")
+	flags.StringVar(&s.Device, "device", "", "an index, gpu, cpu, a UUID, a PCI address or part of a `NAME` (default: the strongest GPU, else the CPU)")
 	flags.StringArrayVar(&o.defines, "define", nil, "pass `K=V` to the kernel compiler (repeatable)")
 	flags.StringVar(&s.BuildOpts, "build-options", "", "pass `OPTIONS` to the kernel compiler")
 	flags.StringVar(&s.Tuned, "tuned", "", "take defines from `FILE`, which \"suite tune\" wrote")
@@ -84,84 +80,73 @@ func (o *options) timingFlags(flags *pflag.FlagSet) {
 // outputFlags say where the outcome goes.
 func (o *options) outputFlags(flags *pflag.FlagSet) {
 	flags.StringVarP(&o.output, "output", "o", "", "write the result to `FILE`")
+	flags.StringArrayVar(&o.labels, "label", nil, "keep `K=V` in the result (repeatable)")
 	flags.BoolVar(&o.asJSON, "json", false, "print JSON, and nothing else, on stdout")
 	flags.BoolVar(&o.strict, "strict", false, "exit with 4 on a warning or an unsure verdict")
 }
 
-// resolve checks the flags' values, and completes the settings and the selection from them.
-func (o *options) resolve() (err error) {
-	s := &o.settings
-	if s.Rounds < 1 || s.Rounds > maxRounds {
-		return fmt.Errorf("--rounds must be from 1 to %d", maxRounds)
+// request checks the flags' values, and says what they ask for.
+func (o *options) request() (_ *workflow.Request, err error) {
+	r := &workflow.Request{
+		Selection: o.selection, Settings: o.settings, Sources: o.sources.orEnvironment(),
+		Untimed: o.untimed, SaveTo: o.saveTo, Output: o.output, Labels: map[string]string{},
 	}
-	if s.Timeout <= 0 {
-		return errors.New("--timeout must be positive, such as 30s")
-	}
-	if s.Patience < 0 {
-		return errors.New("--patience must be 0 or more, such as 2s")
+	s := &r.Settings
+	switch {
+	case s.Rounds < 1 || s.Rounds > maxRounds:
+		return nil, fmt.Errorf("--rounds must be from 1 to %d", maxRounds)
+	case s.Timeout <= 0:
+		return nil, errors.New("--timeout must be positive, such as 30s")
+	case s.Patience < 0:
+		return nil, errors.New("--patience must be 0 or more, such as 2s")
 	}
 	if s.Cache, err = suggest.Match("cache mode", s.Cache, []string{record.Cold, record.Warm}); err != nil {
-		return err
+		return nil, err
+	}
+	for _, pair := range o.labels {
+		name, value, found := strings.Cut(pair, "=")
+		if name = strings.TrimSpace(name); !found || name == "" {
+			return nil, fmt.Errorf("--label %q: write K=V", pair)
+		}
+		r.Labels[name] = value
 	}
 	defines, err := plan.ParseDefines(o.defines)
 	s.Defines = s.Defines.With(defines)
-	o.selection.Defines = s.Defines
+	r.Selection.Defines = s.Defines
 	if o.full {
-		o.selection.Breadth = plan.Full
+		r.Selection.Breadth = plan.Full
 	}
-	return err
+	return r, err
 }
 
-// survey reads the benchmarks and picks the device.
-func (a *app) survey(ctx context.Context, o *options) (*manifest.Library, record.Device, error) {
-	if err := o.resolve(); err != nil {
-		return nil, record.Device{}, err
+// inherit takes a baseline's settings, except for those that flags gave or that the baseline lacks.
+func (o *options) inherit(was record.Settings, flags *pflag.FlagSet) {
+	given := o.settings
+	o.settings = was
+	s := &o.settings
+	s.Pairing = ""
+	if flags.Changed("rounds") || was.Rounds == 0 {
+		s.Rounds = given.Rounds
 	}
-	library, err := manifest.Discover(a.builtin, o.settings.Benchmarks)
-	if err != nil {
-		return nil, record.Device{}, err
+	if flags.Changed("timeout") || was.Timeout == 0 {
+		s.Timeout = given.Timeout
 	}
-	o.settings.Benchmarks = library.Roots()
-	devices, err := runner.Devices(ctx, o.settings.Env)
-	if err != nil {
-		return nil, record.Device{}, err
+	if flags.Changed("patience") {
+		s.Patience = given.Patience
 	}
-	device, err := runner.Choose(devices, o.settings.Device)
-	return library, device, err
-}
-
-// prepare plans the run that the options describe.
-func (a *app) prepare(ctx context.Context, o *options) (*runner.Run, error) {
-	library, device, err := a.survey(ctx, o)
-	if err != nil {
-		return nil, err
+	if flags.Changed("cache") || was.Cache == "" {
+		s.Cache = given.Cache
 	}
-	cases, err := o.selection.Cases(library, device)
-	if err != nil {
-		return nil, err
+	if flags.Changed("device") {
+		s.Device = given.Device
 	}
-	a.warnOfShadowedFolders(o.selection, cases)
-	a.warnOfIdleDefines(o.selection.Defines, cases)
-	return a.newRun(ctx, o, device, cases)
-}
-
-// newRun makes planned cases ready to run, and fetches their datasets.
-func (a *app) newRun(ctx context.Context, o *options, device record.Device, cases []plan.Case) (*runner.Run, error) {
-	if err := a.supplyDrivers(ctx, cases); err != nil {
-		return nil, err
+	if flags.Changed("build-options") {
+		s.BuildOpts = given.BuildOpts
 	}
-	if err := a.supplyData(ctx, o.sources, cases); err != nil {
-		return nil, err
+	if flags.Changed("tuned") {
+		s.Tuned = given.Tuned
 	}
-	if err := a.applyTuned(&o.settings, device, cases); err != nil {
-		return nil, err
+	if flags.Changed("benchmarks") {
+		s.Benchmarks = given.Benchmarks
 	}
-	run := runner.New(version(), device, o.settings, cases)
-	run.Untimed = o.untimed
-	if strings.TrimSpace(o.saveTo) == "" {
-		return run, nil
-	}
-	var err error
-	run.SaveTo, err = filepath.Abs(o.saveTo)
-	return run, err
 }

@@ -12,6 +12,7 @@ import (
 	"clsuite/harness/internal/fileio/atomicfile"
 	"clsuite/harness/internal/output/report"
 	"clsuite/harness/internal/record"
+	"clsuite/harness/internal/run/workflow"
 	"clsuite/internal/suggest"
 
 	"github.com/spf13/cobra"
@@ -37,7 +38,7 @@ func (a *app) reportCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if slices.ContainsFunc(files, func(file string) bool { return sameFile(file, *output) }) {
+		if slices.ContainsFunc(files, func(file string) bool { return workflow.SameFile(file, *output) }) {
 			return fmt.Errorf("-o would overwrite the result %s", *output)
 		}
 		r, err := readReport(files, float64(*threshold))
@@ -52,7 +53,7 @@ func (a *app) reportCommand() *cobra.Command {
 			_, err = text.WriteTo(a.stdout)
 			return err
 		}
-		if err = checkWritable(*output); err == nil {
+		if err = workflow.CheckWritable(*output); err == nil {
 			err = atomicfile.Write(*output, text.Bytes())
 		}
 		if err != nil {

@@ -1,15 +1,17 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"slices"
 
 	"clsuite/harness/internal/output/terminal"
 	"clsuite/harness/internal/record"
-	"clsuite/harness/internal/run/runner"
+	"clsuite/harness/internal/run/workflow"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 )
 
 func (a *app) runCommand() *cobra.Command {
@@ -31,40 +33,63 @@ func (a *app) runCommand() *cobra.Command {
 	o.outputFlags(cmd.Flags())
 	cmd.Flags().StringVar(&o.saveTo, "save", "", "write each case's inputs and outputs under `DIR`")
 	stages := cmd.Flags().Bool("stages", false, "show the time of each stage")
-	cmd.Flags().StringVar(&o.resume, "resume", "", "finish the interrupted run whose result is `FILE`")
+	resume := cmd.Flags().String("resume", "", "finish the interrupted run whose result is `FILE`")
 	cmd.RunE = func(cmd *cobra.Command, names []string) error {
 		o.selection.Names = names
 		if !cmd.Flags().Changed("resume") {
 			return a.runAndShow(cmd.Context(), o, *stages)
 		}
-		run, err := a.prepareResuming(cmd.Context(), o.resume, o, cmd.Flags())
+		file, err := a.resume(cmd.Context(), *resume, o, cmd.Flags())
 		if err != nil {
 			return err
 		}
-		o.output = cmp.Or(o.output, o.resume)
-		return a.finishAndShow(cmd.Context(), run, o, *stages)
+		return a.finishAndShow(cmd.Context(), file, o, *stages)
 	}
 	return cmd
 }
 
-func (a *app) runAndShow(ctx context.Context, o *options, stages bool) error {
-	run, err := a.prepare(ctx, o)
-	if err != nil {
-		return err
+// resume refuses the flags that would change what is measured.
+func (a *app) resume(ctx context.Context, path string, o *options, flags *pflag.FlagSet) (_ *workflow.ResultFile, err error) {
+	allowed := []string{"resume", "output", "json", "strict", "stages", "save", "device", "timeout", "mirror", "offline", "label"}
+	flags.Visit(func(flag *pflag.Flag) {
+		if !slices.Contains(allowed, flag.Name) {
+			err = fmt.Errorf("--resume takes the cases and the settings from its file: leave out --%s", flag.Name)
+		}
+	})
+	if len(o.selection.Names) > 0 {
+		err = fmt.Errorf("--resume takes the cases from its file: leave out %s", o.selection.Names[0])
 	}
-	return a.finishAndShow(ctx, run, o, stages)
+	if err != nil {
+		return nil, err
+	}
+	was, err := record.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	o.inherit(was.Settings, flags)
+	request, err := o.request()
+	if err != nil {
+		return nil, fmt.Errorf("cannot resume %s: %w", path, err)
+	}
+	return a.workflow.Resume(ctx, was, path, request)
 }
 
-// finishAndShow measures what the run lacks and prints what it has, also when it is cut short.
-func (a *app) finishAndShow(ctx context.Context, run *runner.Run, o *options, stages bool) error {
-	file, err := newResultFile(run, o.output, !o.untimed)
+func (a *app) runAndShow(ctx context.Context, o *options, stages bool) error {
+	request, err := o.request()
 	if err != nil {
 		return err
 	}
-	// A new file lacks the resumed rounds, even if there is none to add.
-	file.unsaved = o.resume != "" && !sameFile(o.resume, o.output)
-	err = a.measure(ctx, run.Tasks, o.settings.Rounds, file)
-	result := run.Result()
+	file, err := a.workflow.Start(ctx, request)
+	if err != nil {
+		return err
+	}
+	return a.finishAndShow(ctx, file, o, stages)
+}
+
+// finishAndShow measures what a run lacks and prints what it has, also when it is cut short.
+func (a *app) finishAndShow(ctx context.Context, file *workflow.ResultFile, o *options, stages bool) error {
+	err := a.workflow.Finish(ctx, file)
+	result := file.Result()
 	if len(result.Cases) > 0 {
 		switch {
 		case o.asJSON:
@@ -75,7 +100,7 @@ func (a *app) finishAndShow(ctx context.Context, run *runner.Run, o *options, st
 			terminal.Result(a.stdout, result, stages)
 		}
 	}
-	if err := errors.Join(err, a.closeResultFile(file)); err != nil {
+	if err := errors.Join(err, a.workflow.Close(file)); err != nil {
 		return err
 	}
 	return runVerdict(result.Tally(), o.strict)

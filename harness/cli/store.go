@@ -36,7 +36,7 @@ func (a *app) openStore() (*store.Store, error) {
 	}
 	opened := store.New(root, catalogue.Parboil(), a.say)
 	if terminal.IsTerminal(a.stderr) {
-		opened.Bars = terminal.OneLine(a.stderr)
+		opened.Progress = func(name string, size int64) (func(int64), func()) { return terminal.DownloadBar(a.stderr, name, size) }
 	}
 	return opened, nil
 }

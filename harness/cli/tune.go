@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"time"
 
+	"clsuite/harness/internal/analysis/tuning"
+	"clsuite/harness/internal/bench/tuned"
 	"clsuite/harness/internal/output/terminal"
 	"clsuite/harness/internal/run/tune"
 
@@ -57,7 +59,6 @@ func (a *app) tuneCommand() *cobra.Command {
 	return cmd
 }
 
-// prepareTuning picks the case, and makes sure that the outcome can be saved.
 func (a *app) prepareTuning(ctx context.Context, o *options, search *tune.Options) error {
 	if search.Budget <= 0 {
 		return errors.New("--budget must be positive, such as 60s")
@@ -65,27 +66,17 @@ func (a *app) prepareTuning(ctx context.Context, o *options, search *tune.Option
 	if search.Jobs < 0 || search.Jobs > maxJobs {
 		return fmt.Errorf("--jobs must be from 1 to %d", maxJobs)
 	}
-	if err := checkWritable(o.output); err != nil {
-		return fmt.Errorf("cannot write to %s: %w", o.output, err)
-	}
-	if _, err := tune.ReadOrNew(o.output); err != nil {
-		return fmt.Errorf("-o adds to a tuned file, and cannot read this one: %w", err)
-	}
-	run, err := a.prepare(ctx, o)
+	request, err := o.request()
 	if err != nil {
 		return err
 	}
-	search.Case, search.Device, search.Settings = run.Tasks[0].Plan, run.Result().Device, o.settings
-	if len(run.Tasks) > 1 {
-		a.say("tuning %s, the first of %d cases: choose another with --case", search.Case.ID, len(run.Tasks))
-	}
-	return nil
+	return a.workflow.PrepareTuning(ctx, request, search)
 }
 
 func (a *app) tuneAndShow(ctx context.Context, o *options, search tune.Options) error {
 	bar := terminal.NewBar(a.stderr, search.Budget.Milliseconds(), progressbar.OptionSetPredictTime(false))
 	start := time.Now()
-	search.Progress = func(soFar *tune.Outcome) {
+	search.Progress = func(soFar *tuning.Outcome) {
 		bar.Describe(terminal.TuningProgress(soFar))
 		// A bar that cannot be drawn is no reason to stop.
 		_ = bar.Set64(min(time.Since(start).Milliseconds(), bar.GetMax64()-1))
@@ -103,7 +94,7 @@ func (a *app) tuneAndShow(ctx context.Context, o *options, search tune.Options) 
 	if outcome.Chosen == nil {
 		return cmp.Or(err, tuningFailure(outcome))
 	}
-	if err := tune.Save(o.output, *outcome.Chosen); err != nil {
+	if err := tuned.Save(o.output, *outcome.Chosen); err != nil {
 		// After an interruption, Main would not tell of this.
 		a.say("cannot write to %s: %v", o.output, err)
 		return exitUsage
@@ -112,7 +103,7 @@ func (a *app) tuneAndShow(ctx context.Context, o *options, search tune.Options) 
 	return err
 }
 
-func tuningFailure(outcome *tune.Outcome) error {
+func tuningFailure(outcome *tuning.Outcome) error {
 	for _, c := range outcome.Candidates {
 		if c.Status.Failed() {
 			return exitFailed

@@ -41,14 +41,15 @@ func ownFolder(t testing.TB) string {
 
 // A Case is what a result says of one case.
 type Case struct {
-	ID          string
-	Status      string
-	Message     string
-	Warnings    []string
-	Notes       []string
-	InputSHA256 string  `json:"input_sha256"`
-	KernelNS    float64 `json:"kernel_ns"`
-	Stages      []struct {
+	ID           string
+	Status       string
+	Message      string
+	Warnings     []string
+	WarningCodes []string `json:"warning_codes"`
+	Notes        []string
+	InputSHA256  string  `json:"input_sha256"`
+	KernelNS     float64 `json:"kernel_ns"`
+	Stages       []struct {
 		Name  string
 		NS    float64
 		Bytes int
@@ -119,9 +120,9 @@ func (o Outcome) nothingFails(t testing.TB) {
 		if c.Status != "pass" && c.Status != "skipped" {
 			t.Errorf("%s: %s: %s", c.ID, c.Status, c.Message)
 		}
-		for _, warning := range c.Warnings {
-			if strings.HasPrefix(warning, "the compiler warns") {
-				t.Errorf("%s: %s", c.ID, warning)
+		for i, code := range c.WarningCodes {
+			if code == "compiler-warning" {
+				t.Errorf("%s: %s", c.ID, c.Warnings[i])
 			}
 		}
 	}

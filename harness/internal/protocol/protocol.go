@@ -16,9 +16,6 @@ import (
 // Command is the hidden first argument that makes the program a worker.
 const Command = "__worker"
 
-// Disturbed is the warning of a round that did not get its turn on the GPU.
-const Disturbed = "another run kept the GPU busy during this one"
-
 // WaitPhase is the phase that holds what a round used of its Patience.
 const WaitPhase = "wait"
 
@@ -46,7 +43,9 @@ type Request struct {
 
 // A Round says what to build, check and time.
 type Round struct {
-	Device    record.Device
+	Device record.Device
+	// DeviceKey names the physical device in its lock.
+	DeviceKey string
 	Benchmark string
 	Variant   string
 	Kind      string

@@ -1,5 +1,7 @@
 package record
 
+import "strings"
+
 // A Planned is a case as it stood before its first round: enough to plan it again, and to tell
 // whether it has changed.
 type Planned struct {
@@ -35,4 +37,10 @@ func (r *Result) NotBegun() (cases []*Case) {
 		}
 	}
 	return cases
+}
+
+// SplitID splits a case's id into its benchmark, its variant, its dataset and each "k=v" that follows.
+func SplitID(id string) (benchmark, variant, dataset string, overrides []string) {
+	parts := append(strings.SplitN(id, "/", 4), "", "", "")
+	return parts[0], parts[1], parts[2], strings.FieldsFunc(parts[3], func(r rune) bool { return r == ',' })
 }

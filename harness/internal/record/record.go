@@ -17,21 +17,26 @@ type Result struct {
 	// Resumed holds the times at which the run went on after an interruption.
 	Resumed []time.Time `json:"resumed,omitempty"`
 	// Unfinished marks a run that is in progress or was cut short.
-	Unfinished bool     `json:"unfinished,omitempty"`
-	Host       Host     `json:"host"`
-	Settings   Settings `json:"settings"`
-	Device     Device   `json:"device"`
-	Cases      []*Case  `json:"cases"`
+	Unfinished bool `json:"unfinished,omitempty"`
+	// Labels are the user's own, from --label.
+	Labels   map[string]string `json:"labels,omitempty"`
+	Host     Host              `json:"host"`
+	Settings Settings          `json:"settings"`
+	Device   Device            `json:"device"`
+	Cases    []*Case           `json:"cases"`
 	// Plan lists all the cases of an unfinished run, also those that have had no round yet.
 	Plan []Planned `json:"plan,omitempty"`
 }
 
 // Host is the machine that ran the workers.
 type Host struct {
+	Name  string `json:"name,omitempty"`
 	OS    string `json:"os"`
 	Arch  string `json:"arch"`
 	Cores int    `json:"cores"`
 	Go    string `json:"go"`
+	// Environment holds the inherited variables that steer an OpenCL runtime.
+	Environment map[string]string `json:"environment,omitempty"`
 }
 
 // The values of Settings.Cache.
@@ -64,8 +69,11 @@ type Settings struct {
 // Device describes an OpenCL device.
 type Device struct {
 	// Index counts the devices of all platforms, as "suite devices" does.
-	Index           int      `json:"index"`
-	Name            string   `json:"name"`
+	Index int    `json:"index"`
+	Name  string `json:"name"`
+	// UUID and PCI, such as 0000:3b:00.0, tell one card from another, where the runtime gives them.
+	UUID            string   `json:"uuid,omitempty"`
+	PCI             string   `json:"pci,omitempty"`
 	Type            string   `json:"type"`
 	Vendor          string   `json:"vendor"`
 	Platform        string   `json:"platform"`
@@ -135,6 +143,8 @@ type Case struct {
 	Status   Status   `json:"status"`
 	Message  string   `json:"message"`
 	Warnings []string `json:"warnings"`
+	// WarningCodes has the code of each of Warnings. Older results have none.
+	WarningCodes []WarningCode `json:"warning_codes,omitempty"`
 	// Notes inform without counting as warnings under --strict.
 	Notes []string `json:"notes,omitempty"`
 	Check Check    `json:"check"`
@@ -178,15 +188,34 @@ type Stage struct {
 
 // A Round is what one worker process measured.
 type Round struct {
+	Started   time.Time          `json:"started,omitzero"`
 	SamplesNS Samples            `json:"samples_ns,omitempty"`
 	PhasesNS  map[string]int64   `json:"phases_ns"`
 	StagesNS  map[string]float64 `json:"stages_ns,omitempty"`
 	// ControlNS is the time of a fixed host-only loop, which tells how fast the machine was.
 	ControlNS int64 `json:"control_ns,omitempty"`
-	// ProbeNS and ExchangeNS are the median conditions of the samples on a CPU: see package quiet.
+	// ProbeNS and ExchangeNS are the median SMT contention and core-to-core latency during the samples on a CPU.
 	ProbeNS    int64 `json:"probe_ns,omitempty"`
 	ExchangeNS int64 `json:"exchange_ns,omitempty"`
 }
 
-// Warned reports whether the case, which may be nil, has a warning.
-func (c *Case) Warned() bool { return c != nil && len(c.Warnings) > 0 }
+// A Tally counts a run's cases by how they ended. Those with a warning are also counted in Warned.
+type Tally struct{ Passed, Failed, Skipped, Warned int }
+
+// Tally counts the result's cases.
+func (r *Result) Tally() (t Tally) {
+	for _, c := range r.Cases {
+		switch {
+		case c.Status == Pass:
+			t.Passed++
+		case c.Status.Failed():
+			t.Failed++
+		default:
+			t.Skipped++
+		}
+		if c.Warned() {
+			t.Warned++
+		}
+	}
+	return t
+}

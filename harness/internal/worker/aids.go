@@ -59,7 +59,7 @@ func (r *round) prepareFlush(program opencl.Program) error {
 	}
 	size := max(mebibyte, min(wanted, r.Device.MaxAllocation, (r.Device.GlobalMemory-r.job.DeviceBytes())/2)/mebibyte*mebibyte)
 	if size < r.Device.Cache {
-		r.warn("too little memory is left to flush the whole cache")
+		r.warn(record.PartialFlush, "too little memory is left to flush the whole cache")
 	}
 	r.aids.sweepItems = size / sweepItemSize
 	memory, err := r.context.NewBuffer(size)

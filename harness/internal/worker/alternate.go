@@ -23,7 +23,7 @@ func (r *round) withPartner(use func() error) error {
 	err := use()
 	hostnoise.AwaitRest()
 	if r.baton.Leave(); r.baton.Overdue() {
-		r.warn("the other side's worker kept this one waiting, and may have disturbed its times")
+		r.warn(record.LockStepTimeout, "the other side's worker kept this one waiting, and may have disturbed its times")
 	}
 	return err
 }

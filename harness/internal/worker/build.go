@@ -33,7 +33,7 @@ func (r *round) build() (err error) {
 		return job.Stop{Status: record.BuildError, Message: strings.TrimSpace(err.Error() + "\n" + log)}
 	}
 	if strings.Contains(log, "warning:") {
-		r.warn("the compiler warns:\n%s", log)
+		r.warn(record.CompilerWarning, "the compiler warns:\n%s", log)
 	}
 	return nil
 }

@@ -39,7 +39,7 @@ type round struct {
 
 func measure(request *protocol.Round, driver harness.Driver) protocol.Reply {
 	r := &round{Round: request, kernels: map[string]*opencl.Kernel{}, memory: map[*job.Buffer]*allocation{}}
-	r.measured.PhasesNS = map[string]int64{}
+	r.measured = record.Round{Started: time.Now().UTC().Truncate(time.Millisecond), PhasesNS: map[string]int64{}}
 	r.job = &job.Job{
 		Variant: r.Variant, Kind: r.Kind, Params: r.Params.With(), Defines: r.Defines.With(), Pinned: r.Pinned,
 		Device: r.Device, GuardBytes: guardBytes(r.Device), Remember: r.remember,
@@ -135,10 +135,8 @@ func (r *round) timed(phase string, do func() error) error {
 	return do()
 }
 
-func (r *round) warn(format string, args ...any) {
-	if warning := fmt.Sprintf(format, args...); !slices.Contains(r.found.Warnings, warning) {
-		r.found.Warnings = append(r.found.Warnings, warning)
-	}
+func (r *round) warn(code record.WarningCode, format string, args ...any) {
+	r.found.Warn(code, fmt.Sprintf(format, args...))
 }
 
 func (r *round) declare(driver harness.Driver) (err error) {
@@ -167,7 +165,7 @@ func (r *round) open() error {
 	if err != nil {
 		return err
 	}
-	if r.Device.Index >= len(devices) || devices[r.Device.Index].Name != r.Device.Name {
+	if r.Device.Index >= len(devices) || devices[r.Device.Index].Name != r.Device.Name || devices[r.Device.Index].UUID != r.Device.UUID {
 		return fmt.Errorf("device %d is no longer %s", r.Device.Index, r.Device.Name)
 	}
 	if r.context, err = devices[r.Device.Index].Open(); err != nil {

@@ -80,7 +80,7 @@ func (r *round) sample() error {
 		return r.sampleByWallClock()
 	}
 	if refused > 0 {
-		r.warn("samples with impossible event times were refused")
+		r.warn(record.SamplesRefused, "samples with impossible event times were refused")
 	}
 	return r.timeStages(gated)
 }
@@ -95,7 +95,7 @@ func (r *round) executeUnrecorded() error {
 }
 
 func (r *round) sampleByWallClock() error {
-	r.warn("the runtime's event times are impossible, so these are wall-clock times, which include the cost of launching")
+	r.warn(record.WallClockFallback, "the runtime's event times are impossible, so these are wall-clock times, which include the cost of launching")
 	r.found.TimingMethod, r.measured.SamplesNS = "wall-clock", nil
 	return sampleQuota.repeat(func() error {
 		_, wall, err := r.executeTimed(false, false)

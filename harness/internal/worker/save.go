@@ -1,13 +1,12 @@
 package worker
 
 import (
-	"bufio"
 	"cmp"
-	"errors"
 	"io"
 	"os"
 	"path/filepath"
 
+	"clsuite/harness/internal/fileio/atomicfile"
 	"clsuite/internal/format/npy"
 )
 
@@ -49,14 +48,5 @@ func (r *round) saveFile(side, name string, write func(io.Writer) error) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}
-	file, err := os.Create(path + ".part")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	buffered := bufio.NewWriter(file)
-	if err := errors.Join(write(buffered), buffered.Flush(), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), path)
+	return atomicfile.Stream(path, write)
 }

@@ -3,29 +3,25 @@ package worker
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
-	"time"
 
-	"clsuite/harness/internal/protocol"
-
-	"github.com/gofrs/flock"
+	"clsuite/harness/internal/fileio/lock"
+	"clsuite/harness/internal/record"
 )
 
 // inTurn calls use while no other run's worker is using the same GPU, whose time slices would
 // otherwise land in the samples. The wait is bounded, so that a stuck run cannot stop this one.
 func (r *round) inTurn(use func() error) error {
-	const poll = 5 * time.Millisecond
 	if r.Device.Type != "gpu" {
 		return use()
 	}
-	lock := flock.New(filepath.Join(os.TempDir(), fmt.Sprintf("clsuite-gpu-%d.lock", r.Device.Index)), flock.SetPermissions(0o644))
-	defer lock.Close()
 	ctx, cancel := context.WithTimeout(context.Background(), r.LongestWait())
 	defer cancel()
-	if _, err := lock.TryLockContext(ctx, poll); errors.Is(err, context.DeadlineExceeded) {
-		r.warn(protocol.Disturbed)
+	unlock, err := lock.Exclusive(ctx, filepath.Join(os.TempDir(), "clsuite-gpu-"+r.DeviceKey+".lock"), func() {})
+	defer unlock()
+	if errors.Is(err, context.DeadlineExceeded) {
+		r.warn(record.LockTimeout, "another run kept the GPU busy during this one")
 	}
 	return use()
 }

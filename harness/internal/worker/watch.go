@@ -23,7 +23,7 @@ func (r *round) nap() {
 func (r *round) sampleQuietly(measure func() (int64, error)) error {
 	watch := hostnoise.Watch{Probe: func() hostnoise.Conditions { return hostnoise.Conditions{} }}
 	if r.Device.OnHostCores() {
-		watch = hostnoise.Watch{Probe: hostnoise.Probe, Pause: r.nap, Wanted: r.Wanted, Patience: r.Patience}
+		watch = hostnoise.Watch{Probe: new(hostnoise.Prober).Probe, Pause: r.nap, Wanted: r.Wanted, Patience: r.Patience}
 		defer func() { r.measured.PhasesNS[protocol.WaitPhase] = (r.Patience - watch.Patience).Nanoseconds() }()
 	}
 	samples, err := watch.Readings(sampleQuota.repeat, measure)

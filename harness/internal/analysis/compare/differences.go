@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	"clsuite/harness/internal/record"
@@ -64,6 +65,14 @@ func (c *Comparison) differences() []Difference {
 	for _, t := range runTraits {
 		note(t.name, t.of(c.Base), t.of(c.New))
 	}
+	// Older results name neither their machine nor their card, which does not make those differ.
+	if c.Base.Host.Name != "" && c.New.Host.Name != "" {
+		note("host name", c.Base.Host.Name, c.New.Host.Name)
+		note("device UUID", c.Base.Device.UUID, c.New.Device.UUID)
+		note("PCI address", c.Base.Device.PCI, c.New.Device.PCI)
+		eachKey(c.Base.Host.Environment, c.New.Host.Environment, func(name, base, next string) { note("$"+name, base, next) })
+	}
+	eachKey(c.Base.Labels, c.New.Labels, func(name, base, next string) { note("label "+name, base, next) })
 	for _, row := range c.Rows {
 		if row.Base == nil || row.New == nil {
 			continue
@@ -85,6 +94,21 @@ func (c *Comparison) differences() []Difference {
 		}
 	}
 	return found
+}
+
+// eachKey visits the keys of either map in order. It quotes an empty value, which differs from none.
+func eachKey(base, next map[string]string, visit func(key, base, next string)) {
+	text := func(values map[string]string, key string) string {
+		if value, set := values[key]; set {
+			return cmp.Or(value, `""`)
+		}
+		return ""
+	}
+	keys := slices.AppendSeq(slices.Collect(maps.Keys(base)), maps.Keys(next))
+	slices.Sort(keys)
+	for _, key := range slices.Compact(keys) {
+		visit(key, text(base, key), text(next, key))
+	}
 }
 
 // without writes the values that others does not share.

@@ -119,6 +119,7 @@ func describe(platform, id handle) (Device, error) {
 	if d.Has("cl_nv_device_attribute_query") {
 		d.NvidiaSM = 10*number[uint32](q, deviceCapabilityMajorNV) + number[uint32](q, deviceCapabilityMinorNV)
 	}
+	d.UUID, d.PCI = uuid(d, id), pciAddress(d, id)
 	err := errors.Join(p.err, q.err)
 	// OpenCL 2.0 deprecated this query, so a runtime may refuse it.
 	d.SharesHostRAM = number[uint32](q, deviceHostUnifiedMemory) != 0 || d.Type == "cpu"

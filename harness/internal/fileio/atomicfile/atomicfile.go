@@ -3,24 +3,63 @@
 package atomicfile
 
 import (
+	"bufio"
+	"cmp"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-
-	"github.com/google/renameio/v2/maybe"
 )
 
 const usualMode = 0o644
 
 // Write replaces the file at path, or the one that a link there leads to.
 func Write(path string, data []byte) error {
+	return replace(path, func(file *os.File) error {
+		_, err := file.Write(data)
+		return cmp.Or(err, file.Sync())
+	})
+}
+
+// Stream is Write for large contents that can be made again. It does not wait for the disk, so a
+// power cut may leave the file short. write may be called twice.
+func Stream(path string, write func(io.Writer) error) error {
+	return replace(path, func(file *os.File) error {
+		buffered := bufio.NewWriter(file)
+		return cmp.Or(write(buffered), buffered.Flush())
+	})
+}
+
+func replace(path string, fill func(*os.File) error) error {
 	path = Target(path)
-	err := writeUnnamed(path, data)
+	err := replaceUnnamed(path, fill)
 	if errors.Is(err, errors.ErrUnsupported) {
-		err = maybe.WriteFile(path, data, usualMode)
+		err = replaceNamed(path, fill)
 	}
 	return cause(err)
+}
+
+// replaceNamed works everywhere, but a kill leaves its temporary file behind.
+func replaceNamed(path string, fill func(*os.File) error) error {
+	file, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(file.Name())
+	// Some file systems have no permissions.
+	_ = file.Chmod(usualMode)
+	keepMode(file, path)
+	if err := cmp.Or(fill(file), file.Close()); err != nil {
+		return err
+	}
+	return os.Rename(file.Name(), path)
+}
+
+func keepMode(file *os.File, replaced string) {
+	if old, err := os.Stat(replaced); err == nil {
+		_ = file.Chmod(old.Mode().Perm())
+	}
 }
 
 // Check makes the folder of path, and finds out whether size bytes could be written there. It leaves

@@ -15,22 +15,16 @@ func openUnnamed(folder string) (*os.File, error) {
 	return os.OpenFile(folder, os.O_WRONLY|unix.O_TMPFILE, usualMode)
 }
 
-// writeUnnamed gives the new contents a name only once they are on the disk. It returns
+// replaceUnnamed gives the new contents a name only once they are whole. It returns
 // ErrUnsupported where the ordinary way may still work.
-func writeUnnamed(path string, data []byte) error {
+func replaceUnnamed(path string, fill func(*os.File) error) error {
 	file, err := openUnnamed(filepath.Dir(path))
 	if err != nil {
 		return errors.ErrUnsupported
 	}
 	defer file.Close()
-	if old, err := os.Stat(path); err == nil {
-		// Some file systems have no permissions to keep.
-		_ = file.Chmod(old.Mode().Perm())
-	}
-	if _, err := file.Write(data); err != nil {
-		return err
-	}
-	if err := file.Sync(); err != nil {
+	keepMode(file, path)
+	if err := fill(file); err != nil {
 		return err
 	}
 	// A link cannot replace a file, so there is a second name for an instant. It is always the same,

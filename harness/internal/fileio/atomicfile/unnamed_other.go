@@ -9,4 +9,4 @@ import (
 
 func openUnnamed(string) (*os.File, error) { return nil, errors.ErrUnsupported }
 
-func writeUnnamed(string, []byte) error { return errors.ErrUnsupported }
+func replaceUnnamed(string, func(*os.File) error) error { return errors.ErrUnsupported }

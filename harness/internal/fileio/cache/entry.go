@@ -2,13 +2,14 @@ package cache
 
 import (
 	"bytes"
-	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
 	"hash/crc32"
 	"io"
 	"os"
 	"path/filepath"
+
+	"clsuite/harness/internal/fileio/atomicfile"
 )
 
 // An entry is the data, then the key's digest, then the data's CRC.
@@ -46,15 +47,9 @@ func writeEntry(path string, key Key, data []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	file, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*")
-	if err != nil {
+	trailer := binary.LittleEndian.AppendUint32(digest, crc32.ChecksumIEEE(data))
+	return atomicfile.Stream(path, func(w io.Writer) error {
+		_, err := io.Copy(w, io.MultiReader(bytes.NewReader(data), bytes.NewReader(trailer)))
 		return err
-	}
-	defer os.Remove(file.Name())
-	_, dataErr := file.Write(data)
-	_, trailerErr := file.Write(binary.LittleEndian.AppendUint32(digest, crc32.ChecksumIEEE(data)))
-	if err := cmp.Or(dataErr, trailerErr, file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), path)
+	})
 }

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"clsuite/harness/internal/analysis/compare"
-	"clsuite/harness/internal/output/terminal"
+	"clsuite/harness/internal/output/units"
 	"clsuite/harness/internal/record"
 
 	"golang.org/x/perf/benchmath"
@@ -67,4 +67,4 @@ func number(value float64) string {
 var formulaStart = regexp.MustCompile(`(^|[;\t\n])([ \t\n"]*[=+\-@])`)
 
 // inert puts an apostrophe, a spreadsheet's mark of text, before whatever could be a formula.
-func inert(text string) string { return formulaStart.ReplaceAllString(terminal.Text(text), "$1'$2") }
+func inert(text string) string { return formulaStart.ReplaceAllString(units.Text(text), "$1'$2") }

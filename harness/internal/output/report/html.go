@@ -8,7 +8,7 @@ import (
 	"io"
 	"strings"
 
-	"clsuite/harness/internal/output/terminal"
+	"clsuite/harness/internal/output/units"
 )
 
 var (
@@ -24,8 +24,8 @@ var (
 // script and nothing else, and fetch nothing.
 func writeHTML(w io.Writer, report *Report) error {
 	page, err := template.New("page").Funcs(template.FuncMap{
-		"time": terminal.Time, "rounds": terminal.Rounds, "name": splitName,
-		"intervalHeading": func() string { return terminal.IntervalHeading },
+		"time": units.Time, "rounds": units.Rounds, "name": splitName,
+		"intervalHeading": func() string { return units.IntervalHeading() },
 	}).Parse(pageTemplate)
 	if err != nil {
 		return err
@@ -39,4 +39,4 @@ func writeHTML(w io.Writer, report *Report) error {
 }
 
 // splitName parts an id at its slashes, where a line may break. The page sets the first part in bold.
-func splitName(id string) []string { return strings.Split(terminal.Text(id), "/") }
+func splitName(id string) []string { return strings.Split(units.Text(id), "/") }

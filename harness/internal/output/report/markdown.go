@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"clsuite/harness/internal/analysis/compare"
-	"clsuite/harness/internal/output/terminal"
+	"clsuite/harness/internal/output/units"
 )
 
 const (
@@ -95,14 +95,14 @@ func (m *markdown) comparison(r, base *run) {
 		if row.Verdict.News() == compare.Bad {
 			verdict = "**" + verdict + "**"
 		}
-		cells := []string{plain(row.Title()), verdict, terminal.Time(row.BaseNS), terminal.Time(row.NewNS), row.RatioText(), row.IntervalText(), plain(row.Reason)}
+		cells := []string{plain(row.Title()), verdict, units.Time(row.BaseNS), units.Time(row.NewNS), row.RatioText(), row.IntervalText(), plain(row.Reason)}
 		if row.Verdict == compare.Same {
 			same = append(same, cells)
 		} else {
 			notable = append(notable, cells)
 		}
 	}
-	columns := []column{{"Case", false}, {"Verdict", false}, {"Baseline", true}, {"New", true}, {"Ratio", true}, {terminal.IntervalHeading, true}, {"Why", false}}
+	columns := []column{{"Case", false}, {"Verdict", false}, {"Baseline", true}, {"New", true}, {"Ratio", true}, {units.IntervalHeading(), true}, {"Why", false}}
 	m.table(columns, notable)
 	m.folded(fmt.Sprintf("The same (%d)", len(same)), columns, same)
 }
@@ -111,7 +111,7 @@ func (m *markdown) cases(r *run, named bool) {
 	columns := []column{{"Case", false}, {"Status", false}, {"Time", true}, {"Spread", true}, {"Rate", true}, {"Limit", true}}
 	var rows [][]string
 	for _, c := range r.Cases {
-		rows = append(rows, []string{plain(c.ID), string(c.Status), terminal.Time(c.KernelNS), terminal.Spread(c), terminal.Rate(c), plain(r.Limits.Describe(c))})
+		rows = append(rows, []string{plain(c.ID), string(c.Status), units.Time(c.KernelNS), units.Spread(c), units.Rate(c), plain(r.Limits.Describe(c))})
 	}
 	if named || len(rows) > openRows {
 		m.folded(fmt.Sprintf("The cases of %s (%d)", plain(r.Name), len(rows)), columns, rows)

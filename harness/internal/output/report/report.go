@@ -12,7 +12,7 @@ import (
 
 	"clsuite/harness/internal/analysis/compare"
 	"clsuite/harness/internal/analysis/roofline"
-	"clsuite/harness/internal/output/terminal"
+	"clsuite/harness/internal/output/units"
 	"clsuite/harness/internal/record"
 )
 
@@ -62,14 +62,14 @@ type remark struct {
 func (r *run) Remarks() []remark {
 	var failures, warnings, skips []remark
 	for _, c := range r.Cases {
-		ending := remark{c.ID, string(c.Status), terminal.Text(strings.ReplaceAll(c.Message, "\r\n", "\n")), c.Status.Failed()}
+		ending := remark{c.ID, string(c.Status), units.Text(strings.ReplaceAll(c.Message, "\r\n", "\n")), c.Status.Failed()}
 		if ending.Failure {
 			failures = append(failures, ending)
 		} else if c.Status == record.Skipped {
 			skips = append(skips, ending)
 		}
 		for _, warning := range c.Warnings {
-			warnings = append(warnings, remark{ID: c.ID, Kind: "warning", Text: terminal.Text(warning)})
+			warnings = append(warnings, remark{ID: c.ID, Kind: "warning", Text: units.Text(warning)})
 		}
 	}
 	return slices.Concat(failures, warnings, skips)
@@ -95,7 +95,7 @@ func (r *run) Facts() []string {
 	add(s.Cache != "", "%s cache", s.Cache)
 	add(len(s.Defines) > 0, "defines %s", s.Defines)
 	add(s.BuildOpts != "", "built with %s", s.BuildOpts)
-	add(!r.Started.IsZero(), "%s", terminal.Started(r.Result))
+	add(!r.Started.IsZero(), "%s", units.Started(r.Result))
 	add(r.Unfinished, "cut short")
 	notBegun := len(r.NotBegun())
 	add(notBegun > 0, "%d of %d cases not begun", notBegun, len(r.Plan))
@@ -103,4 +103,4 @@ func (r *run) Facts() []string {
 }
 
 // oneLine keeps text from starting a line of its own, where a format would give it a meaning.
-func oneLine(text string) string { return terminal.Text(strings.Join(strings.Fields(text), " ")) }
+func oneLine(text string) string { return units.Text(strings.Join(strings.Fields(text), " ")) }

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"clsuite/harness/internal/analysis/roofline"
-	"clsuite/harness/internal/output/terminal"
+	"clsuite/harness/internal/output/units"
 	"clsuite/harness/internal/record"
 )
 
@@ -42,7 +42,7 @@ func (r *run) Roofline() *chart {
 	}
 	plot.addRoofs(r.Limits, roofs)
 	for i, c := range cases {
-		tip := fmt.Sprintf("%s: %s, %.3g operations per byte", c.ID, terminal.Rate(c), intensities[i])
+		tip := fmt.Sprintf("%s: %s, %.3g operations per byte", c.ID, units.Rate(c), intensities[i])
 		plot.dot(intensities[i], rates[i], 1+slices.Index(arithmetic, kindOf(c)), tip)
 	}
 	plot.nameDots(shortNames(cases))

@@ -3,7 +3,7 @@ package report
 import (
 	"slices"
 
-	"clsuite/harness/internal/output/terminal"
+	"clsuite/harness/internal/output/units"
 	"clsuite/harness/internal/record"
 )
 
@@ -31,7 +31,7 @@ func (r *run) StageBars() (bars []stageBar) {
 			total += stage.NS
 		}
 		for i, stage := range stages {
-			bar.Segments = append(bar.Segments, segment{stage.Name, terminal.Time(stage.NS), percent(100 * (stage.NS / total)), 1 + i%colours})
+			bar.Segments = append(bar.Segments, segment{stage.Name, units.Time(stage.NS), percent(100 * (stage.NS / total)), 1 + i%colours})
 		}
 		bars = append(bars, bar)
 	}

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"clsuite/harness/internal/output/terminal"
+	"clsuite/harness/internal/output/units"
 	"clsuite/harness/internal/record"
 )
 
@@ -87,7 +87,7 @@ func plottable(value any) (float64, bool) {
 	return number, ok && math.Abs(number) <= math.MaxInt64
 }
 
-// mainRate returns the first of the rates that terminal.Rate writes.
+// mainRate returns the first of the rates that units.Rate writes.
 func mainRate(c *record.Case) (rate float64, unit string) {
 	switch {
 	case c.KernelNS <= 0:
@@ -133,7 +133,7 @@ func (s sweep) plot(lines []series) *chart {
 			if at > 0 {
 				plot.line(line.points[at-1].size, line.points[at-1].rate, p.size, p.rate, i+1)
 			}
-			plot.dot(p.size, p.rate, i+1, p.of.ID+": "+cmp.Or(terminal.Rate(p.of), terminal.Time(p.of.KernelNS)))
+			plot.dot(p.size, p.rate, i+1, p.of.ID+": "+cmp.Or(units.Rate(p.of), units.Time(p.of.KernelNS)))
 		}
 	}
 	return plot

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"clsuite/harness/internal/analysis/roofline"
-	"clsuite/harness/internal/output/terminal"
+	"clsuite/harness/internal/output/units"
 	"clsuite/harness/internal/record"
 )
 
@@ -53,7 +53,7 @@ func (r *run) CaseTable() (table caseTable) {
 	var peaks []caseRow
 	strip := axis{low: -table.Reach, high: table.Reach}
 	for _, c := range r.Cases {
-		row := caseRow{Case: c, Rate: terminal.Rate(c), SpreadText: terminal.Spread(c)}
+		row := caseRow{Case: c, Rate: units.Rate(c), SpreadText: units.Spread(c)}
 		row.RateKey, _ = mainRate(c)
 		row.SpreadKey, _ = c.Spread()
 		if share, known := r.Limits.Share(c); known {

@@ -4,6 +4,9 @@ import (
 	"io"
 	"os"
 	"strings"
+	"time"
+
+	"clsuite/harness/internal/output/units"
 
 	"github.com/jedib0t/go-pretty/v6/text"
 	"github.com/schollz/progressbar/v3"
@@ -13,7 +16,7 @@ import (
 // NewBar returns a progress bar that shows only if w is a terminal, and leaves nothing behind.
 func NewBar(w io.Writer, total int64, options ...progressbar.Option) *progressbar.ProgressBar {
 	return progressbar.NewOptions64(max(total, 1), append(options,
-		progressbar.OptionSetWriter(OneLine(w)),
+		progressbar.OptionSetWriter(oneLineOf(w)),
 		progressbar.OptionSetVisibility(IsTerminal(w)),
 		progressbar.OptionSetWidth(20),
 		progressbar.OptionShowDescriptionAtLineEnd(),
@@ -22,9 +25,9 @@ func NewBar(w io.Writer, total int64, options ...progressbar.Option) *progressba
 	)...)
 }
 
-// OneLine cuts what a bar draws to the terminal's width. A bar that wrapped would leave a line
+// oneLineOf cuts what a bar draws to the terminal's width. A bar that wrapped would leave a line
 // behind each time, since a carriage return goes back only to the start of the last one.
-func OneLine(w io.Writer) io.Writer {
+func oneLineOf(w io.Writer) io.Writer {
 	if file, ok := w.(*os.File); ok {
 		return oneLine{file}
 	}
@@ -50,3 +53,35 @@ func clip(drawn string, columns int) string {
 	}
 	return strings.Join(lines, "\r")
 }
+
+// DownloadBar starts a bar for a download of size bytes, or of -1 if that is not known. One that
+// cannot be drawn is no reason to stop.
+func DownloadBar(w io.Writer, name string, size int64) (advance func(done int64), end func()) {
+	const interval = 100 * time.Millisecond
+	bar := progressbar.NewOptions64(size,
+		progressbar.OptionSetWriter(oneLineOf(w)), progressbar.OptionSetDescription(name),
+		progressbar.OptionShowBytes(true), progressbar.OptionShowCount(), progressbar.OptionSetWidth(20),
+		progressbar.OptionThrottle(interval), progressbar.OptionSetSpinnerChangeInterval(0),
+		progressbar.OptionClearOnFinish())
+	return func(done int64) { _ = bar.Set64(done) }, func() { _ = bar.Clear() }
+}
+
+// A RoundsBar shows how many rounds are over. One that cannot be drawn is no reason to stop.
+type RoundsBar struct{ bar *progressbar.ProgressBar }
+
+// NewRoundsBar starts a bar for this many rounds.
+func NewRoundsBar(w io.Writer, rounds int) RoundsBar {
+	return RoundsBar{NewBar(w, int64(rounds), progressbar.OptionShowCount())}
+}
+
+// Begin names the case whose round starts.
+func (b RoundsBar) Begin(id string) { b.bar.Describe(units.Text(id)) }
+
+// Done gives the count of the rounds that are over.
+func (b RoundsBar) Done(rounds int) { _ = b.bar.Set(rounds) }
+
+// Clear wipes the bar until its next change.
+func (b RoundsBar) Clear() { _ = b.bar.Clear() }
+
+// End wipes the bar for good.
+func (b RoundsBar) End() { _ = b.bar.Finish() }

@@ -6,13 +6,14 @@ import (
 	"io"
 	"slices"
 
+	"clsuite/harness/internal/output/units"
 	"clsuite/harness/internal/record"
 )
 
 // Check writes a table for each benchmark, with a row for each setting and a column for each
 // variant. Then come the cases' messages, and a count.
 func Check(w io.Writer, result *record.Result) {
-	fmt.Fprintf(w, "Device: %s\n", Device(result.Device))
+	fmt.Fprintf(w, "Device: %s\n", units.Device(result.Device))
 	for rest := result.Cases; len(rest) > 0; {
 		end := slices.IndexFunc(rest, func(c *record.Case) bool { return c.Benchmark != rest[0].Benchmark })
 		if end < 0 {
@@ -29,7 +30,7 @@ func Check(w io.Writer, result *record.Result) {
 }
 
 func checkTable(w io.Writer, cases []*record.Case) {
-	header := []any{Text(cases[0].Benchmark + ", " + cases[0].Dataset)}
+	header := []any{units.Text(cases[0].Benchmark + ", " + cases[0].Dataset)}
 	for _, c := range cases {
 		if !slices.Contains(header, any(c.Variant)) {
 			header = append(header, c.Variant)
@@ -41,7 +42,7 @@ func checkTable(w io.Writer, cases []*record.Case) {
 		setting := cmp.Or(c.Overrides.String(), "as it stands")
 		if rowOf[setting] == nil {
 			rowOf[setting] = slices.Repeat([]any{""}, len(header))
-			rowOf[setting][0] = Text(setting)
+			rowOf[setting][0] = units.Text(setting)
 			rows = append(rows, rowOf[setting])
 		}
 		rowOf[setting][slices.Index(header, any(c.Variant))] = status(w, c.Status)

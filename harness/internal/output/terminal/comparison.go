@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"clsuite/harness/internal/analysis/compare"
+	"clsuite/harness/internal/output/units"
 	"clsuite/harness/internal/record"
 )
 
@@ -16,15 +17,15 @@ func Comparison(w io.Writer, c *compare.Comparison, baseName, newName string) {
 		fmt.Fprintln(w, "\nWhat differs:")
 	}
 	for _, d := range c.Differences {
-		fmt.Fprintln(w, Text(fmt.Sprintf("  %s: %s → %s", d.What, d.Base, d.New)))
+		fmt.Fprintln(w, units.Text(fmt.Sprintf("  %s: %s → %s", d.What, d.Base, d.New)))
 	}
 	var rows [][]any
 	var troubled []*record.Case
 	var reasons footnotes
 	for _, row := range c.Rows {
 		rows = append(rows, []any{
-			Text(row.Title()), verdict(w, row.Verdict), Time(row.BaseNS), Time(row.NewNS),
-			row.RatioText(), row.IntervalText(), Rounds(row), reasons.mark(row.Reason),
+			units.Text(row.Title()), verdict(w, row.Verdict), units.Time(row.BaseNS), units.Time(row.NewNS),
+			row.RatioText(), row.IntervalText(), units.Rounds(row), reasons.mark(row.Reason),
 		})
 		// A stored baseline's warnings were shown when it was measured.
 		if c.Interleaved && row.Base.Warned() {
@@ -37,7 +38,7 @@ func Comparison(w io.Writer, c *compare.Comparison, baseName, newName string) {
 		}
 	}
 	fmt.Fprintln(w)
-	Table(w, []any{"case", "verdict", "baseline", "new", "ratio", IntervalHeading, "rounds", "why"}, rows, "baseline", "new", "ratio", "rounds")
+	Table(w, []any{"case", "verdict", "baseline", "new", "ratio", units.IntervalHeading(), "rounds", "why"}, rows, "baseline", "new", "ratio", "rounds")
 	fmt.Fprint(w, reasons.text.String())
 	messages(w, troubled)
 	fmt.Fprintf(w, "\n%s\n", c.Summary())
@@ -58,23 +59,12 @@ func (f *footnotes) mark(note string) string {
 		f.text.WriteString("\n")
 	}
 	f.marks[note] = fmt.Sprintf("[%d]", len(f.marks)+1)
-	fmt.Fprintln(&f.text, f.marks[note], Text(note))
+	fmt.Fprintln(&f.text, f.marks[note], units.Text(note))
 	return f.marks[note]
 }
 
-// IntervalHeading stands over the ratios' intervals.
-var IntervalHeading = fmt.Sprintf("%.0f%% interval", 100*compare.Confidence)
-
-// Rounds writes how many rounds stand behind a row's ratio.
-func Rounds(row *compare.Row) string {
-	if row.Ratio == 0 {
-		return ""
-	}
-	return fmt.Sprintf("%d+%d", row.BaseRounds, row.NewRounds)
-}
-
 func origin(name string, result *record.Result) string {
-	text := fmt.Sprintf("%s, from %s, on %s", Text(name), Started(result), Device(result.Device))
+	text := fmt.Sprintf("%s, from %s, on %s", units.Text(name), units.Started(result), units.Device(result.Device))
 	if result.Unfinished {
 		text += ", cut short"
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"clsuite/harness/internal/output/units"
 	"clsuite/harness/internal/record"
 )
 
@@ -13,7 +14,7 @@ import (
 func messages(w io.Writer, cases []*record.Case) {
 	for _, c := range cases {
 		say := func(kind, message string) {
-			fmt.Fprintf(w, "\n%s: %s: %s\n", Text(c.ID), kind, strings.ReplaceAll(Text(message), "\n", "\n    "))
+			fmt.Fprintf(w, "\n%s: %s: %s\n", units.Text(c.ID), kind, strings.ReplaceAll(units.Text(message), "\n", "\n    "))
 		}
 		if c.Message != "" {
 			say(status(w, c.Status), c.Message)

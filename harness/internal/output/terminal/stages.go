@@ -35,10 +35,3 @@ func stagesShown(c *record.Case, asked, fewChunks bool) []record.Stage {
 	slowest.Name = "slowest: " + slowest.Name
 	return []record.Stage{slowest}
 }
-
-func stageRate(stage record.Stage) string {
-	if stage.GBPerS == 0 {
-		return ""
-	}
-	return scaled(stage.GBPerS*1e9, "", "k", "M", "G") + "B/s"
-}

@@ -1,3 +1,4 @@
+// Package terminal formats results for people to read on a terminal.
 package terminal
 
 import (

@@ -4,34 +4,35 @@ import (
 	"fmt"
 	"io"
 
+	"clsuite/harness/internal/analysis/tuning"
+	"clsuite/harness/internal/output/units"
 	"clsuite/harness/internal/record"
-	"clsuite/harness/internal/run/tune"
 )
 
 const candidatesShown = 10
 
 // TuningProgress says in a few words how a search stands.
-func TuningProgress(o *tune.Outcome) string {
+func TuningProgress(o *tuning.Outcome) string {
 	text := fmt.Sprintf("%d of %d tried", len(o.Candidates), o.Combinations)
 	if ranked := o.Ranked(); len(ranked) > 0 {
-		text += ", best " + Duration(ranked[0].KernelNS)
+		text += ", best " + units.Duration(ranked[0].KernelNS)
 	}
 	return text
 }
 
 // Tuning writes the fastest candidates and the failed ones, the finals, and what was chosen.
-func Tuning(w io.Writer, o *tune.Outcome) {
-	fmt.Fprintf(w, "Device: %s\nCase:   %s\n\nTried %d of %d candidates:\n\n", Device(o.Device), Text(o.ID), len(o.Candidates), o.Combinations)
-	title := func(c *tune.Candidate) string {
+func Tuning(w io.Writer, o *tuning.Outcome) {
+	fmt.Fprintf(w, "Device: %s\nCase:   %s\n\nTried %d of %d candidates:\n\n", units.Device(o.Device), units.Text(o.ID), len(o.Candidates), o.Combinations)
+	title := func(c *tuning.Candidate) string {
 		if c == o.Candidates[0] {
-			return Text(c.Defines.String()) + " (default)"
+			return units.Text(c.Defines.String()) + " (default)"
 		}
-		return Text(c.Defines.String())
+		return units.Text(c.Defines.String())
 	}
 	var rows [][]any
 	for rank, c := range o.Ranked() {
 		if rank < candidatesShown || c == o.Candidates[0] {
-			rows = append(rows, []any{rank + 1, title(c), status(w, c.Status), Duration(c.KernelNS)})
+			rows = append(rows, []any{rank + 1, title(c), status(w, c.Status), units.Duration(c.KernelNS)})
 		}
 	}
 	var failures []*record.Case
@@ -47,29 +48,29 @@ func Tuning(w io.Writer, o *tune.Outcome) {
 	fmt.Fprintf(w, "\n%s\n", conclusion(o.Chosen))
 }
 
-func finals(w io.Writer, o *tune.Outcome) {
+func finals(w io.Writer, o *tuning.Outcome) {
 	if len(o.Finals) == 0 {
 		return
 	}
 	fmt.Fprint(w, "\nMeasured again, in turn with the default:\n\n")
 	var rows [][]any
 	for _, row := range o.Finals {
-		rows = append(rows, []any{Text(row.ID), verdict(w, row.Verdict), Time(row.BaseNS), Time(row.NewNS), row.RatioText(), row.IntervalText(), Rounds(row)})
+		rows = append(rows, []any{units.Text(row.ID), verdict(w, row.Verdict), units.Time(row.BaseNS), units.Time(row.NewNS), row.RatioText(), row.IntervalText(), units.Rounds(row)})
 	}
-	Table(w, []any{"defines", "verdict", "default", "time", "ratio", IntervalHeading, "rounds"}, rows, "default", "time", "ratio", "rounds")
+	Table(w, []any{"defines", "verdict", "default", "time", "ratio", units.IntervalHeading(), "rounds"}, rows, "default", "time", "ratio", "rounds")
 }
 
-func conclusion(chosen *tune.Entry) string {
+func conclusion(chosen *tuning.Entry) string {
 	if chosen == nil {
 		return "No candidate passed."
 	}
-	defines, time := Text(chosen.Defines.String()), Duration(chosen.KernelNS)
+	defines, time := units.Text(chosen.Defines.String()), units.Duration(chosen.KernelNS)
 	switch chosen.Choice {
-	case tune.Faster:
+	case tuning.Faster:
 		return fmt.Sprintf("Chosen: %s, at %s. That is %.2f× the default's speed.", defines, time, chosen.DefaultNS/chosen.KernelNS)
-	case tune.Fixed:
+	case tuning.Fixed:
 		return fmt.Sprintf("Chosen: %s, at %s. The default does not pass.", defines, time)
-	case tune.Unconfirmed:
+	case tuning.Unconfirmed:
 		return fmt.Sprintf("Chosen: %s, at %s. It is the best so far, and no gain has been confirmed.", defines, time)
 	}
 	return fmt.Sprintf("Chosen: %s, at %s. No gain was confirmed, so the default stays.", defines, time)

@@ -88,17 +88,17 @@ func (s *Store) fetchFiles(ctx context.Context, set *catalogue.Set, bases []*url
 func (s *Store) copyFiles(ctx context.Context, set *catalogue.Set, folder *url.URL) error {
 	total, exact := set.Size()
 	if !exact {
-		total = unknownTotal
+		total = UnknownSize
 	}
-	bar := s.newBar(set.ID(), total)
-	defer bar.clear()
+	report, end := s.Progress(set.ID(), total)
+	defer end()
 	var gathered []catalogue.File
 	var done int64
 	for _, file := range set.Files {
 		before := done
 		if check(file, s.Path(set)) != nil {
 			address := folder.JoinPath(file.Path)
-			advance := func(length int64) { done = before + length; bar.set(done) }
+			advance := func(length int64) { done = before + length; report(done) }
 			if err := s.client.Get(ctx, address, file, s.partial(path.Join(set.ID(), file.Path)), advance); err != nil {
 				return fmt.Errorf("%s: %w", address.Redacted(), err)
 			}
@@ -141,9 +141,9 @@ func (s *Store) fetchArchive(ctx context.Context, sets []*catalogue.Set, address
 
 func (s *Store) copyArchive(ctx context.Context, address *url.URL) error {
 	archive := s.catalogue.Archive.File
-	bar := s.newBar(archive.Path, archive.Size)
-	defer bar.clear()
-	if err := s.client.Get(ctx, address, archive, s.partial(archive.Path), bar.set); err != nil {
+	report, end := s.Progress(archive.Path, archive.Size)
+	defer end()
+	if err := s.client.Get(ctx, address, archive, s.partial(archive.Path), report); err != nil {
 		return fmt.Errorf("%s: %w", address.Redacted(), err)
 	}
 	return os.Rename(s.partial(archive.Path), s.archivePath())

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"os"
@@ -17,10 +18,12 @@ import (
 
 func TestACachedSetNeedsNoServer(t *testing.T) {
 	f, server := newFixture(t), mirrorOf(t, listed)
-	f.Bars = f.said
+	f.Progress = func(_ string, size int64) (func(int64), func()) {
+		return func(done int64) { fmt.Fprintf(f.said, "%d/%d B\n", done, size) }, func() {}
+	}
 	must(t, f.fetch(f.listed, server.URL+"/"))
 	f.holds(listed)
-	mentions(t, f.said, "fetching histo/small (23 B) from "+server.URL, "/23 B")
+	mentions(t, f.said, "fetching histo/small (23 B) from "+server.URL, "23/23 B")
 	if size, cached := f.Size(f.listed[0]); size != 23 || !cached {
 		t.Errorf("Size gives %d, %t", size, cached)
 	}

@@ -9,33 +9,33 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"time"
 
+	"clsuite/harness/internal/fileio/lock"
 	"clsuite/harness/internal/parboil/catalogue"
 	"clsuite/harness/internal/parboil/download"
-
-	"github.com/gofrs/flock"
 )
 
 const (
 	partialDir = ".partial"
 	// receiptName is the file, beside input/, that lists what the archive held of a set.
 	receiptName = "checksums.json"
-	lockPoll    = 100 * time.Millisecond
 )
+
+// UnknownSize is the size of a download that the catalogue does not give.
+const UnknownSize = -1
 
 // ErrNotCached is Verify's error for a set of which nothing is there.
 var ErrNotCached = errors.New("not in the cache")
 
 // A Store is a cache folder, and the ways of filling it.
 type Store struct {
-	// Bars is the terminal that shows progress bars, or nil.
-	Bars io.Writer
+	// Progress hears of each download's start, with its size or UnknownSize. Its advance then hears
+	// how many bytes are done.
+	Progress func(name string, size int64) (advance func(done int64), end func())
 
 	dir       string
 	catalogue *catalogue.Catalogue
@@ -47,7 +47,8 @@ type Store struct {
 
 // New returns the store in dir, which need not exist yet. It tells what it is doing through say.
 func New(dir string, c *catalogue.Catalogue, say func(format string, args ...any)) *Store {
-	return &Store{dir: dir, catalogue: c, say: say, client: download.NewClient(), stalled: map[string]bool{}}
+	unheard := func(string, int64) (func(int64), func()) { return func(int64) {}, func() {} }
+	return &Store{Progress: unheard, dir: dir, catalogue: c, say: say, client: download.NewClient(), stalled: map[string]bool{}}
 }
 
 // Dir returns the cache folder.
@@ -133,22 +134,16 @@ func (s *Store) contents(set *catalogue.Set) ([]catalogue.File, error) {
 // lock waits until no other process is filling the store. Readers need no lock, since they verify
 // what they find and files arrive by renaming.
 func (s *Store) lock(ctx context.Context) (unlock func(), err error) {
-	lock := flock.New(s.partial("lock"), flock.SetPermissions(0o666))
-	var locked bool
 	if err = os.MkdirAll(s.partial(""), 0o777); err == nil {
-		locked, err = lock.TryLock()
-	}
-	if err == nil && !locked {
-		s.say("waiting for another process that is fetching into %s", s.dir)
-		_, err = lock.TryLockContext(ctx, lockPoll)
+		unlock, err = lock.Exclusive(ctx, s.partial("lock"), func() { s.say("waiting for another process that is fetching into %s", s.dir) })
 	}
 	switch {
-	case ctx.Err() != nil:
-		return nil, errors.Join(ctx.Err(), lock.Close())
+	case err != nil && ctx.Err() != nil:
+		return nil, ctx.Err()
 	case err != nil:
 		return nil, fmt.Errorf("cannot write to the cache (SUITE_CACHE chooses another folder): %w", err)
 	}
-	return func() { _ = lock.Close() }, nil
+	return unlock, nil
 }
 
 // admit moves checked files of a set from the folder where they were gathered into the cache.

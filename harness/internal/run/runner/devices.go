@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -37,31 +38,58 @@ func devicesWithin(ctx context.Context, env []string, timeout time.Duration) ([]
 	return got.Devices, nil
 }
 
-// Choose picks a device by its index, its type or a part of its name. Where several fit, as all do
-// for an empty selector, it takes the strongest GPU, else the strongest CPU.
-func Choose(devices []record.Device, selector string) (record.Device, error) {
+// Choose picks a device by its index, its type, its UUID, its PCI address or a part of its name.
+// Where several fit, as all do for an empty selector, it takes the strongest GPU, else the strongest
+// CPU. It then also returns the choices, if the selector was meant to name one device.
+func Choose(devices []record.Device, selector string) (chosen record.Device, ambiguous []record.Device, err error) {
 	wanted := strings.ToLower(strings.TrimSpace(selector))
 	index, notIndex := strconv.Atoi(wanted)
+	isType := slices.Contains([]string{"gpu", "cpu", "accelerator"}, wanted)
 	fitting := slices.DeleteFunc(slices.Clone(devices), func(d record.Device) bool {
 		switch {
 		// A longer number is a model's, as in "4090".
 		case notIndex == nil && len(wanted) <= 2:
 			return d.Index != index
-		case slices.Contains([]string{"gpu", "cpu", "accelerator"}, wanted):
+		case isType:
 			return d.Type != wanted
 		}
-		return !strings.Contains(strings.ToLower(d.Name+"\n"+d.Platform), wanted)
+		return !hasUUID(d, wanted) && !hasAddress(d, wanted) && !strings.Contains(strings.ToLower(d.Name+"\n"+d.Platform), wanted)
 	})
 	if len(fitting) == 0 {
-		var names []string
-		for _, d := range devices {
-			names = append(names, fmt.Sprintf("%d: %s (%s)", d.Index, d.Name, d.Type))
-		}
-		return record.Device{}, fmt.Errorf("no device matches %q; the devices are %s", selector, strings.Join(names, ", "))
+		return record.Device{}, nil, fmt.Errorf("no device matches %q; the devices are %s", selector, ListDevices(devices))
+	}
+	if len(fitting) > 1 && wanted != "" && !isType {
+		ambiguous = fitting
 	}
 	return slices.MaxFunc(fitting, func(a, b record.Device) int {
 		return cmp.Or(rank(a)-rank(b), a.ComputeUnits*a.ClockMHz-b.ComputeUnits*b.ClockMHz)
-	}), nil
+	}), ambiguous, nil
+}
+
+// ListDevices names devices, each with what would select it.
+func ListDevices(devices []record.Device) string {
+	var names []string
+	for _, d := range devices {
+		facts := slices.DeleteFunc([]string{d.Type, d.PCI, d.UUID}, func(fact string) bool { return fact == "" })
+		names = append(names, fmt.Sprintf("%d: %s (%s)", d.Index, d.Name, strings.Join(facts, ", ")))
+	}
+	return strings.Join(names, ", ")
+}
+
+// hasUUID takes the start of a UUID too, and the prefix with which nvidia-smi writes one.
+func hasUUID(d record.Device, text string) bool {
+	const leastDigits = 8
+	digits := strings.NewReplacer("gpu-", "", "mig-", "", "-", "")
+	start := digits.Replace(text)
+	return len(start) >= leastDigits && strings.HasPrefix(digits.Replace(d.UUID), start)
+}
+
+var pciAddress = regexp.MustCompile(`^(?:(?:0000)?([0-9a-f]{4,}):)?([0-9a-f]{2}:[0-9a-f]{2}\.[0-7])$`)
+
+// hasAddress takes a PCI address without its domain, as lspci writes it, or with nvidia-smi's long one.
+func hasAddress(d record.Device, text string) bool {
+	parts := pciAddress.FindStringSubmatch(text)
+	return parts != nil && strings.HasSuffix(d.PCI, parts[1]+":"+parts[2])
 }
 
 // rank comes before counting compute units, which differ too much between kinds of device.

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -15,6 +16,9 @@ import (
 func (r *Run) Resume(ctx context.Context, was *record.Result) error {
 	if before, now := identity(was.Device), identity(r.header.Device); before != now {
 		return fmt.Errorf("the device has changed: it was %s, and is now %s", before, now)
+	}
+	if before, now := card(was), card(&r.header); before != "" && before != now {
+		return fmt.Errorf("the device has changed: it was the one %s, and is now the one %s", before, cmp.Or(now, "without a UUID"))
 	}
 	if was.SuiteVersion != r.header.SuiteVersion {
 		return fmt.Errorf("suite has changed: it was %s, and is now %s", was.SuiteVersion, r.header.SuiteVersion)
@@ -37,6 +41,10 @@ func (r *Run) Resume(ctx context.Context, was *record.Result) error {
 		task.Record, task.inherited = c, len(c.Rounds) > 0
 	}
 	r.Recall(was)
+	labels := map[string]string{}
+	maps.Copy(labels, was.Labels)
+	maps.Copy(labels, r.Labels)
+	r.Labels = labels
 	r.header.Started, r.header.Resumed = was.Started, was.Resumed
 	r.header.Resumed = append(r.header.Resumed, time.Now().UTC().Truncate(time.Second))
 	return r.checkInputs(ctx)
@@ -78,6 +86,17 @@ func (t *Task) errInputChanged() error {
 // identity leaves out the clock and the memory's size, which some runtimes report anew each time.
 func identity(d record.Device) string {
 	return fmt.Sprintf("%s (%s %s, %d compute units, work-groups up to %d)", d.Name, d.Platform, d.DriverVersion, d.ComputeUnits, d.MaxGroupSize)
+}
+
+// card tells which of several devices of one model a result is from, or is "" if nothing does.
+func card(result *record.Result) string {
+	switch d := result.Device; {
+	case d.UUID != "":
+		return "with UUID " + d.UUID
+	case d.PCI != "":
+		return "at " + d.PCI + " in " + result.Host.Name
+	}
+	return ""
 }
 
 func (t *Task) matches(was record.Planned) error {

@@ -3,10 +3,6 @@
 package runner
 
 import (
-	"cmp"
-	"context"
-	"runtime"
-	"slices"
 	"time"
 
 	"clsuite/harness/internal/bench/plan"
@@ -21,17 +17,18 @@ type Run struct {
 	Unhashed bool
 	// SaveTo is the folder for --save, or "".
 	SaveTo string
+	Labels map[string]string
 	Tasks  []*Task
 
+	host   *Host
 	header record.Result
 }
 
-// New prepares a run. version is the program's.
-func New(version string, device record.Device, settings record.Settings, cases []plan.Case) *Run {
-	run := &Run{header: record.Result{
-		Format: record.Format, SuiteVersion: version, Started: time.Now().UTC().Truncate(time.Millisecond),
-		Host:     record.Host{OS: runtime.GOOS, Arch: runtime.GOARCH, Cores: runtime.NumCPU(), Go: runtime.Version()},
-		Settings: settings, Device: device,
+// NewRun prepares a run.
+func (h *Host) NewRun(device record.Device, settings record.Settings, cases []plan.Case) *Run {
+	run := &Run{host: h, header: record.Result{
+		Format: record.Format, SuiteVersion: h.version, Started: time.Now().UTC().Truncate(time.Millisecond),
+		Host: describeHost(), Settings: settings, Device: device,
 	}}
 	for _, c := range cases {
 		found := c.Case
@@ -44,7 +41,7 @@ func New(version string, device record.Device, settings record.Settings, cases [
 // Result returns what has been measured so far. Cases that have had no round yet are only in its plan.
 func (r *Run) Result() *record.Result {
 	result := r.header
-	result.Cases = []*record.Case{}
+	result.Labels, result.Cases = r.Labels, []*record.Case{}
 	for _, task := range r.Tasks {
 		if task.Record.Status != "" {
 			result.Cases = append(result.Cases, task.Record)
@@ -61,45 +58,11 @@ func (r *Run) Result() *record.Result {
 	return &result
 }
 
-// An Observer hears of each round. An error from After ends the run.
-type Observer struct {
-	Before func(*Task)
-	After  func(*Task) error
-}
-
-// Interleave brings every task that keeps passing up to a number of rounds. It gives each task one
-// round in turn, so that a slow minute touches all of them a little. The tasks may belong to
-// different runs. Every other round goes backwards, so that no task gains from always following
-// the same one.
-func Interleave(ctx context.Context, tasks []*Task, rounds int, observer Observer) error {
-	for round := 1; round <= rounds; round++ {
-		order := slices.All(tasks)
-		if round%2 == 0 {
-			order = slices.Backward(tasks)
-		}
-		for _, task := range order {
-			if !task.Wants(round) {
-				continue
-			}
-			if err := task.observedRound(ctx, task.partnerFor(round), observer); err != nil {
-				return err
-			}
-		}
+// Records returns the tasks' records, also of those that have had no round.
+func (r *Run) Records() []*record.Case {
+	cases := make([]*record.Case, len(r.Tasks))
+	for i, task := range r.Tasks {
+		cases[i] = task.Record
 	}
-	return nil
-}
-
-// observedRound gives the task a round, and its partner too unless that is nil.
-func (t *Task) observedRound(ctx context.Context, partner *Task, observer Observer) error {
-	observer.Before(t)
-	if partner == nil {
-		if err := t.Round(ctx); err != nil {
-			return err
-		}
-		return observer.After(t)
-	}
-	if err := roundTogether(ctx, t, partner); err != nil {
-		return err
-	}
-	return cmp.Or(observer.After(t), observer.After(partner))
+	return cases
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"clsuite/harness/internal/analysis/outliers"
 	"clsuite/harness/internal/bench/plan"
 	"clsuite/harness/internal/protocol"
 	"clsuite/harness/internal/record"
@@ -49,12 +50,12 @@ func (t *Task) round(ctx context.Context, to link) error {
 	settings := t.run.header.Settings
 	request := t.request()
 	request.Role = to.role
-	t.run.grantPatience(request)
+	t.run.grantNoiseWait(request)
 	start := time.Now()
 	t.noteSharing()
 	got, err := ask(ctx, t.Plan.Worker, protocol.Request{Round: request}, settings.Env, settings.Timeout+request.Patience, to.pipes...)
 	t.noteSharing()
-	t.cost = cost{time.Since(start) - hostCores.spend(got.Case.Rounds), got.DeviceBytes}
+	t.cost = cost{time.Since(start) - t.run.host.noise.spend(got.Case.Rounds), got.DeviceBytes}
 	switch {
 	case errors.Is(err, errTimeout):
 		t.end(record.Timeout, fmt.Sprintf("a round did not end within %v (see --timeout)", settings.Timeout))
@@ -78,7 +79,8 @@ func (t *Task) request() *protocol.Round {
 	settings := t.run.header.Settings
 	first := len(t.Record.Rounds) == 0
 	request := &protocol.Round{
-		Device: t.run.header.Device, Benchmark: t.Plan.Benchmark, Variant: t.Plan.Variant, Kind: t.Plan.Of.Kind(t.Plan.Variant), Folder: t.Plan.Folder,
+		Device: t.run.header.Device, DeviceKey: t.run.deviceKey(),
+		Benchmark: t.Plan.Benchmark, Variant: t.Plan.Variant, Kind: t.Plan.Of.Kind(t.Plan.Variant), Folder: t.Plan.Folder,
 		Params: t.Plan.Params, Defines: t.Plan.Defines, Pinned: t.Plan.Pinned,
 		Source: t.Plan.Source.Text, BuildOptions: settings.BuildOpts, Cache: settings.Cache, Timeout: settings.Timeout,
 		Untimed: t.run.Untimed, HashInput: first && !t.run.Unhashed || t.inherited,
@@ -99,7 +101,8 @@ func (t *Task) absorb(found record.Case) {
 	if len(c.Rounds) == 0 {
 		c.InputSHA256, c.Params, c.Defines, c.Work = found.InputSHA256, found.Params, found.Defines, found.Work
 	}
-	c.Warnings, c.Notes = union(c.Warnings, found.Warnings), union(c.Notes, found.Notes)
+	c.AdoptWarnings(&found)
+	c.Notes = union(c.Notes, found.Notes)
 	found.Check.MaxError = max(found.Check.MaxError, c.Check.MaxError)
 	found.Check.MaxShare, found.Check.RMSShare = max(found.Check.MaxShare, c.Check.MaxShare), max(found.Check.RMSShare, c.Check.RMSShare)
 	c.Check = found.Check
@@ -113,6 +116,7 @@ func (t *Task) absorb(found record.Case) {
 	c.Status, c.TimingMethod = record.Pass, found.TimingMethod
 	c.Rounds = append(c.Rounds, found.Rounds...)
 	c.Summarise()
+	outliers.JudgeChunks(c)
 }
 
 // end closes a case that did not pass. The times of its earlier rounds go too.
@@ -124,6 +128,7 @@ func (t *Task) end(status record.Status, message string) {
 	c.Status, c.Message = status, message
 	c.TimingMethod, c.Stages, c.Rounds = "", nil, []record.Round{}
 	c.Summarise()
+	c.Retract(record.SlowChunks)
 }
 
 func union(list, more []string) []string {

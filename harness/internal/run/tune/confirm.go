@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"clsuite/harness/internal/analysis/compare"
+	"clsuite/harness/internal/analysis/tuning"
 	"clsuite/harness/internal/record"
 	"clsuite/harness/internal/run/runner"
 )
@@ -37,7 +38,7 @@ func (t *tuner) finalsCost(finalists int) time.Duration {
 // no evidence: the least of many noisy figures is too low.
 type finals struct {
 	*tuner
-	candidates map[*runner.Task]*Candidate
+	candidates map[*runner.Task]*tuning.Candidate
 	standard   *runner.Task
 	rivals     []*runner.Task
 	// A comparison pairs cases by id, so base has a copy of the default's record under each rival's.
@@ -53,7 +54,7 @@ func (t *tuner) confirm(ctx context.Context) error {
 		}
 		if len(f.rivals) == 0 {
 			if standard := t.Candidates[0]; standard.Status == record.Pass {
-				t.choose(standard.Defines, Default, standard.KernelNS, standard.KernelNS)
+				t.choose(standard.Defines, tuning.Default, standard.KernelNS, standard.KernelNS)
 			}
 			return nil
 		}
@@ -70,7 +71,7 @@ func (t *tuner) confirm(ctx context.Context) error {
 func (t *tuner) newFinals() *finals {
 	standard := t.Candidates[0]
 	f := &finals{tuner: t, standard: t.newTask(standard.Defines)}
-	f.candidates = map[*runner.Task]*Candidate{f.standard: standard}
+	f.candidates = map[*runner.Task]*tuning.Candidate{f.standard: standard}
 	if standard.Status != record.Pass {
 		f.standard.Record.Status, f.standard.Record.Message = standard.Status, standard.Message
 	}
@@ -111,29 +112,24 @@ func (f *finals) hold(ctx context.Context) error {
 // measure brings the default, and the rivals that are among cases, up to a number of rounds.
 func (f *finals) measure(ctx context.Context, cases []*record.Case, rounds int) error {
 	tasks := slices.DeleteFunc(slices.Clone(f.rivals), func(task *runner.Task) bool { return !slices.Contains(cases, task.Record) })
-	tasks = append(tasks, f.standard)
-	for round := 1; round <= rounds; round++ {
-		slices.Reverse(tasks)
-		due := slices.DeleteFunc(slices.Clone(tasks), func(task *runner.Task) bool { return !task.Wants(round) })
-		for batch := range slices.Chunk(due, f.Jobs) {
-			together(ctx, batch)
-			for _, task := range batch {
-				f.candidates[task].failsAs(task.Record)
-			}
+	err := runner.Interleave(ctx, append(tasks, f.standard), runner.Schedule{
+		Rounds: rounds, Jobs: f.Jobs, Tolerant: true,
+		After: func(task *runner.Task) {
+			failsAs(f.candidates[task], task.Record)
 			f.Progress(&f.Outcome)
-		}
-	}
+		},
+	})
 	for i, rival := range f.rivals {
 		*f.base.Cases[i] = *f.standard.Record
 		f.base.Cases[i].ID = rival.Record.ID
 	}
-	return ctx.Err()
+	return err
 }
 
 func (f *finals) decide() {
 	standard := f.standard.Record
 	for _, row := range f.Finals {
-		why, wins := map[compare.Verdict]Choice{compare.Faster: Faster, compare.Fixed: Fixed}[row.Verdict]
+		why, wins := map[compare.Verdict]tuning.Choice{compare.Faster: tuning.Faster, compare.Fixed: tuning.Fixed}[row.Verdict]
 		if wins {
 			rival := f.rivals[slices.Index(f.next.Cases, row.New)]
 			f.choose(f.candidates[rival].Defines, why, row.NewNS, row.BaseNS)
@@ -141,6 +137,6 @@ func (f *finals) decide() {
 		}
 	}
 	if standard.Status == record.Pass {
-		f.choose(f.candidates[f.standard].Defines, Default, standard.KernelNS, standard.KernelNS)
+		f.choose(f.candidates[f.standard].Defines, tuning.Default, standard.KernelNS, standard.KernelNS)
 	}
 }

@@ -4,12 +4,10 @@ import (
 	"context"
 	"runtime"
 	"slices"
-	"strings"
-	"sync"
 	"time"
 
+	"clsuite/harness/internal/analysis/tuning"
 	"clsuite/harness/internal/bench/plan"
-	"clsuite/harness/internal/protocol"
 	"clsuite/harness/internal/record"
 	"clsuite/harness/internal/run/runner"
 )
@@ -111,15 +109,15 @@ func (t *tuner) measureRunnersUp(ctx context.Context) {
 		}
 		found, _ := t.try(ctx, candidates)
 		for i, again := range found {
-			if batch[i].failsAs(again); again.Status == record.Pass {
+			if failsAs(batch[i], again); again.Status == record.Pass {
 				batch[i].KernelNS = (batch[i].KernelNS + again.KernelNS) / 2
 			}
 		}
 	}
 }
 
-// failsAs takes over the status of a later measurement, if that did not pass.
-func (c *Candidate) failsAs(later *record.Case) {
+// failsAs gives a candidate the status of a later measurement, if that did not pass.
+func failsAs(c *tuning.Candidate, later *record.Case) {
 	if later.Status != "" && later.Status != record.Pass {
 		c.Status, c.Message, c.KernelNS = later.Status, later.Message, 0
 	}
@@ -143,7 +141,7 @@ func (t *tuner) try(ctx context.Context, candidates []record.Values) (found []*r
 		}
 	}
 	for i, task := range tasks {
-		disturbed := len(tasks) > 1 && slices.Contains(task.Record.Warnings, protocol.Disturbed)
+		disturbed := len(tasks) > 1 && task.Record.HasWarning(record.LockTimeout)
 		if disturbed || hung > 1 && task.Record.Status == record.Timeout {
 			task = t.newTask(candidates[i])
 			together(ctx, []*runner.Task{task})
@@ -155,16 +153,8 @@ func (t *tuner) try(ctx context.Context, candidates []record.Values) (found []*r
 
 // together gives each task one round, all at once.
 func together(ctx context.Context, tasks []*runner.Task) {
-	var group sync.WaitGroup
-	for _, task := range tasks {
-		group.Go(func() {
-			if err := task.Round(ctx); err != nil && ctx.Err() == nil {
-				id := task.Plan.ID
-				*task.Record = record.Case{ID: id, Status: record.Error, Message: strings.TrimPrefix(err.Error(), id+": ")}
-			}
-		})
-	}
-	group.Wait()
+	// The only error is an interruption, which leaves a task without a status.
+	_ = runner.Interleave(ctx, tasks, runner.Schedule{Rounds: 1, Jobs: len(tasks), Tolerant: true})
 }
 
 // newTask pins the defines that differ from the default's, so that a driver skips a value which
@@ -177,13 +167,13 @@ func (t *tuner) newTask(defines record.Values) *runner.Task {
 			c.Pinned = append(c.Pinned, name)
 		}
 	}
-	run := runner.New("", t.Options.Device, t.Settings, []plan.Case{c})
+	run := t.Host.NewRun(t.Options.Device, t.Settings, []plan.Case{c})
 	run.Unhashed = true
 	return run.Tasks[0]
 }
 
 func (t *tuner) note(defines record.Values, found *record.Case, took time.Duration) {
-	t.Candidates = append(t.Candidates, &Candidate{defines, found.Status, found.Message, found.KernelNS})
+	t.Candidates = append(t.Candidates, &tuning.Candidate{Defines: defines, Status: found.Status, Message: found.Message, KernelNS: found.KernelNS})
 	if found.Status == record.Pass {
 		// Runtimes keep what they have built.
 		t.costs = append(t.costs, float64(took)-float64(found.Rounds[0].PhasesNS["build"]))

@@ -13,7 +13,7 @@ import (
 func TestAProbeLeavesTheThreadItsCores(t *testing.T) {
 	runtime.LockOSThread()
 	_, before := allowedCores()
-	got := Probe()
+	got := new(Prober).Probe()
 	if _, after := allowedCores(); !slices.Equal(after, before) || got.ProbeNS <= 0 || len(before) > 1 && got.ExchangeNS <= 0 {
 		t.Errorf("got %+v, and the cores went from %v to %v", got, before, after)
 	}

@@ -33,12 +33,22 @@ func (c Conditions) Like(other Conditions, probes Tolerance) bool {
 	return within(float64(probes), c.ProbeNS, other.ProbeNS) && within(ExchangeTolerance, c.ExchangeNS, other.ExchangeNS)
 }
 
+// A Prober measures SMT contention and core-to-core latency.
+type Prober struct {
+	// lines lie 128 bytes apart, because some processors fetch lines in pairs. They are few, so that
+	// a warm cache stays warm.
+	lines [256]struct {
+		zero, visits uint64
+		_            [112]byte
+	}
+}
+
 // mostProbed bounds the cost of a probe on a large machine.
 const mostProbed = 8
 
 // Probe returns the conditions of this process's cores. It visits them one after another, so that it
 // never disturbs itself. One slow core holds up a whole kernel, and a mean would hide it.
-func Probe() Conditions {
+func (p *Prober) Probe() Conditions {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	restore, cores := allowedCores()
@@ -48,11 +58,11 @@ func Probe() Conditions {
 		return Conditions{ProbeNS: timeOf(fillCore).Nanoseconds()}
 	}
 	moveTo(cores[(visits-1)*len(cores)/visits])
-	fetchLines()
+	p.fetchLines()
 	var probe, exchange time.Duration
 	for visit := range visits {
 		moveTo(cores[visit*len(cores)/visits])
-		exchange += timeOf(fetchLines)
+		exchange += timeOf(p.fetchLines)
 		probe = max(probe, timeOf(fillCore))
 	}
 	return Conditions{probe.Nanoseconds(), exchange.Nanoseconds() / int64(visits)}
@@ -82,18 +92,12 @@ func fillCore() uint64 {
 	return e + f
 }
 
-// lines lie 128 bytes apart, because some processors fetch lines in pairs. They are few, so that a
-// warm cache stays warm.
-var lines [256]struct {
-	zero, visits uint64
-	_            [112]byte
-}
-
 // fetchLines writes to each line. Each address depends on the line before and follows no stride, so
 // that the fetches cannot overlap.
-func fetchLines() (at uint64) {
+func (p *Prober) fetchLines() (at uint64) {
 	// These make a cycle through all the lines.
 	const multiplier, increment = 77, 13
+	lines := &p.lines
 	for range lines {
 		lines[at].visits++
 		at = (at*multiplier + increment + lines[at].zero) % uint64(len(lines))

@@ -1,10 +1,14 @@
-package record
+// Package outliers finds what stands out within one case: the chunks of a device's memory that are
+// slower than the rest.
+package outliers
 
 import (
 	"fmt"
 	"math"
 	"slices"
 	"strings"
+
+	"clsuite/harness/internal/record"
 )
 
 // A chunk is slow if, in every round, it lags that round's typical chunk by more than all of these.
@@ -19,21 +23,14 @@ const (
 	leastDelayNS = 20e3
 )
 
-const (
-	slowChunksWarning = "slower than the other chunks"
-	slowChunksNamed   = 8
-)
+const slowChunksNamed = 8
 
-// judgeChunks sets the chunks' rates, and replaces the warning that fewer rounds may have given.
-func (c *Case) judgeChunks() {
-	for i, stage := range c.Stages {
-		if stage.NS > 0 {
-			c.Stages[i].GBPerS = float64(stage.Bytes) / stage.NS
-		}
-	}
-	c.Warnings = slices.DeleteFunc(c.Warnings, func(w string) bool { return strings.HasPrefix(w, slowChunksWarning) })
-	if warning := c.chunkWarning(); warning != "" {
-		c.Warnings = append(c.Warnings, warning)
+// JudgeChunks warns of a summarised case's slow chunks, in place of the warning that fewer rounds may
+// have given.
+func JudgeChunks(c *record.Case) {
+	c.Retract(record.SlowChunks)
+	if warning := chunkWarning(c); warning != "" {
+		c.Warn(record.SlowChunks, warning)
 	}
 }
 
@@ -41,8 +38,8 @@ func (c *Case) judgeChunks() {
 //
 // A chunk is compared within its own round, since whole processes differ in speed. Chunks that
 // overlap are not judged: their rates tell how the device was shared among them.
-func (c *Case) chunkWarning() string {
-	chunks := slices.DeleteFunc(slices.Clone(c.Stages), func(s Stage) bool { return s.Bytes <= 0 || s.Overlaps })
+func chunkWarning(c *record.Case) string {
+	chunks := slices.DeleteFunc(slices.Clone(c.Stages), func(s record.Stage) bool { return s.Bytes <= 0 || s.Overlaps })
 	lags := chunkLags(chunks, c.Rounds)
 	if len(lags) < 2 {
 		return ""
@@ -65,12 +62,12 @@ func (c *Case) chunkWarning() string {
 	if more := len(slow) - slowChunksNamed; more > 0 {
 		slow = append(slow[:slowChunksNamed], fmt.Sprintf("and %d more", more))
 	}
-	return fmt.Sprintf("%s in all %d rounds: %s", slowChunksWarning, len(lags), strings.Join(slow, ", "))
+	return fmt.Sprintf("slower than the other chunks in all %d rounds: %s", len(lags), strings.Join(slow, ", "))
 }
 
 // chunkLags returns, for each round that timed every chunk, the logarithm of each chunk's time per
 // byte over the typical chunk's. That is the lower median, so that one of two chunks can be slow.
-func chunkLags(chunks []Stage, rounds []Round) [][]float64 {
+func chunkLags(chunks []record.Stage, rounds []record.Round) [][]float64 {
 	var lags [][]float64
 	for _, round := range rounds {
 		var logs []float64

@@ -1,11 +1,8 @@
 package runner
 
 import (
-	"cmp"
-	"context"
 	"os"
 	"runtime"
-	"sync"
 	"time"
 
 	"clsuite/harness/internal/protocol"
@@ -51,21 +48,16 @@ func (t *Task) partnerFor(round int) *Task {
 	return t.partner
 }
 
-// roundTogether gives both tasks a round.
-func roundTogether(ctx context.Context, leader, follower *Task) error {
+// lockStepLinks returns the links of a leader and its follower.
+func lockStepLinks() ([]link, error) {
 	toFollower, fromLeader, err := os.Pipe()
 	if err != nil {
-		return err
+		return nil, err
 	}
 	toLeader, fromFollower, err := os.Pipe()
 	if err != nil {
 		link{pipes: []*os.File{toFollower, fromLeader}}.close()
-		return err
+		return nil, err
 	}
-	var leaders, followers error
-	var rounds sync.WaitGroup
-	rounds.Go(func() { leaders = leader.round(ctx, link{protocol.Leads, []*os.File{toLeader, fromLeader}}) })
-	rounds.Go(func() { followers = follower.round(ctx, link{protocol.Follows, []*os.File{toFollower, fromFollower}}) })
-	rounds.Wait()
-	return cmp.Or(leaders, followers)
+	return []link{{protocol.Leads, []*os.File{toLeader, fromLeader}}, {protocol.Follows, []*os.File{toFollower, fromFollower}}}, nil
 }

@@ -1,5 +1,4 @@
-// Package terminal formats results for people to read on a terminal.
-package terminal
+package units
 
 import (
 	"fmt"

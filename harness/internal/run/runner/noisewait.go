@@ -12,12 +12,8 @@ import (
 // mostExchanges is plenty to tell the usual exchange time.
 const mostExchanges = 1000
 
-// hostCores serves all of this process's runs. If two that are compared each waited for a state of its
-// own, chance would become a steady difference.
-var hostCores patience
-
-// patience is what rounds pass on to each other in waiting for undisturbed cores.
-type patience struct {
+// A noiseBudget is what rounds pass on to each other in waiting for undisturbed cores.
+type noiseBudget struct {
 	sync.Mutex
 	// saved is what earlier rounds did not use. With it, a round can sit out a long disturbance.
 	saved        time.Duration
@@ -33,11 +29,11 @@ func (r *Run) Recall(was *record.Result) {
 		return
 	}
 	for _, c := range was.Cases {
-		hostCores.learn(c.Rounds)
+		r.host.noise.learn(c.Rounds)
 	}
 }
 
-func (p *patience) learn(rounds []record.Round) {
+func (p *noiseBudget) learn(rounds []record.Round) {
 	p.Lock()
 	defer p.Unlock()
 	for _, round := range rounds {
@@ -50,10 +46,10 @@ func (p *patience) learn(rounds []record.Round) {
 	}
 }
 
-// grantPatience lets a round wait for its own share and for what was saved. Partners share their
-// disturbances, and have no need to wait.
-func (r *Run) grantPatience(request *protocol.Round) {
-	p, share := &hostCores, r.header.Settings.Patience
+// grantNoiseWait lets a round wait for its own share and for what was saved. Workers in lock-step
+// share their disturbances, and have no need to wait.
+func (r *Run) grantNoiseWait(request *protocol.Round) {
+	p, share := &r.host.noise, r.header.Settings.Patience
 	request.KeepAwake = r.header.Device.OnHostCores() && share > 0
 	if request.KeepAwake && request.Role == protocol.Alone && !r.Untimed {
 		p.Lock()
@@ -65,7 +61,7 @@ func (r *Run) grantPatience(request *protocol.Round) {
 }
 
 // spend takes account of what a worker found, and returns how long it waited.
-func (p *patience) spend(rounds []record.Round) (waited time.Duration) {
+func (p *noiseBudget) spend(rounds []record.Round) (waited time.Duration) {
 	p.learn(rounds)
 	for _, round := range rounds {
 		waited += time.Duration(round.PhasesNS[protocol.WaitPhase])

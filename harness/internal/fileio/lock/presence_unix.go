@@ -3,29 +3,22 @@
 package lock
 
 import (
-	"sync"
-
 	"golang.org/x/sys/unix"
 )
 
-// folders are never closed: closing any descriptor of one would drop all this process's locks on it.
-var folders = struct {
-	sync.Mutex
-	open map[string]int
-}{open: map[string]int{}}
-
 // lockByte takes a shared lock on one byte of the folder itself, which any user who can read it may
 // do, and reports whether another process holds one there.
-func lockByte(folder string, offset int64) bool {
-	folders.Lock()
-	defer folders.Unlock()
-	descriptor, isOpen := folders.open[folder]
+func (p *Presence) lockByte(folder string, offset int64) bool {
+	if p.folders == nil {
+		p.folders = map[string]int{}
+	}
+	descriptor, isOpen := p.folders[folder]
 	if !isOpen {
 		var err error
 		if descriptor, err = unix.Open(folder, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0); err != nil {
 			return false
 		}
-		folders.open[folder] = descriptor
+		p.folders[folder] = descriptor
 	}
 	ours := unix.Flock_t{Type: unix.F_RDLCK, Start: offset, Len: 1}
 	theirs := unix.Flock_t{Type: unix.F_WRLCK, Start: offset, Len: 1}

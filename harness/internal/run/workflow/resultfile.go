@@ -1,4 +1,4 @@
-package cli
+package workflow
 
 import (
 	"crypto/rand"
@@ -9,14 +9,15 @@ import (
 	"time"
 
 	"clsuite/harness/internal/fileio/atomicfile"
-	"clsuite/harness/internal/fileio/lock"
+	"clsuite/harness/internal/record"
 	"clsuite/harness/internal/run/runner"
 )
 
-const resultsFolder = "results"
+// ResultsFolder holds the results that were given no name.
+const ResultsFolder = "results"
 
-// A resultFile is where a run is saved as it goes.
-type resultFile struct {
+// A ResultFile is where a run is saved as it goes.
+type ResultFile struct {
 	run *runner.Run
 	// path is "" for a run that is not kept.
 	path string
@@ -47,40 +48,40 @@ func (w lastWrite) due(now time.Time, caseEnded bool) bool {
 
 // newResultFile makes sure, before anything is measured, that path can be written and is no other
 // run's. Without a path it takes a new name in ./results/ if keep is set.
-func newResultFile(run *runner.Run, path string, keep bool) (*resultFile, error) {
+func (w *Workflow) newResultFile(run *runner.Run, path string, keep bool) (*ResultFile, error) {
 	if path == "" && !keep {
-		return &resultFile{}, nil
+		return &ResultFile{run: run}, nil
 	}
 	if path == "" {
 		path = newResultPath(run)
 	}
-	if err := checkWritable(path); err != nil {
+	if err := CheckWritable(path); err != nil {
 		return nil, fmt.Errorf("cannot write the result to %s: %w", path, err)
 	}
-	if target := atomicfile.Target(path); lock.Contested(filepath.Dir(target), filepath.Base(target)) {
+	if target := atomicfile.Target(path); w.Host.Presence.Announce(filepath.Dir(target), filepath.Base(target)) {
 		return nil, fmt.Errorf("cannot write the result to %s: another run is writing to it", path)
 	}
-	return &resultFile{run: run, path: path}, nil
+	return &ResultFile{run: run, path: path}, nil
 }
 
 // newResultPath has a random part, which keeps apart two runs that start in the same second.
 func newResultPath(run *runner.Run) string {
 	name := run.Result().Started.Format("2006-01-02T150405Z-") + strings.ToLower(rand.Text()[:6]) + ".json"
-	return filepath.Join(resultsFolder, name)
+	return filepath.Join(ResultsFolder, name)
 }
 
-// checkWritable asks for room for a usual result.
-func checkWritable(path string) error { return atomicfile.Check(path, 64<<10) }
+// CheckWritable asks for room for a usual result.
+func CheckWritable(path string) error { return atomicfile.Check(path, 64<<10) }
 
 // update takes note of a round, and saves the result if that is due.
-func (f *resultFile) update(caseEnded bool) {
+func (f *ResultFile) update(caseEnded bool) {
 	f.unsaved = f.path != ""
 	if f.last.due(time.Now(), caseEnded) {
 		f.save()
 	}
 }
 
-func (f *resultFile) save() {
+func (f *ResultFile) save() {
 	if !f.unsaved {
 		return
 	}
@@ -92,17 +93,27 @@ func (f *resultFile) save() {
 	}
 }
 
-// closeResultFile tells the user where the result is, or why it is not there.
-func (a *app) closeResultFile(f *resultFile) error {
+// Close tells the user where the result is, or why it is not there.
+func (w *Workflow) Close(f *ResultFile) error {
 	f.save()
 	switch {
 	case f.err != nil:
 		return f.err
 	case f.last.ended.IsZero():
 	case len(f.run.Result().Plan) > 0 && f.run.Result().Settings.Pairing == "":
-		a.say("the result so far is in %s: give that to \"suite run --resume\" to finish it", f.path)
+		w.Say("the result so far is in %s: give that to \"suite run --resume\" to finish it", f.path)
 	default:
-		a.say("the result is in %s", f.path)
+		w.Say("the result is in %s", f.path)
 	}
 	return nil
+}
+
+// Result returns what has been measured so far.
+func (f *ResultFile) Result() *record.Result { return f.run.Result() }
+
+// SameFile reports whether two paths lead to one file that exists.
+func SameFile(a, b string) bool {
+	first, errFirst := os.Stat(a)
+	second, errSecond := os.Stat(b)
+	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
 }

@@ -1,4 +1,5 @@
-package tune
+// Package tuned reads and writes the files of defines that "suite tune" chose.
+package tuned
 
 import (
 	"bytes"
@@ -8,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"clsuite/harness/internal/analysis/tuning"
 	"clsuite/harness/internal/bench/manifest"
 	"clsuite/harness/internal/bench/plan"
 	"clsuite/harness/internal/fileio/atomicfile"
@@ -22,32 +24,12 @@ const format = 1
 
 // A File holds tuned defines for any number of benchmarks and devices.
 type File struct {
-	Format  int     `toml:"format"`
-	Entries []Entry `toml:"tuned"`
+	Format  int            `toml:"format"`
+	Entries []tuning.Entry `toml:"tuned"`
 }
 
-// An Entry holds the defines for one variant, and says what they were tuned for.
-type Entry struct {
-	Benchmark    string `toml:"benchmark" json:"benchmark"`
-	Variant      string `toml:"variant" json:"variant"`
-	Case         string `toml:"case" json:"case"`
-	Device       string `toml:"device" json:"device"`
-	Driver       string `toml:"driver" json:"driver"`
-	SourceSHA256 string `toml:"source_sha256" json:"source_sha256"`
-
-	Choice    Choice  `toml:"choice" json:"choice"`
-	KernelNS  float64 `toml:"kernel_ns" json:"kernel_ns"`
-	DefaultNS float64 `toml:"default_ns,omitzero" json:"default_ns,omitempty"`
-
-	Defines record.Values `toml:"defines" json:"defines"`
-}
-
-func (e Entry) isFor(benchmark, variant string) bool {
+func isFor(e tuning.Entry, benchmark, variant string) bool {
 	return strings.EqualFold(e.Benchmark, benchmark) && strings.EqualFold(e.Variant, variant)
-}
-
-func driver(device record.Device) string {
-	return strings.TrimSpace(device.Platform + " " + device.DriverVersion)
 }
 
 // Read opens a tuned file.
@@ -98,13 +80,13 @@ func ReadOrNew(path string) (*File, error) {
 }
 
 // Save adds an entry to the file at path, in place of any for the same variant and device.
-func Save(path string, entry Entry) error {
+func Save(path string, entry tuning.Entry) error {
 	f, err := ReadOrNew(path)
 	if err != nil {
 		return err
 	}
-	f.Entries = append(slices.DeleteFunc(f.Entries, func(old Entry) bool {
-		return old.isFor(entry.Benchmark, entry.Variant) && old.Device == entry.Device
+	f.Entries = append(slices.DeleteFunc(f.Entries, func(old tuning.Entry) bool {
+		return isFor(old, entry.Benchmark, entry.Variant) && old.Device == entry.Device
 	}), entry)
 
 	text := bytes.NewBufferString("# Written by \"suite tune\". Use it with --tuned.\n")
@@ -119,9 +101,9 @@ func Save(path string, entry Entry) error {
 // Apply gives a case the defines that the file has for its variant, except those that the user set.
 // It prefers an entry for this device, and warns of each way in which the entry may not hold.
 func (f *File) Apply(c *plan.Case, device record.Device) (warnings []string, found bool) {
-	var entry Entry
+	var entry tuning.Entry
 	for _, other := range f.Entries {
-		if other.isFor(c.Benchmark, c.Variant) && (!found || other.Device == device.Name) {
+		if isFor(other, c.Benchmark, c.Variant) && (!found || other.Device == device.Name) {
 			entry, found = other, true
 		}
 	}
@@ -136,7 +118,7 @@ func (f *File) Apply(c *plan.Case, device record.Device) (warnings []string, fou
 	}
 	if entry.Device != device.Name {
 		warnings = append(warnings, fmt.Sprintf("it was tuned on another device, %s", entry.Device))
-	} else if entry.Driver != driver(device) {
+	} else if entry.Driver != tuning.Driver(device) {
 		warnings = append(warnings, fmt.Sprintf("it was tuned with another driver, %s", entry.Driver))
 	}
 	if entry.SourceSHA256 != c.SourceSHA256 {

@@ -1,4 +1,4 @@
-package record
+package outliers
 
 import (
 	"fmt"
@@ -6,22 +6,25 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+
+	"clsuite/harness/internal/record"
 )
 
 // chunked returns a summarised case of 1 MB chunks.
-func chunked(chunks, rounds int, overlaps bool, ns func(chunk, round int) float64) *Case {
-	c := &Case{}
+func chunked(chunks, rounds int, overlaps bool, ns func(chunk, round int) float64) *record.Case {
+	c := &record.Case{}
 	for i := range chunks {
-		c.Stages = append(c.Stages, Stage{Name: fmt.Sprint("chunk ", i), Bytes: 1e6, Overlaps: overlaps})
+		c.Stages = append(c.Stages, record.Stage{Name: fmt.Sprint("chunk ", i), Bytes: 1e6, Overlaps: overlaps})
 	}
 	for r := range rounds {
-		round := Round{SamplesNS: []int64{1}, StagesNS: map[string]float64{}}
+		round := record.Round{SamplesNS: []int64{1}, StagesNS: map[string]float64{}}
 		for i, stage := range c.Stages {
 			round.StagesNS[stage.Name] = ns(i, r)
 		}
 		c.Rounds = append(c.Rounds, round)
 	}
 	c.Summarise()
+	JudgeChunks(c)
 	return c
 }
 
@@ -37,7 +40,7 @@ func oneSlow(base, factor float64) func(chunk, round int) float64 {
 
 func TestSlowChunkIsNamedOnceWithItsRate(t *testing.T) {
 	c := chunked(8, 7, false, oneSlow(1e6, 2.5))
-	c.Summarise()
+	JudgeChunks(c)
 	want := "slower than the other chunks in all 7 rounds: chunk 1 (0.4 GB/s, at least 60% lower)"
 	if len(c.Warnings) != 1 || c.Warnings[0] != want {
 		t.Errorf("got %q, want %q", c.Warnings, want)
@@ -51,7 +54,7 @@ func TestWhatCountsAsSlow(t *testing.T) {
 	slowButOnce := func(chunk, round int) float64 { return oneSlow(1e6, 1+float64(min(round, 1)))(chunk, round) }
 	slowMinute := func(chunk, round int) float64 { return oneSlow(1e6, 1.2)(chunk, round) * float64(1+round) }
 	for name, test := range map[string]struct {
-		c    *Case
+		c    *record.Case
 		slow bool
 	}{
 		"12% in seven rounds":           {chunked(8, 7, false, oneSlow(1e6, 1.12)), true},

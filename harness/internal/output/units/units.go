@@ -1,9 +1,11 @@
-package terminal
+// Package units writes times, rates and names as every kind of output shows them.
+package units
 
 import (
 	"fmt"
 	"strings"
 
+	"clsuite/harness/internal/analysis/compare"
 	"clsuite/harness/internal/analysis/roofline"
 	"clsuite/harness/internal/record"
 )
@@ -62,4 +64,23 @@ func scaled(value float64, units ...string) string {
 		decimals = 0
 	}
 	return fmt.Sprintf("%.*f %s", decimals, value, units[0])
+}
+
+// StageRate writes a chunk's bytes per second, or "" for another stage.
+func StageRate(stage record.Stage) string {
+	if stage.GBPerS == 0 {
+		return ""
+	}
+	return scaled(stage.GBPerS*1e9, "", "k", "M", "G") + "B/s"
+}
+
+// IntervalHeading stands over the ratios' intervals.
+func IntervalHeading() string { return fmt.Sprintf("%.0f%% interval", 100*compare.Confidence) }
+
+// Rounds writes how many rounds stand behind a row's ratio.
+func Rounds(row *compare.Row) string {
+	if row.Ratio == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%d+%d", row.BaseRounds, row.NewRounds)
 }

@@ -1,6 +1,30 @@
 package record
 
-import "slices"
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"slices"
+)
+
+// Samples are the times of a round's executions, in nanoseconds.
+type Samples []int64
+
+// UnmarshalJSON also takes fractions, which a script that scales the times leaves behind.
+func (s *Samples) UnmarshalJSON(data []byte) error {
+	var times []float64
+	if err := json.Unmarshal(data, &times); err != nil {
+		return err
+	}
+	*s = nil
+	for _, ns := range times {
+		if math.Abs(ns) >= math.MaxInt64 {
+			return fmt.Errorf("a sample of %g ns is out of range", ns)
+		}
+		*s = append(*s, int64(math.Round(ns)))
+	}
+	return nil
+}
 
 // Median returns the middle of values, or 0 if there are none. It leaves their order alone.
 func Median[T int64 | float64](values []T) float64 {
@@ -44,6 +68,8 @@ func (c *Case) Summarise() {
 			}
 		}
 		c.Stages[i].NS = Median(times)
+		if ns := c.Stages[i].NS; ns > 0 {
+			c.Stages[i].GBPerS = float64(stage.Bytes) / ns
+		}
 	}
-	c.judgeChunks()
 }

@@ -1,4 +1,4 @@
-package cli
+package workflow
 
 import (
 	"maps"
@@ -14,11 +14,11 @@ import (
 
 // warnOfShadowedFolders speaks up where a word names both a folder and something built in. The
 // built-in one wins, and its pass could be taken for that of the user's own kernel or data.
-func (a *app) warnOfShadowedFolders(s plan.Selection, cases []plan.Case) {
+func (w *Workflow) warnOfShadowedFolders(s plan.Selection, cases []plan.Case) {
 	for _, name := range s.Names {
-		shadows := func(c plan.Case) bool { return strings.EqualFold(c.Benchmark, name) && !sameFile(c.Of.Dir, name) }
+		shadows := func(c plan.Case) bool { return strings.EqualFold(c.Benchmark, name) && !SameFile(c.Of.Dir, name) }
 		if manifest.IsBenchmark(name) && slices.ContainsFunc(cases, shadows) {
-			a.say("warning: %s is taken as a benchmark's name: write ./%[1]s for the folder", name)
+			w.Say("warning: %s is taken as a benchmark's name: write ./%[1]s for the folder", name)
 		}
 	}
 	shadows := func(c plan.Case) bool { return c.Of.Folder != nil && c.DatasetPath == "" }
@@ -26,13 +26,13 @@ func (a *app) warnOfShadowedFolders(s plan.Selection, cases []plan.Case) {
 		return
 	}
 	if _, err := layout.OpenFolder(s.Dataset); err == nil {
-		a.say("warning: %s is taken as a dataset's name: write ./%[1]s for the folder", s.Dataset)
+		w.Say("warning: %s is taken as a dataset's name: write ./%[1]s for the folder", s.Dataset)
 	}
 }
 
 // warnOfIdleDefines speaks up for a --define that nothing mentions, with which the run would
 // measure the default under another name.
-func (a *app) warnOfIdleDefines(defines record.Values, cases []plan.Case) {
+func (w *Workflow) warnOfIdleDefines(defines record.Values, cases []plan.Case) {
 	known := record.Values{}
 	for _, c := range cases {
 		maps.Copy(known, c.Of.Variants[c.Variant].Defines)
@@ -40,7 +40,7 @@ func (a *app) warnOfIdleDefines(defines record.Values, cases []plan.Case) {
 	for _, name := range defines.Names() {
 		mentions := func(c plan.Case) bool { return strings.Contains(c.Source.Text, name) }
 		if known[name] == nil && !slices.ContainsFunc(cases, mentions) {
-			a.say("warning: no kernel mentions this --define: %v", suggest.Unknown("define", name, known.Names()))
+			w.Say("warning: no kernel mentions this --define: %v", suggest.Unknown("define", name, known.Names()))
 		}
 	}
 }

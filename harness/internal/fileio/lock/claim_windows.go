@@ -1,3 +1,0 @@
-package lock
-
-func lockByte(string, int64) bool { return false }

@@ -1,0 +1,3 @@
+package lock
+
+func (*Presence) lockByte(string, int64) bool { return false }

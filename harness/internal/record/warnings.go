@@ -1,0 +1,61 @@
+package record
+
+import "slices"
+
+// A WarningCode names a warning's kind. Programs go by it, and never by the text.
+type WarningCode string
+
+// The codes. docs/results.md lists them, and a released one keeps its meaning.
+const (
+	CompilerWarning   WarningCode = "compiler-warning"
+	SharedDevice      WarningCode = "shared-device"
+	LockTimeout       WarningCode = "lock-timeout"
+	LockStepTimeout   WarningCode = "lock-step-timeout"
+	SlowChunks        WarningCode = "slow-chunks"
+	PartialFlush      WarningCode = "partial-flush"
+	SamplesRefused    WarningCode = "samples-refused"
+	WallClockFallback WarningCode = "wall-clock"
+	TunedMismatch     WarningCode = "tuned-mismatch"
+	DriverIgnored     WarningCode = "host-driver-ignored"
+)
+
+// Warned reports whether the case, which may be nil, has a warning.
+func (c *Case) Warned() bool { return c != nil && len(c.Warnings) > 0 }
+
+// HasWarning reports whether the case, which may be nil, has a warning with this code.
+func (c *Case) HasWarning(code WarningCode) bool {
+	return c != nil && slices.Contains(c.WarningCodes, code)
+}
+
+// Warn adds a warning, unless the case has it already.
+func (c *Case) Warn(code WarningCode, text string) {
+	if !slices.Contains(c.Warnings, text) {
+		c.WarningCodes = append(c.alignedCodes(), code)
+		c.Warnings = append(slices.Clip(c.Warnings), text)
+	}
+}
+
+// AdoptWarnings adds the warnings of another case.
+func (c *Case) AdoptWarnings(other *Case) {
+	for i, code := range other.alignedCodes() {
+		c.Warn(code, other.Warnings[i])
+	}
+}
+
+// Retract removes the warnings with this code.
+func (c *Case) Retract(code WarningCode) {
+	codes, texts := c.alignedCodes(), c.Warnings
+	c.Warnings, c.WarningCodes = []string{}, nil
+	for i, other := range codes {
+		if other != code {
+			c.Warn(other, texts[i])
+		}
+	}
+}
+
+// alignedCodes returns a new list with a code for each warning, which is "" where none is known.
+func (c *Case) alignedCodes() []WarningCode {
+	codes := make([]WarningCode, len(c.Warnings))
+	copy(codes, c.WarningCodes)
+	return codes
+}

@@ -1,0 +1,84 @@
+package workflow
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"clsuite/harness/internal/analysis/compare"
+	"clsuite/harness/internal/bench/plan"
+	"clsuite/harness/internal/record"
+	"clsuite/harness/internal/run/runner"
+)
+
+// A Criterion says what counts as a change, and how hard to look for one.
+type Criterion struct {
+	// Threshold is the least change that matters, as a share.
+	Threshold float64
+	// MaxRounds is the most rounds that an unsure case gets.
+	MaxRounds int
+}
+
+// A Judgement is a comparison that was measured, and the files of its sides.
+type Judgement struct {
+	*compare.Comparison
+	BaseFile, NewFile string
+	// Unsaved is why a result could not be written, which leaves the comparison valid.
+	Unsaved error
+}
+
+// Compare measures a baseline's cases, and compares them with it.
+func (w *Workflow) Compare(ctx context.Context, base *record.Result, baseFile string, r *Request, by Criterion) (*Judgement, error) {
+	if SameFile(r.Output, baseFile) {
+		return nil, fmt.Errorf("-o would overwrite the baseline %s", baseFile)
+	}
+	if len(r.Settings.Env) > 0 {
+		w.Say("as in the baseline, the workers get %s", strings.Join(r.Settings.Env, " "))
+	}
+	run, err := w.prepareAgain(ctx, base, r)
+	if err != nil {
+		return nil, err
+	}
+	run.Recall(base)
+	file, err := w.newResultFile(run, r.Output, true)
+	if err != nil {
+		return nil, err
+	}
+	j := &Judgement{BaseFile: baseFile, NewFile: file.path}
+	if err = w.Finish(ctx, file); err == nil {
+		j.Comparison, err = compare.Settle(base, run.Result(), by.Threshold, by.MaxRounds, w.measurer(ctx, file))
+	}
+	if j.Unsaved = w.Close(file); err != nil {
+		return nil, errors.Join(err, j.Unsaved)
+	}
+	return j, nil
+}
+
+// prepareAgain plans a baseline's cases anew. Those that no longer exist are left out, to be missing.
+func (w *Workflow) prepareAgain(ctx context.Context, base *record.Result, r *Request) (*runner.Run, error) {
+	library, device, err := w.survey(ctx, r, "")
+	if err != nil {
+		return nil, err
+	}
+	var cases []plan.Case
+	planned := map[string]bool{}
+	for _, was := range base.Cases {
+		again := *was
+		// A folder under --benchmarks is found by its name, so that another such folder can replace it.
+		if b, err := library.Find(was.Benchmark); err == nil && b.Dir != "" {
+			again.BenchmarkPath = ""
+		}
+		c, err := plan.Again(library, device, &again, r.Settings.Defines)
+		if err != nil {
+			w.Say("cannot measure %s: %v", was.ID, err)
+		} else if !planned[c.ID] {
+			planned[c.ID] = true
+			cases = append(cases, c)
+		}
+	}
+	if len(cases) == 0 {
+		return nil, errors.New("nothing could be compared: the baseline has no case that can be measured")
+	}
+	return w.newRun(ctx, r, device, cases)
+}

@@ -1,0 +1,81 @@
+package workflow
+
+import (
+	"context"
+
+	"clsuite/harness/internal/record"
+	"clsuite/harness/internal/run/runner"
+)
+
+// Finish measures what a file's run lacks.
+func (w *Workflow) Finish(ctx context.Context, file *ResultFile) error {
+	return w.measure(ctx, file.run.Tasks, file.Result().Settings.Rounds, file)
+}
+
+// measure brings tasks up to a number of rounds, and saves the files as it goes.
+func (w *Workflow) measure(ctx context.Context, tasks []*runner.Task, rounds int, files ...*ResultFile) error {
+	left := func() (count int) {
+		for _, task := range tasks {
+			if task.Wants(rounds) {
+				count += rounds - len(task.Record.Rounds)
+			}
+		}
+		return count
+	}
+	total := left()
+	progress := w.Track(total)
+	defer progress.End()
+	warn := func(text string) {
+		progress.Clear()
+		w.warnOnce(text)
+	}
+	// Whatever is printed next may end the process, if its reader has gone.
+	for _, file := range files {
+		defer file.save()
+	}
+	return runner.Interleave(ctx, tasks, runner.Schedule{
+		Rounds: rounds,
+		Before: func(task *runner.Task) { progress.Begin(task.Plan.ID) },
+		After: func(task *runner.Task) {
+			for _, file := range files {
+				file.update(!task.Wants(rounds))
+				if file.err != nil {
+					warn(file.err.Error() + "; the run goes on")
+				}
+			}
+			if task.Shared {
+				warn("another run of suite is using the same device")
+			}
+			progress.Done(total - left())
+		},
+	})
+}
+
+// measurer returns a function that brings cases up to a number of rounds, in the order given.
+// It passes over the cases that none of the files' runs has, such as a stored baseline's.
+func (w *Workflow) measurer(ctx context.Context, files ...*ResultFile) func(cases []*record.Case, rounds int) error {
+	var runs []*runner.Run
+	for _, file := range files {
+		runs = append(runs, file.run)
+	}
+	taskOf := tasksByRecord(runs...)
+	return func(cases []*record.Case, rounds int) error {
+		var tasks []*runner.Task
+		for _, c := range cases {
+			if task := taskOf[c]; task != nil {
+				tasks = append(tasks, task)
+			}
+		}
+		return w.measure(ctx, tasks, rounds, files...)
+	}
+}
+
+func tasksByRecord(runs ...*runner.Run) map[*record.Case]*runner.Task {
+	taskOf := map[*record.Case]*runner.Task{}
+	for _, run := range runs {
+		for _, task := range run.Tasks {
+			taskOf[task.Record] = task
+		}
+	}
+	return taskOf
+}
