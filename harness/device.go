@@ -18,21 +18,33 @@ type Device struct {
 	// Kernels see it as NVIDIA_SM.
 	NvidiaSM int
 	// NoInt64 is set on an embedded device whose kernels cannot use long and ulong.
+	// Kernels see it as NO_INT64.
 	NoInt64 bool
 	// MinSubgroupSize is the size of the device's narrowest sub-group, or 0 if it does not tell.
 	MinSubgroupSize int
 
-	extensions []string
+	extensions        []string
+	reportedLocalOnly bool
 }
 
 // Has reports whether the device has an extension.
 func (d Device) Has(extension string) bool { return slices.Contains(d.extensions, extension) }
 
+// FitGroup returns size, halved until a work-group can have that many work-items. It is for a
+// launch whose size no define sets.
+func (d Device) FitGroup(size int) int {
+	for size > max(d.MaxGroupSize, 1) {
+		size /= 2
+	}
+	return size
+}
+
 // GrantedLocalMemory returns the bytes that a work-group's local arrays can take. That is more than
-// LocalMemory where NVIDIA's runtime reports 48 KiB and yet grants what the hardware has.
+// LocalMemory where NVIDIA's runtime reports 48 KiB and yet grants what the hardware has. If the
+// compiler refuses such arrays, the driver is called again, and this is then LocalMemory.
 func (d Device) GrantedLocalMemory() int {
 	const hopper, hopperBytes = 90, 227 << 10
-	if d.NvidiaSM == hopper {
+	if d.NvidiaSM == hopper && !d.reportedLocalOnly {
 		return hopperBytes
 	}
 	return d.LocalMemory
@@ -44,7 +56,8 @@ func (c *Case) Device() Device {
 	return Device{
 		ComputeUnits: d.ComputeUnits, MaxGroupSize: d.MaxGroupSize,
 		GlobalMemory: d.GlobalMemory, MaxBuffer: c.job().MaxBuffer(), LocalMemory: d.LocalMemory,
-		NvidiaSM: d.NvidiaSM, NoInt64: d.NoInt64, MinSubgroupSize: d.MinSubgroupSize, extensions: d.Extensions,
+		NvidiaSM: d.NvidiaSM, NoInt64: d.NoInt64, MinSubgroupSize: d.MinSubgroupSize,
+		extensions: d.Extensions, reportedLocalOnly: c.job().ReportedLocalOnly,
 	}
 }
 

@@ -2,6 +2,7 @@ package harness
 
 import (
 	"encoding/binary"
+	"math"
 
 	"clsuite/harness/internal/bench/job"
 )
@@ -10,6 +11,18 @@ import (
 type Local int
 
 func (l Local) arg() job.Arg { return job.Arg{LocalBytes: int(l)} }
+
+// Index returns a count or an index as a kernel argument of the type Index, from blocks/index.cl.
+// That has 64 bits where the device has such integers. Elsewhere a value past 2³¹ − 1 skips the case.
+func (c *Case) Index(value int) any {
+	if !c.job().Device.NoInt64 {
+		return uint64(value)
+	}
+	if value > math.MaxInt32 {
+		job.Skip("an index of %d needs 64-bit integers, which the device lacks", value)
+	}
+	return uint32(value)
+}
 
 // Launch adds a kernel launch to the sample. An argument is a Buffer, a Local, a number of the
 // kernel's own type (uint32, float32, …), or an array of them for a vector type.

@@ -45,6 +45,9 @@ func (r *round) macros() string {
 	if r.Device.NvidiaSM > 0 {
 		defines = record.Values{"NVIDIA_SM": r.Device.NvidiaSM}.With(defines)
 	}
+	if r.Device.NoInt64 {
+		defines = record.Values{"NO_INT64": true}.With(defines)
+	}
 	var text strings.Builder
 	text.WriteString("#line 1 \"defines\"\n")
 	for _, name := range defines.Names() {

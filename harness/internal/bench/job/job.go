@@ -18,6 +18,8 @@ type Job struct {
 	// Pinned names the defines that the user set, which must not be adapted to the device.
 	Pinned []string
 	Device record.Device
+	// ReportedLocalOnly withdraws the local memory that a device grants past its report.
+	ReportedLocalOnly bool
 	// GuardBytes is the size of each of a buffer's two guard zones.
 	GuardBytes int
 	Folder     *datasets.Folder
