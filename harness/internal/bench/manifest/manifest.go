@@ -3,8 +3,10 @@ package manifest
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"clsuite/harness/internal/record"
 	"clsuite/internal/format/tomlfile"
@@ -80,6 +82,32 @@ func (m *Manifest) AxisNames() []string { return slices.Sorted(maps.Keys(m.Axes)
 
 // Kind returns a variant's kind.
 func (m *Manifest) Kind(variant string) string { return cmp.Or(m.Variants[variant].Kind, variant) }
+
+// standardKinds returns the kinds that the built-in host drivers tell apart.
+func standardKinds() []string { return []string{"gpu", "cpu", "portable"} }
+
+// kinds returns the valid kinds: the standard ones, and each variant that is a kind of its own.
+func (m *Manifest) kinds() []string {
+	return append(standardKinds(), slices.DeleteFunc(m.VariantNames(), func(name string) bool { return m.Kind(name) != name })...)
+}
+
+// KindHint returns a line for the message of a failed variant that may be a copy of gpu or cpu
+// without its kind, and else "". A host driver gives such a copy the wrong launches.
+func (m *Manifest) KindHint(variant string) string {
+	if m.HasRecipe() || m.Variants[variant].Kind != "" || slices.Contains(standardKinds(), variant) {
+		return ""
+	}
+	var settings []string
+	for _, kind := range []string{"gpu", "cpu"} {
+		if _, ok := m.Variants[kind]; ok {
+			settings = append(settings, fmt.Sprintf("kind = %q", kind))
+		}
+	}
+	if settings == nil {
+		return ""
+	}
+	return fmt.Sprintf("\nThe host driver picks launches by a variant's kind. If %s is a copy, it needs %s in %s.", variant, strings.Join(settings, " or "), FileName)
+}
 
 // DefaultVariant returns the variant for a type of device, else the portable one, else the first.
 // A variant with that name comes before one of that kind.

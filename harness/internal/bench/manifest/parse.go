@@ -90,9 +90,10 @@ func (v *validator) names() {
 	v.require(v.Name != "", nil, `it needs a name, such as name = "saxpy"`)
 	plain(key{"name"}, v.Name)
 	v.require(len(v.Variants) > 0, nil, "it needs a variant, such as [variants.portable]")
+	kinds := v.kinds()
 	for _, name := range v.VariantNames() {
 		plain(key{"variants", name}, name)
-		plain(key{"variants", name, "kind"}, v.Kind(name))
+		v.among(key{"variants", name, "kind"}, "kind", v.Kind(name), kinds)
 	}
 	for _, name := range v.DatasetNames() {
 		plain(key{"datasets", name}, name)

@@ -97,8 +97,16 @@ func (v *validator) launch(at key, l Launch, scope formula.Scope) {
 		v.among(at.At("args", i), "buffer", arg.Buffer, buffers)
 	}
 	for _, name := range l.Variants {
-		v.among(at.At("variants"), "variant", name, v.VariantNames())
+		v.among(at.At("variants"), "variant", name, v.launchers())
 	}
+}
+
+// launchers returns what a launch's list of variants may hold: their names and their kinds.
+func (v *validator) launchers() (names []string) {
+	for name := range v.Variants {
+		names = append(names, name, v.Kind(name))
+	}
+	return names
 }
 
 func (v *validator) expressions(at key, texts []Expression, scope formula.Scope) {

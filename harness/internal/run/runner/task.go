@@ -125,6 +125,9 @@ func (t *Task) end(status record.Status, message string) {
 	if passed := len(c.Rounds); passed > 0 {
 		message += fmt.Sprintf("\n(in round %d, after the earlier ones had passed)", passed+1)
 	}
+	if status.Failed() {
+		message += t.Plan.Of.KindHint(t.Plan.Variant)
+	}
 	c.Status, c.Message = status, message
 	c.TimingMethod, c.Stages, c.Rounds = "", nil, []record.Round{}
 	c.Summarise()
