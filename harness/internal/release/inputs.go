@@ -1,0 +1,70 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+
+	"clsuite/harness/internal/bench/manifest"
+	"clsuite/harness/internal/record"
+)
+
+// declarative is the benchmark that the release's "suite new" wrote, from the root of the repository.
+const declarative = "./harness/internal/release/testdata/written/saxpy"
+
+// inputHashes lists the input_sha256 of the cases of "run --all", and of each axis value on the small
+// datasets. Larger datasets come from the same generators, so their parameters stand for them.
+func inputHashes(b build) (lines []string, err error) {
+	library, err := manifest.Discover(os.DirFS(filepath.Join(b.tree, "benchmarks")), nil)
+	if err != nil {
+		return nil, err
+	}
+	alongAxes := []string{"check", "--all", "--dataset", "small", "--case", "*/small"}
+	for _, benchmark := range library.All() {
+		for _, dataset := range benchmark.DatasetNames() {
+			lines = append(lines, fmt.Sprintf("%s/%s has %v", benchmark.Name, dataset, benchmark.OwnParams(dataset)))
+		}
+		for name, axis := range benchmark.Axes {
+			for _, value := range axis.Values {
+				alongAxes = append(alongAxes, "--case", fmt.Sprintf("%s/*/small/%s=%s", benchmark.Name, name, record.FormatValue(value)))
+			}
+		}
+	}
+	for _, selection := range [][]string{{"run", "--all"}, alongAxes, {"run", declarative}} {
+		result, err := b.generate(selection)
+		if err != nil {
+			return nil, err
+		}
+		for _, c := range result.Cases {
+			lines = append(lines, c.ID+" "+cmp.Or(c.InputSHA256, "has no hash: "+string(c.Status)))
+			// A tuned file knows a user's kernel by this hash. The built-in kernels may change.
+			if c.BenchmarkPath != "" {
+				lines = append(lines, c.ID+" has the source "+c.SourceSHA256)
+			}
+		}
+	}
+	return lines, nil
+}
+
+// generate makes the inputs of the selected cases and nothing more. A worker hashes its input
+// before it builds, so an option that no compiler takes saves the build, the launches and the check.
+func (b build) generate(selection []string) (*record.Result, error) {
+	scratch, err := os.MkdirTemp("", "release-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(scratch)
+	file := filepath.Join(scratch, "result.json")
+	cmd := exec.Command(b.suite, slices.Concat(selection, []string{"--variant", "portable", "--build-options", "-stop-here", "-o", file})...)
+	// Some datasets grow with the device, so it must be the same size everywhere.
+	cmd.Env = append(os.Environ(), "SUITE_CACHE="+scratch, "TMPDIR="+scratch, "POCL_MAX_PTHREAD_COUNT=2", "POCL_MEMORY_LIMIT=2")
+	cmd.Args = append(cmd.Args, "--device", "portable computing language")
+	if _, err := output(cmd); cmd.ProcessState.ExitCode() != 1 {
+		return nil, errors.Join(errors.New("every case should have failed to build"), err)
+	}
+	return record.Read(file)
+}
