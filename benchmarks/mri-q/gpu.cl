@@ -13,6 +13,21 @@
 #endif
 #define TEAMS (WGS / TEAM)
 
+// rint would take a turn of the special-function units. Adding 1.5 * 2^23 and taking it away rounds
+// too, below 2^22, but only in PTX is it safe from -cl-fast-relaxed-math, which cancels the two.
+float fraction_by_adders(float turns)
+{
+#ifdef NVIDIA_SM
+    const float rounder = 0x1.8p23f;
+    float shifted, whole;
+    asm("add.rn.f32 %0, %1, %2;" : "=f"(shifted) : "f"(turns), "f"(rounder));
+    asm("sub.rn.f32 %0, %1, %2;" : "=f"(whole) : "f"(shifted), "f"(rounder));
+    return turns - whole;
+#else
+    return fraction_of_turn(turns);
+#endif
+}
+
 float2 phasor_by_polynomial(float r) { return (float2)(cosine_of_turn(r), sine_of_turn(r)); }
 
 // PTX bounds the error of these instructions by 2^-20.5, whereas native_sin promises nothing.
@@ -54,7 +69,7 @@ void sum_samples(global const float *restrict k, global const float *restrict ph
             const float4 s = staged[team * TEAM + j];
 #pragma unroll
             for (int v = 0; v < VOXELS; v++) {
-                const float r = fraction_of_turn(s.x * at[v].x + s.y * at[v].y + s.z * at[v].z);
+                const float r = fraction_by_adders(s.x * at[v].x + s.y * at[v].y + s.z * at[v].z);
                 sums[v] += s.w * (v < BY_POLYNOMIAL ? phasor_by_polynomial(r) : phasor_by_hardware(r));
             }
         }

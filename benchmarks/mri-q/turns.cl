@@ -1,13 +1,8 @@
 // The sine and cosine of an angle given in turns, by additions and products alone.
 // The includer defines REAL as float or as a vector of floats.
 
-// Returns the angle's distance from the nearest whole turn, exactly, below 2^22 turns. Adding
-// 1.5 * 2^23 rounds to a whole number, and unlike rint leaves a GPU's special-function units free.
-REAL fraction_of_turn(REAL turns)
-{
-    const float rounder = 0x1.8p23f;
-    return turns - ((turns + rounder) - rounder);
-}
+// Returns the angle's distance from the nearest whole turn, exactly.
+REAL fraction_of_turn(REAL turns) { return turns - rint(turns); }
 
 // Minimax polynomials for r in [-1/2, 1/2]. With rounding, each errs by less than 2^-20.
 REAL sine_of_turn(REAL r)
