@@ -26,7 +26,7 @@ func Drive(c *harness.Case) error {
 	atoms := harness.InputFrom(c, "atoms", s.atoms)
 	potential := harness.Output[float32](c, "potential", s.points())
 	want := harness.Cached(c, "potential", s.reference)
-	potential.Expect(func(got []float32) verify.Result { return check(got, s, want(), stored) })
+	potential.Expect(verify.WithRMS(func(got []float32) verify.Result { return check(got, s, want(), stored) }, s.point))
 	c.Save("lattice.dat", func(w io.Writer) error { return summarize(s, potential.Result()).write(w) })
 
 	launch(c, s, atoms, potential)

@@ -77,3 +77,35 @@ func (s system) spreadAtoms(plane []tally, z int, slack float64) {
 		}
 	}
 }
+
+// point returns one point's potential, and the deviation that the manifest derives for it. A point
+// that may be excluded has none.
+func (s system) point(i int) (value, deviation float64) {
+	const termNoise = 4 // in roundoffs
+	x, y, z := i%s.size[0], i/s.size[0]%s.size[1], i/s.planePoints()
+	nearest := exclusion + s.distanceError()
+	var terms []float64
+	// Atoms in a plane share the rounding of a coordinate, so shift adds up its effects in full.
+	var variance, shift float64
+	for a := range s.atomCount() {
+		at, charge := s.atom(a)
+		s2 := squaredGap(x, at[0]) + squaredGap(y, at[1]) + squaredGap(z, at[2])
+		if charge == 0 || s2 >= cutoff*cutoff {
+			continue
+		}
+		if s2 <= nearest*nearest {
+			return 0, 0
+		}
+		distance, fade := math.Sqrt(s2), 1-s2/(cutoff*cutoff)
+		terms = append(terms, charge/distance*fade*fade)
+		slope := fade*fade/s2 + 4*fade/(cutoff*cutoff)
+		noise := charge * (slope*max(at[0], at[1], at[2])/math.Sqrt(3) + termNoise*fade/distance)
+		variance += noise * noise
+		for axis, index := range [3]int{x, y, z} {
+			rounding := float64(float32(at[axis])) - at[axis]
+			shift += charge * slope * rounding * (at[axis] - spacing*float64(index)) / distance
+		}
+	}
+	value, deviation = verify.Sum32(terms)
+	return value, math.Hypot(deviation, max(verify.Roundoff32*math.Sqrt(variance), math.Abs(shift)))
+}

@@ -37,12 +37,12 @@ type populations [directions]float64
 
 func check(c *harness.Case, in input) func(got []float32) verify.Result {
 	velocities := harness.Cached(c, "velocities", func() []float32 { return reference(in.problem, in.obstacles.Data) })
-	// The manifest derives this.
-	allowed := (4*math.Sqrt(float64(in.steps)) + float64(in.steps)/3) * verify.Roundoff32
-	return func(got []float32) verify.Result {
+	// The manifest derives these.
+	noise, drift := math.Sqrt(float64(in.steps))*verify.Roundoff32, float64(in.steps)/6*verify.Roundoff32
+	return verify.WithRMS(func(got []float32) verify.Result {
 		want := velocities()
-		return verify.WithinAndStored(got, in.stored, func(i int) (float64, float64) { return float64(want[i]), allowed })
-	}
+		return verify.WithinAndStored(got, in.stored, func(i int) (float64, float64) { return float64(want[i]), 4*noise + 2*drift })
+	}, func(i int) (float64, float64) { return float64(velocities()[i]), noise + drift })
 }
 
 // reference returns each cell's velocity after the last step.

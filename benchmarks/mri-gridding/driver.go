@@ -48,12 +48,12 @@ func (p problem) expect() {
 	want := sync.OnceValue(func() []cell { return reference(p.input.Data, p.header, p.window.Data) })
 	heaviest := heaviestOf(p.window.Data)
 
-	p.sums.Expect(func(got []float32) verify.Result {
+	p.sums.Expect(verify.WithRMS(func(got []float32) verify.Result {
 		cells := want()
 		return verify.WithinAndStored(got, p.stored, func(i int) (float64, float64) {
 			return cells[i/2].sum[i%2], cells[i/2].allowed(heaviest)
 		})
-	})
+	}, gather(p.input.Data, p.header, p.window.Data)))
 	p.density.Expect(func(got []float32) verify.Result {
 		cells := want()
 		result := verify.ExactFunc(got, func(i int) float32 { return cells[i].density() })

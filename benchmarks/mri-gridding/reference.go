@@ -2,6 +2,7 @@ package mrigridding
 
 import (
 	"math"
+	"sync"
 
 	"clsuite/datasets"
 	"clsuite/harness/verify"
@@ -23,7 +24,7 @@ func reference(samples []float32, h header, weights []float32) []cell {
 	datasets.Parallel(h.grid[2], func(firstPlane, endPlane int) {
 		for i := range h.samples {
 			s := samples[fields*i:][:fields]
-			if s[fieldDensityFactor] == 0 || s[fieldRe] == 0 && s[fieldIm] == 0 {
+			if isSkipped(s) {
 				continue
 			}
 			px, py, pz := int(p.coordinate(s, 0)), int(p.coordinate(s, 1)), int(p.coordinate(s, 2))
@@ -45,6 +46,46 @@ func reference(samples []float32, h header, weights []float32) []cell {
 		}
 	})
 	return cells
+}
+
+func isSkipped(sample []float32) bool {
+	return sample[fieldDensityFactor] == 0 || sample[fieldRe] == 0 && sample[fieldIm] == 0
+}
+
+// gather returns a function that sums one element of the grid, and gives the deviation that the
+// manifest derives for it.
+func gather(samples []float32, h header, weights []float32) func(i int) (value, deviation float64) {
+	p, r, heaviest := h.placement(), reach(weights), heaviestOf(weights)
+	nx, ny, nz := h.grid[0], h.grid[1], h.grid[2]
+	type member struct{ sample, x int32 }
+	// Each row of cells lists the samples that lie in it.
+	rows := sync.OnceValue(func() [][]member {
+		rows := make([][]member, ny*nz)
+		for i := range h.samples {
+			if s := samples[fields*i:][:fields]; !isSkipped(s) {
+				row := int(p.coordinate(s, 1)) + ny*int(p.coordinate(s, 2))
+				rows[row] = append(rows[row], member{int32(i), int32(p.coordinate(s, 0))})
+			}
+		}
+		return rows
+	})
+	return func(i int) (value, deviation float64) {
+		x, y, z := i/2%nx, i/2/nx%ny, i/2/nx/ny
+		var terms []float64
+		for pz := max(z-r, 0); pz < min(z+r+1, nz); pz++ {
+			for py := max(y-r, 0); py < min(y+r+1, ny); py++ {
+				for _, m := range rows()[py+ny*pz] {
+					dx, dy, dz := x-int(m.x), y-py, z-pz
+					if v := dx*dx + dy*dy + dz*dz; v < len(weights) {
+						s := samples[fields*int(m.sample):]
+						terms = append(terms, float64(weights[v])*float64(s[fieldRe+i%2])*float64(s[fieldDensityFactor]))
+					}
+				}
+			}
+		}
+		value, deviation = verify.Sum32(terms)
+		return value, 2 * (deviation + float64(len(terms))*verify.Underflow32*heaviest)
+	}
 }
 
 // density is the count as a float32 holds it, which stops growing at 2²⁴.

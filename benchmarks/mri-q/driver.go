@@ -25,7 +25,8 @@ func Drive(c *harness.Case) error {
 
 	q := harness.Output[float32](c, "q", 2*n)
 	want := harness.Cached(c, "q", s.reference)
-	q.Expect(func(got []float32) verify.Result { return verify.WithinAndStored(got, stored, s.expect(want())) })
+	each := func(got []float32) verify.Result { return verify.WithinAndStored(got, stored, s.expect(want())) }
+	q.Expect(verify.WithRMS(each, s.element()))
 	c.Save("q.out", func(w io.Writer) error { return writeOutput(w, q.Result()) })
 
 	size := c.GroupSize("WGS")

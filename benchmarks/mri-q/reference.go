@@ -2,9 +2,12 @@ package mriq
 
 import (
 	"math"
+	"sync"
 
 	"clsuite/datasets"
 	"clsuite/harness/verify"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 // reference returns Q's real parts, then its imaginary parts, and then for each of those the sum of
@@ -55,6 +58,53 @@ func (s scan) expect(sums []float64) func(i int) (value, allowed float64) {
 		largestPartial := (magnitudes[i]+math.Abs(q[i]))/2 + inTerms
 		return q[i], inTerms + samples*verify.Roundoff32*largestPartial
 	}
+}
+
+// element returns a function that sums one element of Q, and gives the deviation that the manifest
+// derives for it.
+func (s scan) element() func(i int) (value, deviation float64) {
+	// The error of a sine, in roundoffs: its deviation, and its mean over the angles.
+	const sineNoise, sineBias = 16, 6
+	groups := sync.OnceValue(s.equalComponents)
+	return func(i int) (value, deviation float64) {
+		x, y, z := triple(s.voxels, i%s.voxelCount())
+		terms, byGroup := make([]float64, s.sampleCount()), make([]float64, len(s.k))
+		var total, independent float64
+		for j := range terms {
+			kx, ky, kz := triple(s.k, j)
+			slope, part := math.Sincos(2 * math.Pi * (kx*x + ky*y + kz*z))
+			if i >= s.voxelCount() {
+				slope, part = part, slope
+			}
+			weight, phaseNoise := s.weight(j), 0.0
+			for axis, turns := range [3]float64{kx * x, ky * y, kz * z} {
+				noise := 2 * math.Pi * math.Abs(turns)
+				byGroup[groups()[axis*len(terms)+j]] += weight * slope * noise
+				phaseNoise += noise
+			}
+			terms[j], total = weight*part, total+weight
+			independent += weight * weight * (phaseNoise*phaseNoise + sineNoise*sineNoise)
+		}
+		inTerms := math.Sqrt(max(independent, floats.Dot(byGroup, byGroup)))
+		value, deviation = verify.Sum32(terms)
+		return value, math.Hypot(deviation, verify.Roundoff32*math.Hypot(inTerms, sineBias*total))
+	}
+}
+
+// equalComponents gives each component of k the index of the first equal one on its axis. Those
+// round alike in a phase, as on a line of a Cartesian scan, so their errors add in full.
+func (s scan) equalComponents() []int {
+	groups := make([]int, len(s.k))
+	for axis := range 3 {
+		first := map[float32]int{}
+		for i := axis * s.sampleCount(); i < (axis+1)*s.sampleCount(); i++ {
+			if _, seen := first[s.k[i]]; !seen {
+				first[s.k[i]] = i
+			}
+			groups[i] = first[s.k[i]]
+		}
+	}
+	return groups
 }
 
 func (s scan) weight(j int) float64 {

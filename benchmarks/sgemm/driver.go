@@ -23,8 +23,7 @@ func Drive(c *harness.Case) error {
 		return err
 	}
 	out := harness.Output[float32](c, "c", p.m*p.n)
-	want := harness.Cached(c, "product", p.reference)
-	out.Expect(func(got []float32) verify.Result { return p.check(got, want()) })
+	out.Expect(verify.WithRMS(p.check(harness.Cached(c, "product", p.reference)), p.element))
 	c.Save("matrix3.txt", func(w io.Writer) error { return writeMatrix(w, dense{p.m, p.n, out.Result()}) })
 
 	tiling, err := product.Plan[float32](c)

@@ -2,6 +2,7 @@ package sgemm
 
 import (
 	"math"
+	"sync"
 
 	"clsuite/datasets"
 	"clsuite/harness/verify"
@@ -27,25 +28,39 @@ func widen(values []float32, width int) blas64.General {
 	return blas64.General{Rows: len(values) / width, Cols: width, Stride: width, Data: wide}
 }
 
-// check applies the tolerance that the manifest derives.
-func (p problem) check(got []float32, want []float64) verify.Result {
+// check applies the tolerance that the manifest derives for each element.
+func (p problem) check(reference func() []float64) func(got []float32) verify.Result {
 	roundings := float64(p.k + 1)
 	if p.random {
 		roundings = min(roundings, 4*math.Sqrt(roundings))
 	}
-	aNorms, bNorms := rowNorms(p.a.Data, p.m), rowNorms(p.bt.Data, p.n)
-	allowed := func(i int) float64 {
-		return roundings * (verify.Roundoff32*aNorms[i%p.m]*bNorms[i/p.m] + 2*verify.Underflow32)
+	norms := sync.OnceValues(func() (a, b []float64) { return rowNorms(p.a.Data, p.m), rowNorms(p.bt.Data, p.n) })
+	return func(got []float32) verify.Result {
+		want := reference()
+		aNorms, bNorms := norms()
+		allowed := func(i int) float64 {
+			return roundings * (verify.Roundoff32*aNorms[i%p.m]*bNorms[i/p.m] + 2*verify.Underflow32)
+		}
+		result := verify.Within(got, func(i int) (float64, float64) { return want[i], allowed(i) })
+		if p.stored == nil {
+			return result
+		}
+		// The stored result has rounding errors of its own.
+		return result.And("the dataset's output", verify.Within(got, func(i int) (float64, float64) {
+			stored := float64(p.stored[i])
+			return stored, 2*allowed(i) + printedError*math.Abs(stored)
+		}))
 	}
-	result := verify.Within(got, func(i int) (float64, float64) { return want[i], allowed(i) })
-	if p.stored == nil {
-		return result
+}
+
+// element returns one element of C, and the deviation of its sum.
+func (p problem) element(i int) (value, deviation float64) {
+	a, bt := p.a.Data[i%p.m:], p.bt.Data[i/p.m:]
+	terms := make([]float64, p.k)
+	for l := range terms {
+		terms[l] = float64(a[l*p.m]) * float64(bt[l*p.n])
 	}
-	// The stored result has rounding errors of its own.
-	return result.And("the dataset's output", verify.Within(got, func(i int) (float64, float64) {
-		stored := float64(p.stored[i])
-		return stored, 2*allowed(i) + printedError*math.Abs(stored)
-	}))
+	return verify.Sum32(terms)
 }
 
 // rowNorms returns the Euclidean length of each row of a column-major matrix.

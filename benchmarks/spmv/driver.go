@@ -42,7 +42,7 @@ func Drive(c *harness.Case) error {
 	x := harness.InputFrom(c, "x", in.x)
 
 	y := harness.Output[float32](c, "y", n)
-	y.Expect(in.check)
+	y.Expect(in.check())
 	c.Save("spmv.out", func(w io.Writer) error { return floatfile.WriteCounted(w, y.Result()) })
 
 	size := c.GroupSize("WGS")

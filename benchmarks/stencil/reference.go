@@ -16,57 +16,73 @@ const (
 )
 
 func check(c *harness.Case, in input) func(got []float32) verify.Result {
-	values := harness.Cached(c, "values", func() []float32 {
-		return in.iterate(in.grid.Data, func(v float64) float64 { return v }, -centreWeight)
-	})
-	// What a cell would hold if no term cancelled another bounds every term that was rounded.
-	magnitudes := harness.Cached(c, "magnitudes", func() []float32 {
-		return in.iterate(in.grid.Data, math.Abs, centreWeight)
-	})
-	allowed := func(i int) float64 {
-		// Seven in a step, and one to spare for the reference's own and for terms of second order.
-		const roundings = 8
-		if in.onFace(i) {
-			return 0
+	reference := harness.Cached(c, "values and exposures", func() []float32 { return in.iterate(in.grid.Data) })
+	// bound gives each cell's value, and what that many roundings of each term can add to it.
+	bound := func(roundings float64) func(i int) (value, allowed float64) {
+		return func(i int) (float64, float64) {
+			both := reference()
+			value, exposure := float64(both[i]), float64(both[len(both)/2+i])
+			if exposure == fixed {
+				return value, 0
+			}
+			return value, roundings * (verify.Roundoff32*exposure + verify.Underflow32)
 		}
-		return roundings * (float64(in.steps)*verify.Roundoff32*float64(magnitudes()[i]) + verify.Underflow32)
 	}
-	return func(got []float32) verify.Result {
-		want := values()
-		return verify.WithinAndStored(got, in.stored, func(i int) (float64, float64) { return float64(want[i]), allowed(i) })
-	}
+	// A step has seven roundings. One more covers the reference's own, and terms of second order.
+	const worst, usual = 8, 2
+	return verify.WithRMS(func(got []float32) verify.Result { return verify.WithinAndStored(got, in.stored, bound(worst)) }, bound(usual))
 }
 
-func (p problem) onFace(cell int) bool {
-	x, y, z := cell%p.nx, cell/p.nx%p.ny, cell/(p.nx*p.ny)
+func (p problem) onFace(i int) bool {
+	x, y, z := i%p.nx, i/p.nx%p.ny, i/(p.nx*p.ny)
 	return x == 0 || y == 0 || z == 0 || x == p.nx-1 || y == p.ny-1 || z == p.nz-1
 }
 
-// iterate takes all steps in float64, starting from initial(v) for each v of the grid.
-func (p problem) iterate(grid []float32, initial func(float64) float64, ownWeight float64) []float32 {
-	from := make([]float64, len(grid))
-	datasets.Fill(from, func(i int) float64 { return initial(float64(grid[i])) })
+// A cell's exposure is the magnitude of all that was rounded on the way to its value, each part
+// scaled by the weights that it has met since: a running error bound, in roundoffs.
+type cell struct{ value, exposure float64 }
+
+// carried is the exposure that a cell passes to each term that uses it.
+func (c cell) carried() float64 { return c.exposure + math.Abs(c.value) }
+
+// fixed stands for the exposure of a face, which must be exact.
+const fixed = -1
+
+// iterate takes all steps in float64. It returns the values, and then their exposures.
+func (p problem) iterate(grid []float32) []float32 {
+	from := make([]cell, len(grid))
+	datasets.Fill(from, func(i int) cell { return cell{value: float64(grid[i])} })
 	to := slices.Clone(from)
 	for range p.steps {
 		datasets.Parallel(p.nz-2, func(start, end int) {
 			for z := 1 + start; z <= end; z++ {
-				p.stepPlane(to, from, z, ownWeight)
+				p.stepPlane(to, from, z)
 			}
 		})
 		from, to = to, from
 	}
-	result := make([]float32, len(grid))
-	datasets.Fill(result, func(i int) float32 { return float32(from[i]) })
+	result := make([]float32, 2*len(grid))
+	datasets.Fill(result[:len(grid)], func(i int) float32 { return float32(from[i].value) })
+	datasets.Fill(result[len(grid):], func(i int) float32 {
+		if p.onFace(i) {
+			return fixed
+		}
+		return float32(from[i].exposure)
+	})
 	return result
 }
 
-func (p problem) stepPlane(to, from []float64, z int, ownWeight float64) {
-	row := func(grid []float64, y, z int) []float64 { return grid[p.nx*(y+p.ny*z):][:p.nx] }
+func (p problem) stepPlane(to, from []cell, z int) {
+	row := func(grid []cell, y, z int) []cell { return grid[p.nx*(y+p.ny*z):][:p.nx] }
 	for y := 1; y < p.ny-1; y++ {
 		next, own := row(to, y, z), row(from, y, z)
 		above, below, north, south := row(from, y, z+1), row(from, y, z-1), row(from, y+1, z), row(from, y-1, z)
 		for x := 1; x < len(own)-1; x++ {
-			next[x] = neighbourWeight*(above[x]+below[x]+north[x]+south[x]+own[x+1]+own[x-1]) + ownWeight*own[x]
+			a, b, n, s, e, w := above[x], below[x], north[x], south[x], own[x+1], own[x-1]
+			next[x] = cell{
+				neighbourWeight*(a.value+b.value+n.value+s.value+e.value+w.value) - centreWeight*own[x].value,
+				neighbourWeight*(a.carried()+b.carried()+n.carried()+s.carried()+e.carried()+w.carried()) + centreWeight*own[x].carried(),
+			}
 		}
 	}
 }

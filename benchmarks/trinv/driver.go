@@ -5,7 +5,6 @@ import (
 	"clsuite/benchmarks/internal/matrix"
 	"clsuite/benchmarks/internal/triangular"
 	"clsuite/harness"
-	"clsuite/harness/verify"
 )
 
 // Drive declares one case.
@@ -25,10 +24,7 @@ func drive[T matrix.Real](c *harness.Case) {
 
 	length := a.InversesLength(block)
 	inverses := harness.Output[T](c, "inverses", length)
-	inverses.Expect(func(got []T) verify.Result {
-		want, allowed := reference(a, block)
-		return verify.Within(got, func(i int) (float64, float64) { return want[i], allowed[i] })
-	})
+	inverses.Expect(check(a, block))
 
 	a.Invert(c, block, inverses)
 	c.Work(harness.Work{

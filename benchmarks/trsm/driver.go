@@ -9,7 +9,6 @@ import (
 	"clsuite/benchmarks/internal/product"
 	"clsuite/benchmarks/internal/triangular"
 	"clsuite/harness"
-	"clsuite/harness/verify"
 )
 
 // Drive declares one case.
@@ -26,11 +25,7 @@ func drive[T matrix.Real](c *harness.Case) error {
 		return err
 	}
 	x := harness.Output[T](c, "x", len(s.b.Data))
-	reference := harness.Cached(c, "solution", s.reference)
-	x.Expect(func(got []T) verify.Result {
-		want := reference()
-		return verify.Within(got, func(i int) (float64, float64) { return want[i], want[len(got)] })
-	})
+	x.Expect(s.check(harness.Cached(c, "solution and bounds", s.reference)))
 
 	n := s.a.N
 	c.Work(harness.Work{

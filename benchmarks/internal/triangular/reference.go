@@ -41,11 +41,16 @@ func (m Matrix[T]) Block(first, size int) blas64.Triangular {
 // Solve overwrites b with a⁻¹·b, by substitution.
 func Solve(a blas64.Triangular, b blas64.General) { blas64.Trsm(blas.Left, blas.NoTrans, 1, a, b) }
 
-// RelativeError returns the error allowed in a solution of a·x = b that was computed in T, as a
-// share of x's largest element. The manifests derive it.
-func RelativeError[T matrix.Real](a blas64.Triangular) float64 {
+// Roundings is how many roundings an element of a solution of order n may err by. The manifests
+// derive it.
+func Roundings(n int) float64 {
 	const fixedRoundings = 8
-	return (4*math.Sqrt(float64(a.N)) + fixedRoundings) * condition(a) * (matrix.Roundoff[T]() + matrix.Roundoff[float64]())
+	return 4*math.Sqrt(float64(n)) + fixedRoundings
+}
+
+// Sensitivity is the relative error that one rounding in T can cause in a solution of a·x = b.
+func Sensitivity[T matrix.Real](a blas64.Triangular) float64 {
+	return condition(a) * (matrix.Roundoff[T]() + matrix.Roundoff[float64]())
 }
 
 func condition(a blas64.Triangular) float64 { return norm(a, blas64.Trmv) * norm(a, blas64.Trsv) }
