@@ -43,6 +43,7 @@ func TestBrokenKernelsAreWrong(t *testing.T) {
 		"batches share an alpha":        {"axpy.cl", "alphas[batch]", "alphas[0]", "form=batched"},
 		"i squared is 1":                {"types.cl", "-(x).s1", "(x).s1", "type=complex-float"},
 		"doubles get a float's alpha":   {"types.cl", "(REAL)(alpha).s0", "(float)(alpha).s0", "type=double"},
+		"alpha is off in its 5th digit": {"types.cl", "(REAL)(alpha).s0", "(REAL)(1.00001f * (alpha).s0)", "type=float"},
 		"halves are a percent off":      {"types.cl", "(REAL)(alpha).s0", "(REAL)(1.01f * (alpha).s0)", "type=half"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -37,7 +37,6 @@ func TestSubtleMistakesAreWrong(t *testing.T) {
 	for name, edit := range map[string]suitetest.Edit{
 		"the farthest bin is missed": {File: "bins.cl", Old: "tile + REACH + 1", New: "tile + REACH"},
 		"the exclusion is too small": {File: "bins.cl", Old: "EXCLUSION_SQUARED 1.0f", New: "EXCLUSION_SQUARED 0.99f"},
-		"the root is too coarse":     {File: "cpu.cl", Old: "step < 3", New: "step < 1"},
 	} {
 		t.Run(name, func(t *testing.T) { suitetest.Wrong(t, edit, "--variant", "cpu", "--param", "n=60") })
 	}

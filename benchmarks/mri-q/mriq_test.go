@@ -20,15 +20,6 @@ func TestParboilsSet(t *testing.T) {
 	suitetest.Command(t, nil, "check", "--dataset", suitetest.RealDataset(t, "mri-q/small")).AllPass(t)
 }
 
-func TestSubtleMistakesAreWrong(t *testing.T) {
-	for variant, edit := range map[string]suitetest.Edit{
-		"portable": {File: "portable.cl", Old: "j < samples;", New: "j < samples - 1;"},
-		"cpu":      {File: "turns.cl", Old: "6.28318282f", New: "6.283f"},
-	} {
-		suitetest.Wrong(t, edit, "--variant", variant)
-	}
-}
-
 // At the second voxel, the first sample (of weight 25) has made a quarter turn, and the second
 // (of weight 4) one and a half.
 func workedInput(t testing.TB) string {

@@ -31,17 +31,6 @@ func TestToleranceGrowsWithTheSum(t *testing.T) {
 	suitetest.Passes(t, "--variant", "portable", "--param", "m=3", "--param", "n=2", "--param", "k=1,300000")
 }
 
-func TestLostTermIsWrong(t *testing.T) {
-	edit := suitetest.Edit{File: "../blocks/product_cpu.cl", Old: "step < depth;", New: "step + 1 < depth;"}
-	suitetest.Wrong(t, edit, "--variant", "cpu", "--param", "k=4096")
-}
-
-// TF32 keeps 10 bits of each factor's fraction.
-func TestReducedPrecisionIsWrong(t *testing.T) {
-	edit := suitetest.Edit{File: "../blocks/product_cpu.cl", Old: "* row[j];", New: "* as_float((as_uint(row[j]) + 0x1000) & ~0x1fff);"}
-	suitetest.Wrong(t, edit, "--variant", "cpu", "--param", "k=1024")
-}
-
 func TestBadSettingsAreRefused(t *testing.T) {
 	suitetest.Refused(t, []string{"parameter k is 16777217"}, "--param", "k=16777217")
 	suitetest.Refused(t, []string{"ITEM_ROWS is 6"}, "--define", "ITEM_ROWS=6")

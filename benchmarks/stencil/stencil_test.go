@@ -27,13 +27,8 @@ func TestOneSkippedStepInAHundredIsWrong(t *testing.T) {
 	suitetest.Wrong(t, suitetest.Edit{File: "gpu.cl", Old: "s < steps", New: "s < steps && steps > 1"}, args...)
 }
 
-func TestSubtleMistakesAreWrong(t *testing.T) {
-	for variant, edit := range map[string]suitetest.Edit{
-		"portable": {File: "update.cl", Old: "(1.0f / 6)", New: "0.16667f"},
-		"cpu":      {File: "cpu.cl", Old: "LINE(from + x - 1)", New: "LINE(from + x + 1)"},
-	} {
-		suitetest.Wrong(t, edit, "--variant", variant)
-	}
+func TestMirroredNeighbourIsWrong(t *testing.T) {
+	suitetest.Wrong(t, suitetest.Edit{File: "cpu.cl", Old: "LINE(from + x - 1)", New: "LINE(from + x + 1)"}, "--variant", "cpu")
 }
 
 // cube is a dataset of 3 × 3 × 3 cells, of which only the middle one changes.

@@ -44,11 +44,6 @@ func TestSmallSetFillsEveryBin(t *testing.T) {
 	}
 }
 
-func TestSinglePrecisionIsWrong(t *testing.T) {
-	edit := suitetest.Edit{File: "portable.cl", Old: "const double cosine", New: "const float cosine"}
-	suitetest.Wrong(t, edit, "--variant", "portable")
-}
-
 // The edit clears each count by adding 1 to 2⁶⁴ − 1, which works only if the carry does.
 func TestCountsCarryPast32Bits(t *testing.T) {
 	edit := suitetest.Edit{

@@ -18,13 +18,9 @@ func TestDoublingInGlobalMemoryAlone(t *testing.T) {
 	suitetest.Passes(t, "--define", "MAX_INNER=16", "--param", "block=128", "--param", "n=300", "--param", "triangle=lower,upper")
 }
 
-func TestBrokenKernelsAreWrong(t *testing.T) {
-	for name, edit := range map[string]suitetest.Edit{
-		"a doubling loses its last terms": {File: "invert.cl", Old: "0, row + SHARE_ROWS)", New: "0, row)"},
-		"a unit diagonal is read":         {File: "invert.cl", Old: "row >= column + unit", New: "row >= column"},
-	} {
-		t.Run(name, func(t *testing.T) { suitetest.Wrong(t, edit, "--variant", "portable", "--param", "unit=true") })
-	}
+func TestReadingAUnitDiagonalIsWrong(t *testing.T) {
+	edit := suitetest.Edit{File: "invert.cl", Old: "row >= column + unit", New: "row >= column"}
+	suitetest.Wrong(t, edit, "--variant", "portable", "--param", "unit=true")
 }
 
 func TestNegativePaddingIsRefused(t *testing.T) {

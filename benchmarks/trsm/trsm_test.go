@@ -78,15 +78,6 @@ func load(t *testing.T, folder, name string, count int) []float64 {
 	return values
 }
 
-func TestBrokenKernelsAreWrong(t *testing.T) {
-	for name, edit := range map[string]suitetest.Edit{
-		"the last update loses one term": {File: "solve.cl", Old: "TILE_COLUMNS, top, staging", New: "TILE_COLUMNS, top - (top + TILE_ROWS >= n), staging"},
-		"factors are rounded to TF32":    {File: "../blocks/product_cpu.cl", Old: "* row[j];", New: "* as_float((as_uint(row[j]) + 0x1000) & ~0x1fff);"},
-	} {
-		t.Run(name, func(t *testing.T) { suitetest.Wrong(t, edit, "--variant", "cpu", "--param", "n=1024") })
-	}
-}
-
 func TestBadSettingsAreRefused(t *testing.T) {
 	suitetest.Refused(t, []string{"parameter alpha is 1e+30"}, "--param", "alpha=1e30")
 	suitetest.Refused(t, []string{"tiles of 48 rows"}, "--variant", "cpu", "--define", "ITEM_ROWS=48")

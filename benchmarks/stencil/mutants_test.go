@@ -1,0 +1,23 @@
+package stencil
+
+import (
+	"testing"
+
+	"clsuite/benchmarks/internal/suitetest"
+)
+
+func mutants() suitetest.Mutants {
+	return suitetest.Mutants{
+		"cells of 10 bits":            {File: "portable.cl", Old: "update_cell(from + i, nx, nx * ny)", New: suitetest.TenBits("update_cell(from + i, nx, nx * ny)", "")},
+		"0.16667 for 1/6":             {File: "update.cl", Old: "(1.0f / 6)", New: "0.16667f"},
+		"the last column is left out": {File: "portable.cl", Old: "inside(x, nx)", New: "inside(x, nx - 1)"},
+	}
+}
+
+func TestMutantsOnGeneratedData(t *testing.T) {
+	mutants().Wrong(t, "--variant", "portable", "--param", "steps=100", "--param", "nx=32", "--param", "ny=32", "--param", "nz=32")
+}
+
+func TestMutantsOnParboilsSet(t *testing.T) {
+	mutants().Wrong(t, "--variant", "portable", "--dataset", suitetest.RealDataset(t, "stencil/small"))
+}
