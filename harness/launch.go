@@ -62,7 +62,8 @@ func (c *Case) Chunk(name string, bytes int) {
 func (c *Case) Queue(number int) { c.job().Next.Queue = number }
 
 // Loop repeats the launches that body declares, and reads flag's first element back after each
-// pass, until that is 0. All of it is inside the sample. Needing more than limit passes is an
+// pass, until that is 0. The read waits for every queue that the pass used. All of it is
+// inside the sample. Needing more than limit passes is an
 // error.
 func (c *Case) Loop(flag *Buffer[uint32], limit int, body func(pass int)) {
 	j := c.job()

@@ -18,23 +18,31 @@ func (a *app) devicesCommand() *cobra.Command {
 	}
 	asJSON := cmd.Flags().Bool("json", false, "print JSON")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		devices, err := runner.Devices(cmd.Context(), nil)
+		listing, err := runner.Devices(cmd.Context(), nil)
+		if err == nil {
+			err = listing.TryDefault(cmd.Context(), nil)
+		}
 		if err != nil {
 			return err
 		}
+		for _, fault := range listing.Faults() {
+			a.say("warning: %s", fault)
+		}
+		devices := listing.Devices
 		if *asJSON {
 			return a.printJSON(devices)
 		}
-		preferred, _, err := runner.Choose(devices, "")
+		// A list of unusable devices is still a list.
+		preferred, _, unusable := runner.Choose(devices, "")
 		var rows [][]any
 		for _, d := range devices {
 			rows = append(rows, []any{
 				d.Index, d.Type, units.Text(d.Name), units.Text(d.Platform + " " + d.DriverVersion), d.ComputeUnits,
-				humanize.IBytes(uint64(d.GlobalMemory)), d.PCI, d.UUID, map[bool]string{true: "default"}[d.Index == preferred.Index],
+				humanize.IBytes(uint64(d.GlobalMemory)), d.PCI, d.UUID, map[bool]string{true: "default"}[unusable == nil && d.Index == preferred.Index],
 			})
 		}
 		terminal.Table(a.stdout, []any{"index", "type", "name", "runtime", "units", "memory", "PCI", "UUID", ""}, rows, "memory")
-		return err
+		return nil
 	}
 	return cmd
 }

@@ -1,8 +1,10 @@
 // Package protocol is what the parent and a worker process say to each other.
 //
 // The parent starts its own executable with the argument Command and writes one Request to the
-// worker's stdin. It keeps stdin open, and the worker exits when that closes. The Reply comes on
-// stdout after the request's Marker, because kernels may print there too.
+// worker's stdin. It keeps stdin open, and the worker exits when that closes. Each Reply is a line
+// on stdout that follows the request's Marker, because kernels may print there too.
+//
+// A host driver that is built on demand may use an older harness, so fields are only added.
 package protocol
 
 import (
@@ -39,6 +41,8 @@ const (
 type Request struct {
 	Marker string
 	Round  *Round
+	// Try asks only whether this device can be opened.
+	Try *record.Device
 }
 
 // A Round says what to build, check and time.
@@ -69,8 +73,15 @@ type Round struct {
 
 	// Recipe is the manifest of a benchmark that has no Go driver, and else nil.
 	Recipe *tomlfile.File
-	// Trial asks for a skip, not a refusal, where the recipe makes no sense with these parameters.
+	// Trial marks a size that the user did not choose. Where the manifest makes no sense with it, the
+	// case is skipped and not refused.
 	Trial bool
+
+	// These are what the case's earlier rounds came to.
+	Fit              Fit
+	TimingMethod     string
+	ExecutionsBefore int
+	SkipTeardown     bool
 
 	// Untimed asks for the checks alone.
 	Untimed bool
@@ -80,6 +91,13 @@ type Round struct {
 	HashOnly bool
 	// SaveTo is the folder for the buffers, or "".
 	SaveTo string
+}
+
+// A Fit holds the limits that a host driver is told, where the device's own proved too high.
+type Fit struct {
+	// MaxGroupSize is 0 for the device's.
+	MaxGroupSize      int
+	ReportedLocalOnly bool
 }
 
 // LongestWait bounds one wait for the device. A round may have three long ones, and must have most
@@ -94,8 +112,15 @@ type Reply struct {
 	// Refusal is set if the fault is the user's or the machine's, and the run should end.
 	Refusal string
 	Devices []record.Device
+	// PassedOver describes the platforms and devices that are not in Devices.
+	PassedOver []string
 	// Case holds what the round found. Its names are left for the parent to fill in.
 	Case record.Case
 	// DeviceBytes is the size of the case's buffers.
 	DeviceBytes int
+	Fit         Fit
+	// Pending, if set, is how long to wait for another reply. This one holds if none comes.
+	Pending time.Duration
+	// Interrupted says what the worker was doing when its stdin closed. Such a reply has nothing else.
+	Interrupted string
 }

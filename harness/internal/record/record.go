@@ -91,6 +91,8 @@ type Device struct {
 	SharesHostRAM   bool     `json:"host_unified_memory"`
 	NvidiaSM        int      `json:"nvidia_sm,omitempty"`
 	Extensions      []string `json:"extensions"`
+	// Unusable says why the device cannot run a case, if that is known.
+	Unusable string `json:"unusable,omitempty"`
 	// NoInt64 marks a device of the embedded profile that has no 64-bit integers.
 	NoInt64 bool `json:"no_int64,omitempty"`
 	// MinSubgroupSize is the size of the narrowest sub-group, where the device's limits tell it.
@@ -156,6 +158,13 @@ type Case struct {
 	Rounds []Round `json:"rounds"`
 }
 
+// The values of Case.TimingMethod, from the best to the worst.
+const (
+	GatedEvents = "gated-events"
+	Events      = "events"
+	WallClock   = "wall-clock"
+)
+
 // Check sums up the comparison of all outputs with their references.
 type Check struct {
 	Elements   int     `json:"elements"`
@@ -164,6 +173,13 @@ type Check struct {
 	// MaxShare and RMSShare are how much of their bounds the errors take, as in verify.Result.
 	MaxShare float64 `json:"max_share,omitempty"`
 	RMSShare float64 `json:"rms_share,omitempty"`
+	// Executions counts those that were checked, in all rounds, and HostChecks those of them that were
+	// compared with the reference itself. A result without them checked none of its samples.
+	Executions int `json:"executions,omitempty"`
+	HostChecks int `json:"host_checks,omitempty"`
+	// WrongExecutions counts the wrong ones, and FirstWrong is the number of the first, from 1.
+	WrongExecutions int `json:"wrong_executions,omitempty"`
+	FirstWrong      int `json:"first_wrong_execution,omitempty"`
 }
 
 // Work is what one sample must do.

@@ -17,6 +17,10 @@ const (
 	WallClockFallback WarningCode = "wall-clock"
 	TunedMismatch     WarningCode = "tuned-mismatch"
 	DriverIgnored     WarningCode = "host-driver-ignored"
+	WeakCheck         WarningCode = "weak-check"
+	Rebuilt           WarningCode = "rebuilt"
+	VariantFallback   WarningCode = "variant-fallback"
+	Teardown          WarningCode = "teardown"
 )
 
 // Warned reports whether the case, which may be nil, has a warning.

@@ -19,11 +19,11 @@ func inputHash(j *job.Job) string {
 			continue
 		}
 		fmt.Fprintln(total, b.Name, b.DType, b.Count)
-		sums := make([][sha256.Size]byte, (b.Size()+blockBytes-1)/blockBytes)
+		sums := make([][sha256.Size]byte, (b.Size()+job.BlockBytes-1)/job.BlockBytes)
 		datasets.Parallel(len(sums), func(start, end int) {
-			room := make([]byte, min(blockBytes, b.Size()))
+			room := make([]byte, min(job.BlockBytes, b.Size()))
 			for i := start; i < end; i++ {
-				sums[i] = sha256.Sum256(contentsAt(b, i*blockBytes, room))
+				sums[i] = sha256.Sum256(b.BlockAt(i*job.BlockBytes, room))
 			}
 		})
 		total.Write(job.Bytes(sums))

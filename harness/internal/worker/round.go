@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"runtime/debug"
 	"slices"
+	"strings"
 	"time"
 
 	"clsuite/harness"
@@ -15,50 +16,61 @@ import (
 	"clsuite/harness/internal/parboil/layout"
 	"clsuite/harness/internal/protocol"
 	"clsuite/harness/internal/record"
-	"clsuite/harness/internal/worker/lockstep"
+	"clsuite/harness/internal/worker/check"
+	"clsuite/harness/internal/worker/execute"
+	"clsuite/harness/internal/worker/phase"
 )
+
+// teardownLimit is how long a driver gets to release a context.
+const teardownLimit = 5 * time.Second
 
 // A round holds the state of one worker's measurement.
 type round struct {
 	*protocol.Round
+	driver harness.Driver
+	phases *phase.Tracker
+	send   func(protocol.Reply)
+
 	job      *job.Job
+	session  *execute.Session
+	checker  *check.Checker
 	found    record.Case
 	measured record.Round
-
-	context *opencl.Context
-	queues  []opencl.Queue
-	program opencl.Program
-	kernels map[string]*opencl.Kernel
-	memory  map[*job.Buffer]*allocation
-	aids    aids
-	block   []byte
-	// baton is set while the round takes turns with a partner's.
-	baton         *lockstep.Baton
-	letCoresSleep func()
 }
 
-func measure(request *protocol.Round, driver harness.Driver) protocol.Reply {
-	r := &round{Round: request, kernels: map[string]*opencl.Kernel{}, memory: map[*job.Buffer]*allocation{}}
-	r.measured = record.Round{Started: time.Now().UTC().Truncate(time.Millisecond), PhasesNS: map[string]int64{}}
-	r.job = &job.Job{
-		Variant: r.Variant, Kind: r.Kind, Params: r.Params.With(), Defines: r.Defines.With(), Pinned: r.Pinned,
-		Device: r.Device, GuardBytes: guardBytes(r.Device), Remember: r.remember,
+// serve sends the reply before it releases the device, at which a driver may hang or abort.
+func (r *round) serve() {
+	r.measured = record.Round{Started: time.Now().UTC().Truncate(time.Millisecond), PhasesNS: r.phases.NS}
+	err := r.runFitted()
+	reply := r.reply(err)
+	// After a fault the device may be stuck, and ending the process is the safer release.
+	if err == nil && !r.SkipTeardown {
+		reply.Pending = teardownLimit
+		r.send(reply)
+		r.session.Context.Release()
+		reply.Pending = 0
 	}
-	err := r.run(driver)
+	r.send(reply)
+}
 
-	reply := protocol.Reply{Case: r.found, DeviceBytes: r.job.DeviceBytes()}
+func (r *round) reply(err error) protocol.Reply {
+	reply := protocol.Reply{Case: r.found, DeviceBytes: r.job.DeviceBytes(), Fit: r.Fit}
 	c := &reply.Case
 	c.Params, c.Defines, c.Work, c.Notes = r.job.Params, r.job.Defines, r.job.Work, r.job.Notes
+	if r.checker != nil {
+		c.Check = r.checker.Tally
+	}
 	var stop job.Stop
+	var misfit execute.Misfit
 	switch {
 	case err == nil:
 		c.Status, c.Rounds = record.Pass, []record.Round{r.measured}
-		// After a fault the device may be stuck, and ending the process is the safer release.
-		r.context.Release()
 	case errors.As(err, &stop) && stop.BadInput:
 		reply.Refusal = stop.Message
 	case errors.As(err, &stop):
 		c.Status, c.Message = stop.Status, stop.Message
+	case errors.As(err, &misfit):
+		c.Status, c.Message = record.Skipped, misfit.Message
 	case errors.Is(err, opencl.AllocationFailure), errors.Is(err, opencl.OutOfHostMemory):
 		c.Status, c.Message = record.Skipped, "the device has too little free memory: "+err.Error()
 	default:
@@ -67,7 +79,8 @@ func measure(request *protocol.Round, driver harness.Driver) protocol.Reply {
 	return reply
 }
 
-func (r *round) run(driver harness.Driver) (err error) {
+// run is one try at the round, with the limits in r.Fit.
+func (r *round) run() (err error) {
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:
@@ -78,75 +91,41 @@ func (r *round) run(driver harness.Driver) (err error) {
 		}
 	}()
 	if r.HashOnly {
-		return cmp.Or[error](r.declare(driver), skipped("only the input's hash was wanted"))
+		return cmp.Or[error](r.declare(), job.Stop{Status: record.Skipped, Message: "only the input's hash was wanted"})
 	}
-	for _, phase := range []struct {
-		name string
-		do   func() error
+	for _, step := range []struct {
+		phase, activity string
+		do              func() error
 	}{
-		{"io", func() error { return r.declare(driver) }},
-		{"init", r.open},
-		{"build", r.build},
-		{"build", r.checkSignatures},
-		{"upload", r.upload},
+		{"io", "in the host driver, which makes the input and may compute the reference", r.declare},
+		{"init", "opening the device", r.open},
+		{"build", "building the kernels", r.build},
+		{"upload", "uploading the input", func() error { return r.session.Upload() }},
+		{"", "between executions", r.checkAndSample},
 	} {
-		if err := r.timed(phase.name, phase.do); err != nil {
+		leave := r.phases.Enter(step.phase, step.activity)
+		err := step.do()
+		if leave(); err != nil {
 			return err
 		}
 	}
-	return r.checkAndSample()
+	return nil
 }
 
-// checkAndSample puts the samples between two checked executions.
-func (r *round) checkAndSample() error {
-	err := r.timed("first_launch", func() error { return r.executeChecked(firstPoison) })
-	if err != nil {
-		return err
+func (r *round) declare() (err error) {
+	r.job = &job.Job{
+		Variant: r.Variant, Kind: r.Kind, Params: r.Params.With(), Defines: r.Defines.With(), Pinned: r.Pinned,
+		Device: r.Device, ReportedLocalOnly: r.Fit.ReportedLocalOnly, GuardBytes: execute.GuardBytes(r.Device),
+		Remember: r.remember, During: r.phases.During,
 	}
-	verdict := r.verify(firstPoison)
-	// A wrong output is saved too: that is when people want to look at it.
-	if r.SaveTo != "" {
-		if err := r.save(); err != nil {
-			job.Refuse("--save: %v", err)
-		}
-	}
-	if verdict != nil || r.Untimed && r.Device.Simulated() {
-		return verdict
-	}
-
-	if err := r.writeGuards(lastPoison); err != nil {
-		return err
-	}
-	if !r.Untimed {
-		if err := r.inTurn(func() error { return r.withPartner(r.sample) }); err != nil {
-			return err
-		}
-	}
-	if err := r.executeChecked(lastPoison); err != nil {
-		return err
-	}
-	return r.verify(lastPoison)
-}
-
-// timed adds do's duration to a phase.
-func (r *round) timed(phase string, do func() error) error {
-	start := time.Now()
-	defer func() { r.measured.PhasesNS[phase] += time.Since(start).Nanoseconds() }()
-	return do()
-}
-
-func (r *round) warn(code record.WarningCode, format string, args ...any) {
-	r.found.Warn(code, fmt.Sprintf(format, args...))
-}
-
-func (r *round) declare(driver harness.Driver) (err error) {
+	r.job.Device.MaxGroupSize = cmp.Or(r.Fit.MaxGroupSize, r.Device.MaxGroupSize)
 	if r.Folder != "" {
 		r.job.Folder, err = layout.OpenFolder(r.Folder)
 	}
 	if r.Recipe != nil {
 		err = declarative.Declare(r.job, *r.Recipe, r.Trial)
 	} else if err == nil {
-		err = driver((*harness.Case)(job.Wrap(r.job)))
+		err = r.driver(r.asCase())
 	}
 	if err != nil {
 		job.Refuse("%v", err)
@@ -157,29 +136,27 @@ func (r *round) declare(driver harness.Driver) (err error) {
 	if r.HashInput {
 		r.found.InputSHA256 = inputHash(r.job)
 	}
-	return nil
+	return execute.CheckShapes(r.Device, r.job.Steps...)
 }
 
-func (r *round) open() error {
-	devices, err := opencl.Devices()
+func (r *round) asCase() *harness.Case { return (*harness.Case)(job.Wrap(r.job)) }
+
+func (r *round) open() (err error) {
+	r.session, err = execute.Open(r.Device, r.job, r.phases)
+	return err
+}
+
+func (r *round) build() error {
+	options := r.BuildOptions
+	if r.Recipe != nil {
+		options += " " + opencl.KeepParameters
+	}
+	log, err := r.session.Build(r.Source, options)
 	if err != nil {
 		return err
 	}
-	if r.Device.Index >= len(devices) || devices[r.Device.Index].Name != r.Device.Name || devices[r.Device.Index].UUID != r.Device.UUID {
-		return fmt.Errorf("device %d is no longer %s", r.Device.Index, r.Device.Name)
+	if strings.Contains(log, "warning:") {
+		r.found.Warn(record.CompilerWarning, "the compiler warns:\n"+log)
 	}
-	if r.context, err = devices[r.Device.Index].Open(); err != nil {
-		return err
-	}
-	queues := 1
-	for _, step := range r.job.Steps {
-		queues = max(queues, step.Queue+1)
-	}
-	r.queues = make([]opencl.Queue, queues)
-	for i := range r.queues {
-		if r.queues[i], err = r.context.NewQueue(); err != nil {
-			return err
-		}
-	}
-	return nil
+	return r.session.CheckSignatures()
 }

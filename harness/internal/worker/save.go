@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"clsuite/harness/internal/bench/job"
 	"clsuite/harness/internal/fileio/atomicfile"
 	"clsuite/internal/format/npy"
 )
@@ -13,13 +14,13 @@ import (
 // save writes the inputs, the outputs and the driver's own files.
 func (r *round) save() error {
 	var faults []error
-	room := make([]byte, blockBytes)
+	room := make([]byte, job.BlockBytes)
 	for _, b := range r.job.Buffers {
 		if b.Contents != nil && !b.Derived {
 			faults = append(faults, r.saveFile("input", b.Name+".npy", func(w io.Writer) error {
 				err := npy.WriteHeader(w, b.DType, b.Count)
-				for offset := 0; offset < b.Size() && err == nil; offset += blockBytes {
-					_, err = w.Write(contentsAt(b, offset, room))
+				for offset := 0; offset < b.Size() && err == nil; offset += job.BlockBytes {
+					_, err = w.Write(b.BlockAt(offset, room))
 				}
 				return err
 			}))
@@ -29,7 +30,7 @@ func (r *round) save() error {
 				if err := npy.WriteHeader(w, b.DType, b.Count); err != nil {
 					return err
 				}
-				return r.readBlocks(b, func(_ int, block []byte) error {
+				return r.session.ReadBlocks(b, func(_ int, block []byte) error {
 					_, err := w.Write(block)
 					return err
 				})

@@ -5,16 +5,22 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"os/signal"
 	"runtime"
+	"sync"
+	"syscall"
 
 	"clsuite/harness"
 	"clsuite/harness/internal/device/opencl"
 	"clsuite/harness/internal/protocol"
+	"clsuite/harness/internal/record"
+	"clsuite/harness/internal/worker/execute"
+	"clsuite/harness/internal/worker/phase"
 )
 
 // Serve answers the request on stdin. It ends the process if stdin closes first, so that a worker
 // never outlives its parent, even inside an endless kernel.
-func Serve(drivers map[string]harness.Driver, stdin io.Reader, stdout io.Writer) error {
+func Serve(drivers map[string]harness.Driver, stdin io.Reader, stdout io.Writer) (err error) {
 	// Oclgrind keeps a context's state in the thread that created it.
 	runtime.LockOSThread()
 	yieldToParent()
@@ -23,32 +29,49 @@ func Serve(drivers map[string]harness.Driver, stdin io.Reader, stdout io.Writer)
 	if err := json.NewDecoder(stdin).Decode(&request); err != nil {
 		return fmt.Errorf("reading the request: %w", err)
 	}
+	var sending sync.Mutex
+	send := func(reply protocol.Reply) {
+		sending.Lock()
+		defer sending.Unlock()
+		data, encodeErr := json.Marshal(reply)
+		if err = encodeErr; err == nil {
+			_, err = fmt.Fprintf(stdout, "%s%s\n", request.Marker, data)
+		}
+	}
+	phases := phase.NewTracker()
 	go func() {
 		_, _ = io.Copy(io.Discard, stdin)
+		// Writing to a parent that has gone would end this process, and not its group.
+		signal.Ignore(syscall.SIGPIPE)
+		send(protocol.Reply{Interrupted: phases.Describe()})
 		abandon()
 	}()
 
-	var reply protocol.Reply
 	if request.Round == nil {
-		reply = listDevices()
+		send(listDevices(request.Try))
 	} else {
-		reply = measure(request.Round, drivers[request.Round.Benchmark])
+		(&round{Round: request.Round, driver: drivers[request.Round.Benchmark], phases: phases, send: send}).serve()
 	}
-	data, err := json.Marshal(reply)
-	if err == nil {
-		_, err = fmt.Fprintf(stdout, "%s%s\n", request.Marker, data)
-	}
+	sending.Lock()
+	defer sending.Unlock()
 	return err
 }
 
-func listDevices() protocol.Reply {
-	var reply protocol.Reply
-	devices, err := opencl.Devices()
+// listDevices also opens the device to try, if there is one.
+func listDevices(try *record.Device) (reply protocol.Reply) {
+	if try != nil {
+		if _, err := execute.Open(*try, nil, nil); err != nil {
+			reply.Refusal = err.Error()
+		}
+		return reply
+	}
+	devices, faults, err := opencl.Devices()
 	if err != nil {
 		reply.Refusal = err.Error()
 	}
 	for _, device := range devices {
 		reply.Devices = append(reply.Devices, device.Device)
 	}
+	reply.PassedOver = faults
 	return reply
 }

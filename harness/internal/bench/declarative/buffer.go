@@ -32,7 +32,7 @@ func (d *driver) declare(name string, listed manifest.Buffer) *buffer {
 	d.check(b.at, err)
 	b.declared = &job.Buffer{
 		Name: name, DType: b.element.DType(), ElementSize: b.element.Size,
-		Written: b.Scratch || b.IsChecked() || !b.HasContents(), AlwaysPoisoned: true,
+		Written: b.Scratch || b.IsChecked() || !b.HasContents(),
 	}
 	if b.Count != "" {
 		b.declared.Count = d.size(b.at.At("count"), b.Count)

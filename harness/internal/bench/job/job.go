@@ -25,6 +25,8 @@ type Job struct {
 	Folder     *datasets.Folder
 	// Remember returns the bytes that compute gives, from the cache if they are there.
 	Remember func(name string, compute func() []byte) []byte
+	// During names what the driver is doing, for the message of a timeout, until leave is called.
+	During func(activity string) (leave func())
 
 	// The driver declares these.
 	Buffers []*Buffer
@@ -56,8 +58,6 @@ type Buffer struct {
 	Derived bool
 	// Written is set if kernels may change the buffer.
 	Written bool
-	// AlwaysPoisoned asks for poison before every execution, not just the checked ones.
-	AlwaysPoisoned bool
 	// OnHost marks the host's end of a transfer.
 	OnHost bool
 
@@ -70,6 +70,14 @@ type Buffer struct {
 
 // Size returns the buffer's length in bytes.
 func (b *Buffer) Size() int { return b.Count * b.ElementSize }
+
+// BlockBytes is the size of a transfer, so that no second whole copy of a buffer is needed on the host.
+const BlockBytes = 8 << 20
+
+// BlockAt returns the block of the initial bytes that starts at offset. It may use room.
+func (b *Buffer) BlockAt(offset int, room []byte) []byte {
+	return b.Contents(offset, room[:min(BlockBytes, b.Size()-offset)])
+}
 
 // Placement says where a step runs and what it is timed under.
 type Placement struct {

@@ -1,8 +1,8 @@
 package opencl
 
 import (
-	"fmt"
-	"strings"
+	"errors"
+	"slices"
 )
 
 const (
@@ -17,14 +17,18 @@ const (
 // made from it.
 type Context struct {
 	id, device handle
-	releases   []func()
+	owned      []owned
+}
+
+type owned struct {
+	object  handle
+	release func(handle) int32
 }
 
 // Open creates a context.
 func (d Device) Open() (*Context, error) {
-	// The loader would jump through a null pointer for the calls that an older platform lacks.
-	if v := d.PlatformVersion; strings.HasPrefix(v, "OpenCL 1.0") || strings.HasPrefix(v, "OpenCL 1.1") {
-		return nil, fmt.Errorf("the driver offers %s, and suite needs OpenCL 1.2", v)
+	if d.Unusable != "" {
+		return nil, errors.New(d.Unusable)
 	}
 	defer keepSignalHandlers()()
 	properties := []uintptr{contextPlatform, d.platform, 0}
@@ -36,25 +40,34 @@ func (d Device) Open() (*Context, error) {
 
 // Release frees everything that the context owns, newest first, and then the context.
 func (c *Context) Release() {
-	for i := len(c.releases) - 1; i >= 0; i-- {
-		c.releases[i]()
+	for _, o := range slices.Backward(c.owned) {
+		o.release(o.object)
 	}
-	c.releases = nil
+	c.owned = nil
+}
+
+// Free releases a buffer before its context.
+func (c *Context) Free(buffer Buffer) {
+	c.owned = slices.DeleteFunc(c.owned, func(o owned) bool { return o.object == buffer.id })
+	clReleaseMemObject(buffer.id)
 }
 
 // own takes charge of the object that a call made, or returns that call's error.
 func (c *Context) own(call string, code int32, object handle, release func(handle) int32) error {
 	if code == 0 {
-		c.releases = append(c.releases, func() { release(object) })
+		c.owned = append(c.owned, owned{object, release})
 	}
 	return check(call, code)
 }
 
-// NewQueue creates an in-order queue that profiles its commands.
+// NewQueue creates an in-order queue, which profiles its commands if the device can.
 func (c *Context) NewQueue() (Queue, error) {
 	var code int32
-	id := clCreateCommandQueue(c.id, c.device, queueProfilingEnable, &code)
-	return Queue{id}, c.own("clCreateCommandQueue", code, id, clReleaseCommandQueue)
+	queue := Queue{id: clCreateCommandQueue(c.id, c.device, queueProfilingEnable, &code), Profiles: true}
+	if code != 0 {
+		queue = Queue{id: clCreateCommandQueue(c.id, c.device, 0, &code)}
+	}
+	return queue, c.own("clCreateCommandQueue", code, queue.id, clReleaseCommandQueue)
 }
 
 // A Buffer is device memory.

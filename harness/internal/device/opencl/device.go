@@ -1,7 +1,10 @@
 package opencl
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
+	"slices"
 	"strings"
 
 	"clsuite/harness/internal/record"
@@ -21,6 +24,8 @@ const (
 	deviceGlobalCacheSize   = 0x101E
 	deviceGlobalMemSize     = 0x101F
 	deviceLocalMemSize      = 0x1023
+	deviceAvailable         = 0x1027
+	deviceCompilerAvailable = 0x1028
 	deviceName              = 0x102B
 	deviceVendor            = 0x102C
 	driverVersion           = 0x102D
@@ -43,41 +48,57 @@ type Device struct {
 	platform, id handle
 }
 
-// Devices lists the devices of all platforms. One broken platform does not hide the others:
-// its error is returned only if no device is left.
-func Devices() ([]Device, error) {
+// Devices lists the devices of all platforms, and describes those that it had to pass over: a broken
+// platform does not hide the others. It is an error if no device is left.
+func Devices() (devices []Device, passedOver []string, err error) {
 	defer keepSignalHandlers()()
 	if err := load(); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	platforms, err := handles("clGetPlatformIDs", clGetPlatformIDs)
 	if errors.Is(err, platformNotFound) || err == nil && len(platforms) == 0 {
-		return nil, ErrNoDriver
+		return nil, nil, ErrNoDriver
 	}
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	var devices []Device
-	faults := []error{errors.New("an OpenCL driver is installed, but it offers no device: for the CPU, install pocl-opencl-icd")}
+	var empty []string
 	for _, platform := range platforms {
+		name := (&query{get: clGetPlatformInfo, object: platform}).name(platformName)
 		ids, err := handles("clGetDeviceIDs", func(capacity uint32, ids *handle, count *uint32) int32 {
 			return clGetDeviceIDs(platform, typeAll, capacity, ids, count)
 		})
-		if !errors.Is(err, deviceNotFound) {
-			faults = append(faults, err)
+		if err != nil && !errors.Is(err, deviceNotFound) {
+			passedOver = append(passedOver, fmt.Sprintf("the platform %s is passed over: %v", name, err))
+		} else if len(ids) == 0 {
+			empty = append(empty, whyEmpty(name))
 		}
 		for _, id := range ids {
 			device, err := describe(platform, id)
-			if faults = append(faults, err); err == nil {
-				device.Index = len(devices)
-				devices = append(devices, device)
+			if err != nil {
+				passedOver = append(passedOver, fmt.Sprintf("the device %s of %s is passed over: %v", cmp.Or(device.Name, "without a name"), name, err))
+				continue
 			}
+			device.Index = len(devices)
+			devices = append(devices, device)
 		}
 	}
 	if len(devices) == 0 {
-		return nil, errors.Join(faults...)
+		return nil, nil, errors.New(strings.Join(slices.Concat([]string{"an OpenCL driver is installed, but it offers no device"}, passedOver, empty), "\n"))
 	}
-	return devices, nil
+	return devices, passedOver, nil
+}
+
+// Find returns the device that an earlier listing described.
+func Find(was record.Device) (Device, error) {
+	devices, _, err := Devices()
+	if err != nil {
+		return Device{}, err
+	}
+	if was.Index >= len(devices) || devices[was.Index].Name != was.Name || devices[was.Index].UUID != was.UUID {
+		return Device{}, fmt.Errorf("device %d is no longer %s", was.Index, was.Name)
+	}
+	return devices[was.Index], nil
 }
 
 func handles(call string, get func(capacity uint32, ids *handle, count *uint32) int32) ([]handle, error) {
@@ -95,39 +116,41 @@ func handles(call string, get func(capacity uint32, ids *handle, count *uint32) 
 func describe(platform, id handle) (Device, error) {
 	p := &query{call: "clGetPlatformInfo", get: clGetPlatformInfo, object: platform}
 	q := &query{call: "clGetDeviceInfo", get: clGetDeviceInfo, object: id}
+	// A device can be used without these, so each failure gives 0 or "".
+	lenient := func() *query { return &query{get: clGetDeviceInfo, object: id} }
 	d := record.Device{
-		Name:            q.text(deviceName),
+		Name:            q.name(deviceName),
 		Type:            typeName(number[uint64](q, deviceType)),
-		Vendor:          q.text(deviceVendor),
-		Platform:        p.text(platformName),
-		PlatformVersion: p.text(platformVersion),
-		DriverVersion:   q.text(driverVersion),
+		Vendor:          lenient().name(deviceVendor),
+		Platform:        p.name(platformName),
+		PlatformVersion: p.name(platformVersion),
+		DriverVersion:   lenient().name(driverVersion),
 		ComputeUnits:    number[uint32](q, deviceMaxComputeUnits),
-		ClockMHz:        number[uint32](q, deviceMaxClockFrequency),
+		ClockMHz:        number[uint32](lenient(), deviceMaxClockFrequency),
 		MaxGroupSize:    number[uintptr](q, deviceMaxWorkGroupSize),
 		GlobalMemory:    number[uint64](q, deviceGlobalMemSize),
 		MaxAllocation:   number[uint64](q, deviceMaxMemAllocSize),
 		LocalMemory:     number[uint64](q, deviceLocalMemSize),
-		Cache:           number[uint64](q, deviceGlobalCacheSize),
+		Cache:           number[uint64](lenient(), deviceGlobalCacheSize),
 		Alignment:       number[uint32](q, deviceMemBaseAddrAlign) / 8,
 		Extensions:      strings.Fields(q.text(deviceExtensions)),
 	}
-	d.NoInt64 = q.text(deviceProfile) == "EMBEDDED_PROFILE" && !d.Has("cles_khr_int64")
-	for _, size := range list[uintptr](q, deviceMaxWorkItemSizes) {
+	d.NoInt64 = lenient().text(deviceProfile) == "EMBEDDED_PROFILE" && !d.Has("cles_khr_int64")
+	for _, size := range list[uintptr](lenient(), deviceMaxWorkItemSizes) {
 		d.MaxItemSizes = append(d.MaxItemSizes, int(size))
 	}
 	if d.Has("cl_nv_device_attribute_query") {
-		d.NvidiaSM = 10*number[uint32](q, deviceCapabilityMajorNV) + number[uint32](q, deviceCapabilityMinorNV)
+		d.NvidiaSM = 10*number[uint32](lenient(), deviceCapabilityMajorNV) + number[uint32](lenient(), deviceCapabilityMinorNV)
 	}
 	d.UUID, d.PCI = uuid(d, id), pciAddress(d, id)
-	err := errors.Join(p.err, q.err)
+	d.Unusable = whyUnusable(d, id)
 	// OpenCL 2.0 deprecated this query, so a runtime may refuse it.
-	d.SharesHostRAM = number[uint32](q, deviceHostUnifiedMemory) != 0 || d.Type == "cpu"
+	d.SharesHostRAM = number[uint32](lenient(), deviceHostUnifiedMemory) != 0 || d.Type == "cpu"
 	// This query came with OpenCL 2.1.
-	if most := number[uint32](&query{get: clGetDeviceInfo, object: id}, deviceMaxNumSubGroups); most > 0 {
+	if most := number[uint32](lenient(), deviceMaxNumSubGroups); most > 0 {
 		d.MinSubgroupSize = d.MaxGroupSize / most
 	}
-	return Device{Device: d, platform: platform, id: id}, err
+	return Device{Device: d, platform: platform, id: id}, cmp.Or(p.err, q.err)
 }
 
 // typeName tests for a CPU first, because Oclgrind claims every type.

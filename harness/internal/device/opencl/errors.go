@@ -18,7 +18,6 @@ const (
 	AllocationFailure    Code = -4
 	OutOfResources       Code = -5
 	OutOfHostMemory      Code = -6
-	noProfilingInfo      Code = -7
 	InvalidKernelName    Code = -46
 	InvalidWorkGroupSize Code = -54
 	platformNotFound     Code = -1001

@@ -44,7 +44,6 @@ var (
 	clEnqueueMapBuffer      func(queue, buffer handle, blocking uint32, flags uint64, offset, size uintptr, waits uint32, waitFor, event *handle, code *int32) unsafe.Pointer
 	clEnqueueUnmapMemObject func(queue, buffer handle, mapped *byte, waits uint32, waitFor, event *handle) int32
 
-	clWaitForEvents                         func(count uint32, events *handle) int32
 	clGetEventInfo, clGetEventProfilingInfo infoFunc
 
 	clReleaseContext, clReleaseCommandQueue, clReleaseMemObject func(handle) int32
@@ -76,7 +75,7 @@ var load = sync.OnceValue(func() error {
 		"clEnqueueReadBuffer":    &clEnqueueReadBuffer, "clEnqueueWriteBuffer": &clEnqueueWriteBuffer,
 		"clEnqueueCopyBuffer": &clEnqueueCopyBuffer, "clEnqueueFillBuffer": &clEnqueueFillBuffer,
 		"clEnqueueMapBuffer": &clEnqueueMapBuffer, "clEnqueueUnmapMemObject": &clEnqueueUnmapMemObject,
-		"clFlush": &clFlush, "clFinish": &clFinish, "clWaitForEvents": &clWaitForEvents,
+		"clFlush": &clFlush, "clFinish": &clFinish,
 		"clGetEventInfo": &clGetEventInfo, "clGetEventProfilingInfo": &clGetEventProfilingInfo,
 		"clReleaseContext": &clReleaseContext, "clReleaseCommandQueue": &clReleaseCommandQueue,
 		"clReleaseMemObject": &clReleaseMemObject, "clReleaseProgram": &clReleaseProgram,

@@ -86,6 +86,16 @@ func (k *Kernel) SetValue(index int, value []byte) error {
 	return k.set(index, uintptr(len(value)), unsafe.Pointer(&value[0]))
 }
 
+// SetWords sets one argument after another, from first on, to 32-bit numbers.
+func (k *Kernel) SetWords(first int, words ...uint32) error {
+	for i := range words {
+		if err := k.set(first+i, unsafe.Sizeof(words[i]), unsafe.Pointer(&words[i])); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func (k *Kernel) set(index int, size uintptr, value unsafe.Pointer) error {
 	return check("clSetKernelArg", clSetKernelArg(k.id, uint32(index), size, value))
 }

@@ -3,6 +3,8 @@ package opencl
 import (
 	"strings"
 	"unsafe"
+
+	"clsuite/internal/format/rawtext"
 )
 
 // A query reads properties of one object. Its first error sticks, so that callers check once.
@@ -45,3 +47,6 @@ func list[T byte | uintptr](q *query, name uint32) []T {
 func (q *query) text(name uint32) string {
 	return strings.Trim(string(list[byte](q, name)), " \t\r\n\x00")
 }
+
+// name is text for a result. A byte that is not UTF-8, such as Latin-1's ®, is written as \xae.
+func (q *query) name(key uint32) string { return rawtext.Show(q.text(key)) }

@@ -2,6 +2,7 @@ package opencl
 
 import (
 	"cmp"
+	"encoding/binary"
 	"unsafe"
 )
 
@@ -10,7 +11,11 @@ const pieceBytes = 1 << 30
 
 // A Queue is an in-order command queue. A method with an event argument stores the command's
 // event there, unless it is nil.
-type Queue struct{ id handle }
+type Queue struct {
+	id handle
+	// Profiles is set if its events have times.
+	Profiles bool
+}
 
 // Launch enqueues a kernel, to start once after is complete. local and after may be nil.
 func (q Queue) Launch(kernel *Kernel, global, local []int, after, event *Event) error {
@@ -57,10 +62,11 @@ func (q Queue) Copy(to, from Buffer, size int) error {
 	return nil
 }
 
-// Fill enqueues setting the first size bytes of a buffer to value. Only the first piece is filled,
+// Fill enqueues setting the first size bytes of a buffer to copies of a word. Only the first piece is filled,
 // and the others are copies of it, because NVIDIA's fill faults from an offset of 2³¹ patterns.
-func (q Queue) Fill(buffer Buffer, size int, value byte) error {
-	pattern := [4]byte{value, value, value, value}
+func (q Queue) Fill(buffer Buffer, size int, word uint32) error {
+	var pattern [4]byte
+	binary.NativeEndian.PutUint32(pattern[:], word)
 	fill := func(offset, length, patternSize int) error {
 		if length == 0 {
 			return nil

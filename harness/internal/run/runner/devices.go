@@ -17,25 +17,61 @@ import (
 
 const listingTimeout = 30 * time.Second
 
+// A Listing is what a worker sees of the machine's devices.
+type Listing struct {
+	Devices []record.Device
+	// PassedOver describes each platform and device that failed, and so is not among them.
+	PassedOver []string
+}
+
 // Devices lists the devices that a worker sees, with env added to its environment.
-func Devices(ctx context.Context, env []string) ([]record.Device, error) {
+func Devices(ctx context.Context, env []string) (Listing, error) {
 	return devicesWithin(ctx, env, listingTimeout)
 }
 
-func devicesWithin(ctx context.Context, env []string, timeout time.Duration) ([]record.Device, error) {
+func devicesWithin(ctx context.Context, env []string, limit time.Duration) (Listing, error) {
 	const wayOut = "To use another driver alone, set OCL_ICD_VENDORS to its .icd file in /etc/OpenCL/vendors."
-	got, err := ask(ctx, "", protocol.Request{}, env, timeout)
+	got, err := ask(ctx, "", protocol.Request{}, env, limit)
 	switch {
-	case errors.Is(err, errTimeout):
-		return nil, fmt.Errorf("an OpenCL driver hangs while listing its devices: there was no answer in %v\n%s", timeout, wayOut)
+	case errors.As(err, new(timeout)):
+		err = fmt.Errorf("an OpenCL driver hangs while listing its devices: there was no answer in %v\n%s", limit, wayOut)
 	case errors.As(err, new(crash)):
-		return nil, fmt.Errorf("an OpenCL driver crashed while listing its devices: %w\n%s", err, wayOut)
-	case err != nil:
-		return nil, err
-	case got.Refusal != "":
-		return nil, errors.New(got.Refusal)
+		err = fmt.Errorf("an OpenCL driver crashed while listing its devices: %w\n%s", err, wayOut)
+	case err == nil && got.Refusal != "":
+		err = errors.New(got.Refusal)
 	}
-	return got.Devices, nil
+	return Listing{got.Devices, got.PassedOver}, err
+}
+
+// TryDefault opens the default device, where another could take its place. It marks one that fails
+// as unusable, and tries the next.
+func (l Listing) TryDefault(ctx context.Context, env []string) error {
+	for {
+		usable := slices.DeleteFunc(slices.Clone(l.Devices), func(d record.Device) bool { return d.Unusable != "" })
+		if len(usable) < 2 {
+			return nil
+		}
+		best := slices.MaxFunc(usable, byStrength)
+		got, err := ask(ctx, "", protocol.Request{Try: &best}, env, listingTimeout)
+		switch {
+		case errors.As(err, new(timeout)), errors.As(err, new(crash)):
+			got.Refusal = "opening it failed: " + err.Error()
+		case err != nil || got.Refusal == "":
+			return err
+		}
+		l.Devices[best.Index].Unusable = got.Refusal
+	}
+}
+
+// Faults describes all that was passed over or cannot be used.
+func (l Listing) Faults() []string {
+	faults := slices.Clone(l.PassedOver)
+	for _, d := range l.Devices {
+		if d.Unusable != "" {
+			faults = append(faults, fmt.Sprintf("device %d, %s, is passed over: %s", d.Index, d.Name, d.Unusable))
+		}
+	}
+	return faults
 }
 
 // Choose picks a device by its index, its type, its UUID, its PCI address or a part of its name.
@@ -61,9 +97,15 @@ func Choose(devices []record.Device, selector string) (chosen record.Device, amb
 	if len(fitting) > 1 && wanted != "" && !isType {
 		ambiguous = fitting
 	}
-	return slices.MaxFunc(fitting, func(a, b record.Device) int {
-		return cmp.Or(rank(a)-rank(b), a.ComputeUnits*a.ClockMHz-b.ComputeUnits*b.ClockMHz)
-	}), ambiguous, nil
+	chosen = slices.MaxFunc(fitting, byStrength)
+	if chosen.Unusable != "" {
+		err = fmt.Errorf("device %d, %s, cannot be used: %s", chosen.Index, chosen.Name, chosen.Unusable)
+	}
+	return chosen, ambiguous, err
+}
+
+func byStrength(a, b record.Device) int {
+	return cmp.Or(rank(a)-rank(b), a.ComputeUnits*a.ClockMHz-b.ComputeUnits*b.ClockMHz)
 }
 
 // ListDevices names devices, each with what would select it.
@@ -95,6 +137,8 @@ func hasAddress(d record.Device, text string) bool {
 // rank comes before counting compute units, which differ too much between kinds of device.
 func rank(d record.Device) int {
 	switch {
+	case d.Unusable != "":
+		return -1
 	case d.Simulated():
 		return 0
 	case d.Type == "gpu" && !d.SharesHostRAM:

@@ -1,13 +1,12 @@
 package runner
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
-	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"slices"
@@ -26,18 +25,26 @@ const (
 	pipeGrace = time.Second
 	// killGrace bounds the wait for a killed worker, which a hung driver can keep from ending.
 	killGrace = 5 * time.Second
-	// exitGrace is how long a worker that has replied gets to end, before the next one starts.
-	exitGrace = 300 * time.Millisecond
+	// askGrace is how long a worker that is out of time gets to say what it was doing.
+	askGrace = 500 * time.Millisecond
+	// A worker that has replied gets exitGrace to end, before the next one starts. Threads that keep the
+	// cores awake can hold up its end for seconds on a full machine, and disturb nobody.
+	exitGrace, awakeExitGrace = 10 * time.Second, 300 * time.Millisecond
 	// signalGrace is how long this process waits for a signal that has already reached its worker.
 	signalGrace = 500 * time.Millisecond
 )
 
-var errTimeout = errors.New("the worker ran out of time")
+// A timeout is a worker's running out of time. activity says what it was doing, if it could tell.
+type timeout struct{ activity string }
+
+func (timeout) Error() string { return "the worker ran out of time" }
 
 // An answer is what came back from a worker process.
 type answer struct {
 	protocol.Reply
 	stderr string
+	// cutShort says how the worker ended, if that was while the reply was still pending.
+	cutShort string
 }
 
 // A crash is a worker's ending without a reply.
@@ -47,69 +54,124 @@ func (c crash) Error() string {
 	return strings.TrimSpace(fmt.Sprintf("the worker ended with %s\n%s", c.how, c.stderr))
 }
 
+// A process is a worker that has been started.
+type process struct {
+	cmd    *exec.Cmd
+	stdin  io.Closer
+	stderr head
+	// replies has room for more than a worker ever sends.
+	replies chan protocol.Reply
+	ended   chan struct{}
+}
+
 // ask starts a worker for one request: the program at that path, or this one if it is "". Its error
-// is errTimeout, a crash, ctx's error, or a failure to start.
-func ask(ctx context.Context, program string, request protocol.Request, env []string, timeout time.Duration, pipes ...*os.File) (answer, error) {
+// is a timeout, a crash, ctx's error, or a failure to start.
+func ask(ctx context.Context, program string, request protocol.Request, env []string, limit time.Duration, pipes ...*os.File) (answer, error) {
+	alive, kill := context.WithCancel(ctx)
+	defer kill()
+	p, err := start(alive, program, request, env, pipes)
+	if err != nil {
+		return answer{}, cmp.Or(ctx.Err(), fmt.Errorf("starting a worker: %w", err))
+	}
+	reply, overdue := p.await(ctx, limit)
+	switch {
+	case reply != nil && reply.Pending == 0 && request.Round != nil && request.Round.KeepAwake:
+		closesWithin(p.ended, awakeExitGrace)
+		return answer{Reply: *reply}, nil
+	case reply != nil && reply.Pending == 0:
+		closesWithin(p.ended, exitGrace)
+	case overdue:
+		// Closing stdin makes the worker say what it was doing.
+		_ = p.stdin.Close()
+		closesWithin(p.ended, askGrace)
+	}
+	kill()
+	var got answer
+	ended := closesWithin(p.ended, killGrace)
+	if ended {
+		got.stderr = strings.ToValidUTF8(strings.TrimSpace(p.stderr.String()), "")
+		// A job scheduler signals every process at once. That is an interruption, and no crash.
+		if wasAskedToEnd(p.cmd.ProcessState) {
+			closesWithin(ctx.Done(), signalGrace)
+		}
+	}
+	switch {
+	case reply != nil && (reply.Pending == 0 || ctx.Err() != nil):
+	case reply != nil && (overdue || !ended):
+		got.cutShort = "hung"
+	case reply != nil:
+		got.cutShort = "ended the worker with " + howItEnded(p.cmd.ProcessState)
+	case ctx.Err() != nil:
+		return got, ctx.Err()
+	case overdue || !ended:
+		return got, timeout{p.activity()}
+	default:
+		return got, crash{howItEnded(p.cmd.ProcessState), withoutStacks(fmt.Sprintf("%.*s", quotedStderr, got.stderr))}
+	}
+	got.Reply = *reply
+	return got, nil
+}
+
+func start(ctx context.Context, program string, request protocol.Request, env []string, pipes []*os.File) (*process, error) {
+	const mostReplies = 8
 	executable, err := os.Executable()
 	if err != nil {
-		return answer{}, err
+		return nil, err
 	}
-	limited, cancel := context.WithTimeout(ctx, timeout)
-	defer cancel()
 	request.Marker = rand.Text()
-	stdout, stderr := &afterMarker{marker: []byte(request.Marker), reply: make(chan protocol.Reply, 1)}, &head{}
-	cmd := exec.CommandContext(limited, cmp.Or(program, executable), protocol.Command)
+	cmd := exec.CommandContext(ctx, cmp.Or(program, executable), protocol.Command)
+	p := &process{cmd: cmd, replies: make(chan protocol.Reply, mostReplies), ended: make(chan struct{})}
 	// The last setting of a variable holds, so the user can turn pinning off.
 	cmd.Env = slices.Concat(pinning(), os.Environ(), env)
-	cmd.Stdout, cmd.Stderr, cmd.ExtraFiles, cmd.WaitDelay = stdout, stderr, pipes, pipeGrace
+	cmd.Stdout = &replies{marker: []byte(request.Marker), heard: func(reply protocol.Reply) { p.replies <- reply }}
+	cmd.Stderr, cmd.ExtraFiles, cmd.WaitDelay = &p.stderr, pipes, pipeGrace
 	isolate(cmd)
 	stdin, err := cmd.StdinPipe()
 	if err == nil {
 		err = cmd.Start()
 	}
-	if limited.Err() != nil && err != nil {
-		return answer{}, cmp.Or(ctx.Err(), errTimeout)
-	}
 	if err != nil {
-		return answer{}, fmt.Errorf("starting a worker: %w", err)
+		return nil, err
 	}
-	ended := make(chan struct{})
+	p.stdin = stdin
 	go func() {
-		defer close(ended)
-		// If either call fails, there is no reply, and that is reported below.
+		defer close(p.ended)
+		// If either call fails, there is no reply, and ask reports that.
 		_ = json.NewEncoder(stdin).Encode(request)
 		_ = cmd.Wait()
+		close(p.replies)
 	}()
-	// A worker's idle threads can hold up its end for seconds on a full machine.
-	var replied <-chan protocol.Reply
-	if request.Round != nil && request.Round.KeepAwake {
-		replied = stdout.reply
-	}
-	select {
-	case <-ended:
-	case reply := <-replied:
-		closesWithin(ended, exitGrace)
-		return answer{Reply: reply}, nil
-	case <-limited.Done():
-		if !closesWithin(ended, killGrace) {
-			return answer{}, cmp.Or(ctx.Err(), errTimeout)
+	return p, nil
+}
+
+// await returns the worker's latest reply, or nil, once no better one is to be had.
+func (p *process) await(ctx context.Context, limit time.Duration) (latest *protocol.Reply, overdue bool) {
+	timer := time.NewTimer(limit)
+	defer timer.Stop()
+	for {
+		select {
+		case reply, more := <-p.replies:
+			if !more {
+				return latest, false
+			}
+			if latest = &reply; reply.Pending == 0 {
+				return latest, false
+			}
+			timer.Reset(reply.Pending)
+		case <-timer.C:
+			return latest, true
+		case <-ctx.Done():
+			return latest, false
 		}
 	}
-	// A job scheduler signals every process at once. That is an interruption, and no crash.
-	if wasAskedToEnd(cmd.ProcessState) {
-		closesWithin(ctx.Done(), signalGrace)
-	}
+}
 
-	got := answer{stderr: strings.ToValidUTF8(strings.TrimSpace(stderr.String()), "")}
-	switch {
-	case stdout.found && json.NewDecoder(bytes.NewReader(stdout.kept)).Decode(&got.Reply) == nil:
-		return got, nil
-	case ctx.Err() != nil:
-		return got, ctx.Err()
-	case limited.Err() != nil:
-		return got, errTimeout
+// activity is what the worker said that it was doing when it was stopped, or "".
+func (p *process) activity() (said string) {
+	for range len(p.replies) {
+		said = cmp.Or((<-p.replies).Interrupted, said)
 	}
-	return got, crash{howItEnded(cmd.ProcessState), withoutStacks(fmt.Sprintf("%.*s", quotedStderr, got.stderr))}
+	return said
 }
 
 func closesWithin(channel <-chan struct{}, limit time.Duration) bool {

@@ -16,33 +16,35 @@ func (h *head) Write(data []byte) (int, error) {
 	return len(data), nil
 }
 
-// afterMarker keeps what follows a marker, and drops what kernels print before it.
-type afterMarker struct {
+// replies picks a worker's replies out of what its kernels and its driver print.
+type replies struct {
 	marker []byte
-	found  bool
-	kept   []byte
-	// reply gets what was kept, as soon as that is a whole reply.
-	reply chan protocol.Reply
+	heard  func(protocol.Reply)
+	// inReply is set between a marker and the end of its line.
+	inReply bool
+	kept    []byte
 }
 
-func (a *afterMarker) Write(data []byte) (int, error) {
-	if len(a.kept) < longestReply {
-		a.kept = append(a.kept, data...)
-	}
-	if !a.found {
-		_, rest, found := bytes.Cut(a.kept, a.marker)
-		if a.found = found; !found {
-			// The marker may be split between two writes.
-			rest = a.kept[max(0, len(a.kept)-len(a.marker)):]
+func (r *replies) Write(data []byte) (int, error) {
+	r.kept = append(r.kept, data...)
+	for {
+		if !r.inReply {
+			_, rest, found := bytes.Cut(r.kept, r.marker)
+			if r.inReply = found; !found {
+				// The marker may be split between two writes.
+				r.kept = append(r.kept[:0], r.kept[max(0, len(r.kept)-len(r.marker)):]...)
+				return len(data), nil
+			}
+			r.kept = rest
 		}
-		a.kept = append(a.kept[:0], rest...)
-	}
-	var reply protocol.Reply
-	if a.found && bytes.HasSuffix(data, []byte("\n")) && json.Unmarshal(a.kept, &reply) == nil {
-		select {
-		case a.reply <- reply:
-		default:
+		line, rest, whole := bytes.Cut(r.kept, []byte("\n"))
+		if !whole && len(line) < longestReply {
+			return len(data), nil
 		}
+		var reply protocol.Reply
+		if json.Unmarshal(line, &reply) == nil {
+			r.heard(reply)
+		}
+		r.kept, r.inReply = rest, false
 	}
-	return len(data), nil
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"clsuite/harness/internal/analysis/outliers"
@@ -24,6 +25,7 @@ type Task struct {
 	run     *Run
 	partner *Task
 	cost    cost
+	fit     protocol.Fit
 	// inherited is set while all the rounds are an earlier process's, whose input may have differed.
 	inherited bool
 }
@@ -56,9 +58,10 @@ func (t *Task) round(ctx context.Context, to link) error {
 	got, err := ask(ctx, t.Plan.Worker, protocol.Request{Round: request}, settings.Env, settings.Timeout+request.Patience, to.pipes...)
 	t.noteSharing()
 	t.cost = cost{time.Since(start) - t.run.host.noise.spend(got.Case.Rounds), got.DeviceBytes}
+	var late timeout
 	switch {
-	case errors.Is(err, errTimeout):
-		t.end(record.Timeout, fmt.Sprintf("a round did not end within %v (see --timeout)", settings.Timeout))
+	case errors.As(err, &late):
+		t.end(record.Timeout, strings.TrimSuffix(fmt.Sprintf("a round did not end within %v (see --timeout): %s", settings.Timeout, late.activity), ": "))
 	case errors.As(err, new(crash)):
 		t.end(record.Crash, err.Error())
 	case err != nil:
@@ -72,6 +75,9 @@ func (t *Task) round(ctx context.Context, to link) error {
 	default:
 		t.absorb(got.Case)
 	}
+	if t.fit = got.Fit; got.cutShort != "" && t.Record.Status == record.Pass {
+		t.Record.Warn(record.Teardown, "the driver "+got.cutShort+" while releasing the device, after a round that was complete")
+	}
 	return nil
 }
 
@@ -83,10 +89,12 @@ func (t *Task) request() *protocol.Round {
 		Benchmark: t.Plan.Benchmark, Variant: t.Plan.Variant, Kind: t.Plan.Of.Kind(t.Plan.Variant), Folder: t.Plan.Folder,
 		Params: t.Plan.Params, Defines: t.Plan.Defines, Pinned: t.Plan.Pinned,
 		Source: t.Plan.Source.Text, BuildOptions: settings.BuildOpts, Cache: settings.Cache, Timeout: settings.Timeout,
-		Untimed: t.run.Untimed, HashInput: first && !t.run.Unhashed || t.inherited,
+		Untimed: t.run.Untimed, HashInput: first && !t.run.Unhashed || t.inherited, Trial: t.Plan.Trial,
+		Fit: t.fit, TimingMethod: t.Record.TimingMethod, ExecutionsBefore: t.Record.Check.Executions,
+		SkipTeardown: t.Record.HasWarning(record.Teardown),
 	}
 	if b := t.Plan.Of; b.HasRecipe() {
-		request.Recipe, request.Trial = &b.Origin, t.Plan.Trial
+		request.Recipe = &b.Origin
 	}
 	if first && t.run.SaveTo != "" {
 		request.SaveTo = filepath.Join(t.run.SaveTo, t.Plan.ID)
@@ -105,6 +113,8 @@ func (t *Task) absorb(found record.Case) {
 	c.Notes = union(c.Notes, found.Notes)
 	found.Check.MaxError = max(found.Check.MaxError, c.Check.MaxError)
 	found.Check.MaxShare, found.Check.RMSShare = max(found.Check.MaxShare, c.Check.MaxShare), max(found.Check.RMSShare, c.Check.RMSShare)
+	found.Check.Executions += c.Check.Executions
+	found.Check.HostChecks += c.Check.HostChecks
 	c.Check = found.Check
 	if found.Status != record.Pass {
 		t.end(found.Status, found.Message)

@@ -100,10 +100,17 @@ func (w *Workflow) survey(ctx context.Context, r *Request, preferred string) (*m
 		return nil, record.Device{}, err
 	}
 	r.Settings.Benchmarks = library.Roots()
-	devices, err := runner.Devices(ctx, r.Settings.Env)
+	listing, err := runner.Devices(ctx, r.Settings.Env)
+	if err == nil && r.Settings.Device == "" {
+		err = listing.TryDefault(ctx, r.Settings.Env)
+	}
 	if err != nil {
 		return nil, record.Device{}, err
 	}
+	for _, fault := range listing.Faults() {
+		w.warnOnce(fault)
+	}
+	devices := listing.Devices
 	if device, ambiguous, err := runner.Choose(devices, preferred); preferred != "" && err == nil && ambiguous == nil {
 		return library, device, nil
 	}

@@ -1,4 +1,4 @@
-package worker
+package execute
 
 import (
 	"fmt"
@@ -10,14 +10,14 @@ import (
 	"clsuite/internal/format/scalar"
 )
 
-// checkSignatures compares each launch's arguments with its kernel's parameters, where the runtime
+// CheckSignatures compares each launch's arguments with its kernel's parameters, where the runtime
 // tells them. OpenCL itself would take any value of the right size, and any buffer.
-func (r *round) checkSignatures() error {
-	for _, step := range r.job.Steps {
+func (s *Session) CheckSignatures() error {
+	for _, step := range s.Job.Steps {
 		if step.Kernel == "" {
 			continue
 		}
-		kernel, err := r.kernel(step.Kernel)
+		kernel, err := s.kernel(step.Kernel)
 		if err != nil {
 			return err
 		}

@@ -1,20 +1,21 @@
-package worker
+package execute
 
 import (
 	"cmp"
 
 	"clsuite/harness/internal/bench/job"
+	"clsuite/harness/internal/device/opencl"
 )
 
 // mapHostBuffers readies the host's ends of transfers. They are mapped only during an execution,
 // so that at other times they are filled, poisoned and checked like any buffer.
 func (e *execution) mapHostBuffers() error {
 	e.mapped = map[*job.Buffer][]byte{}
-	for _, b := range e.job.Buffers {
+	for _, b := range e.Job.Buffers {
 		if !b.OnHost {
 			continue
 		}
-		memory, err := e.queues[0].Map(e.memory[b].whole, b.Size()+2*e.job.GuardBytes, b.Written)
+		memory, err := e.Queue.Map(e.memory[b].whole, b.Size()+2*e.Job.GuardBytes, b.Written)
 		if err != nil {
 			return err
 		}
@@ -25,22 +26,16 @@ func (e *execution) mapHostBuffers() error {
 
 func (e *execution) unmapHostBuffers() error {
 	for b, memory := range e.mapped {
-		if err := e.queues[0].Unmap(e.memory[b].whole, memory); err != nil {
+		if err := e.Queue.Unmap(e.memory[b].whole, memory); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (e *execution) transfer(step job.Step) error {
-	to, from, queue := step.Transfer.To, step.Transfer.From, e.queues[step.Queue]
-	// Only queue 0 is ordered behind the preparations and the gate.
-	if step.Queue != 0 && e.gate != nil && !e.started[step.Queue] {
-		if err := e.gate.Wait(); err != nil {
-			return err
-		}
-	}
-	body := func(b *job.Buffer) []byte { return e.mapped[b][e.job.GuardBytes:][:b.Size()] }
+func (e *execution) transfer(queue opencl.Queue, step job.Step) error {
+	to, from := step.Transfer.To, step.Transfer.From
+	body := func(b *job.Buffer) []byte { return e.mapped[b][e.Job.GuardBytes:][:b.Size()] }
 	if to.OnHost {
 		return queue.Read(e.memory[from].body, 0, body(to), e.mark(cmp.Or(step.Stage, "download")))
 	}

@@ -1,0 +1,162 @@
+// Package check poisons the buffers before every execution, and checks the outputs after it.
+//
+// The host compares the first and the last execution with the reference. For the others a digest of
+// the outputs is enough, if the host has seen those bits before.
+package check
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"clsuite/harness/internal/bench/job"
+	"clsuite/harness/internal/record"
+	"clsuite/harness/internal/worker/execute"
+)
+
+// A Checker follows the executions of one session.
+type Checker struct {
+	// Tally sums up the executions so far.
+	Tally record.Check
+
+	session *execute.Session
+	outputs []*job.Buffer
+	// earlier counts the executions of the case's earlier rounds, which were all right.
+	earlier int
+	// poison is that of the latest execution, and guardBits are in each word of the guard zones.
+	poison, guardBits uint32
+	turn              int
+
+	digest func() (uint64, error)
+	// right holds the host's verdict on each digest that it has seen.
+	right map[uint64]bool
+
+	// faults describe the first wrong execution.
+	faults []string
+	// damaged is set once a guard zone or an input is, after which no execution can be judged.
+	damaged bool
+}
+
+// New returns a checker for a case that has had this many executions in earlier rounds.
+func New(s *execute.Session, earlier int) *Checker {
+	c := &Checker{session: s, earlier: earlier, right: map[uint64]bool{}, turn: earlier}
+	for _, b := range s.Job.Buffers {
+		if b.Check != nil {
+			c.outputs = append(c.outputs, b)
+		}
+	}
+	return c
+}
+
+// RunFirst runs the round's first execution. Call OnHost after it.
+func (c *Checker) RunFirst() error {
+	if err := c.writeGuards(nanGuards); err != nil {
+		return err
+	}
+	return c.run(firstPoison)
+}
+
+// Settle readies the checks by digest, while the outputs are still the first execution's.
+func (c *Checker) Settle() error {
+	defer c.session.Phases.Enter("verify", "taking a checksum of the outputs")()
+	digest, err := c.chooseDigest()
+	if err != nil {
+		return err
+	}
+	c.right[digest] = c.Tally.WrongExecutions == 0
+	return c.writeGuards(finiteGuards)
+}
+
+// RunLast runs the round's last execution. Call OnHost after it.
+func (c *Checker) RunLast() error { return c.run(lastPoison) }
+
+// RunNext runs and checks an execution that is not timed.
+func (c *Checker) RunNext() error {
+	if err := c.run(c.nextPoison()); err != nil {
+		return err
+	}
+	return c.After()
+}
+
+func (c *Checker) run(poison uint32) error {
+	c.poison = poison
+	err := c.session.Reset(poison)
+	if err == nil {
+		_, err = c.session.Run(execute.Options{})
+	}
+	return err
+}
+
+// Before poisons the buffers for an execution that someone else runs.
+func (c *Checker) Before() error {
+	c.poison = c.nextPoison()
+	return c.session.Reset(c.poison)
+}
+
+// After checks an execution by its digest, and on the host if that is new. It returns Verdict.
+func (c *Checker) After() error {
+	leave := c.session.Phases.Enter("verify", "taking a checksum of the outputs")
+	digest, err := c.digest()
+	if leave(); err != nil {
+		return err
+	}
+	right, seen := c.right[digest]
+	if !seen {
+		if right, err = c.compare(false); err != nil {
+			return err
+		}
+		c.right[digest] = right
+	}
+	return c.count(right)
+}
+
+// OnHost checks the latest execution's outputs, inputs and guard zones. It returns Verdict.
+func (c *Checker) OnHost() error {
+	right, err := c.compare(true)
+	if err != nil {
+		return err
+	}
+	return c.count(right)
+}
+
+// compare always looks at the outputs. The other memory keeps its damage, so the last execution
+// answers for all, unless a wrong output needs explaining.
+func (c *Checker) compare(everything bool) (right bool, err error) {
+	defer c.session.Phases.Enter("verify", "comparing the outputs with their reference, on the host")()
+	c.Tally.HostChecks++
+	wrong, err := c.wrongOutputs()
+	if err != nil || c.faults != nil || wrong == nil && !everything {
+		return wrong == nil, err
+	}
+	guards, guardErr := c.brokenGuards()
+	inputs, inputErr := c.changedInputs()
+	c.faults, c.damaged = append(append(guards, inputs...), wrong...), guards != nil || inputs != nil
+	if wrong != nil && c.Tally.Executions+c.earlier > 0 {
+		c.faults = append(c.faults, fmt.Sprintf("outputs and scratch had been poisoned with the word 0x%08X", c.poison))
+	}
+	return c.faults == nil, cmp.Or(guardErr, inputErr)
+}
+
+func (c *Checker) count(right bool) error {
+	if c.Tally.Executions++; !right {
+		c.Tally.WrongExecutions++
+		c.Tally.FirstWrong = cmp.Or(c.Tally.FirstWrong, c.earlier+c.Tally.Executions)
+	}
+	return c.Verdict()
+}
+
+// Verdict is nil while every execution was right, and else the case's failure.
+func (c *Checker) Verdict() error {
+	if c.faults == nil {
+		return nil
+	}
+	t := c.Tally
+	when := fmt.Sprintf("wrong in %d of %d executions, first in execution %d", t.WrongExecutions, c.earlier+t.Executions, t.FirstWrong)
+	if c.damaged {
+		when = fmt.Sprintf("found after execution %d", t.FirstWrong)
+	}
+	return job.Stop{Status: record.Wrong, Message: strings.Join(c.faults, "\n") + "\n" + when}
+}
+
+// CanRepeat reports whether there was a wrong execution, and more of them would tell how often.
+func (c *Checker) CanRepeat() bool { return c.faults != nil && !c.damaged }

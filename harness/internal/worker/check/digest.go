@@ -1,0 +1,55 @@
+package check
+
+import (
+	"cmp"
+	"hash/maphash"
+)
+
+// Outputs up to this size are fetched sooner than a kernel could sum them.
+const mostHashedOnHost = 256 << 10
+
+// chooseDigest returns the present outputs' digest. The device is what is in doubt, so its checksum
+// is used only if that notices a changed byte.
+func (c *Checker) chooseDigest() (uint64, error) {
+	seed, bytes := maphash.MakeSeed(), 0
+	for _, b := range c.outputs {
+		bytes += b.Size()
+	}
+	if bytes > mostHashedOnHost {
+		if checksum, err := c.session.NewChecksum(); err == nil {
+			c.digest = func() (uint64, error) {
+				if err := checksum.Enqueue(c.outputs); err != nil {
+					return 0, err
+				}
+				sums, err := checksum.Read()
+				return maphash.Bytes(seed, sums), err
+			}
+			if digest, err := c.digest(); err == nil && c.noticesChange(digest) {
+				return digest, nil
+			}
+		}
+	}
+	c.digest = func() (uint64, error) {
+		var hash maphash.Hash
+		hash.SetSeed(seed)
+		for _, b := range c.outputs {
+			if err := c.session.ReadBlocks(b, func(_ int, block []byte) error { _, err := hash.Write(block); return err }); err != nil {
+				return 0, err
+			}
+		}
+		return hash.Sum64(), nil
+	}
+	return c.digest()
+}
+
+// noticesChange flips a bit near the end of the outputs, takes their digest, and puts the bit back.
+func (c *Checker) noticesChange(before uint64) bool {
+	b := c.outputs[len(c.outputs)-1]
+	queue, body, at, was := c.session.Queue, c.session.Body(b), b.Size()-1-b.Size()/16, []byte{0}
+	if queue.Read(body, at, was, nil) != nil {
+		return false
+	}
+	flipErr := queue.Write(body, at, []byte{was[0] ^ 1}, nil)
+	after, err := c.digest()
+	return cmp.Or(flipErr, err, queue.Write(body, at, was, nil)) == nil && after != before
+}

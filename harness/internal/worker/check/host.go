@@ -1,0 +1,110 @@
+package check
+
+import (
+	"bytes"
+	"fmt"
+	"sync/atomic"
+
+	"clsuite/datasets"
+	"clsuite/harness/internal/bench/job"
+	"clsuite/harness/internal/record"
+	"clsuite/harness/verify"
+)
+
+func (c *Checker) changedInputs() (faults []string, err error) {
+	room := make([]byte, job.BlockBytes)
+	for _, b := range c.session.Job.Buffers {
+		if b.Written {
+			continue
+		}
+		changed := false
+		err := c.session.ReadBlocks(b, func(offset int, block []byte) error {
+			if at := firstDifference(block, b.BlockAt(offset, room)); at >= 0 && !changed {
+				changed = true
+				faults = append(faults, fmt.Sprintf("%s: a kernel changed this read-only input, at index %d", b.Name, (offset+at)/b.ElementSize))
+			}
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return faults, nil
+}
+
+func (c *Checker) wrongOutputs() (faults []string, err error) {
+	if err := c.downloadOutputs(); err != nil {
+		return nil, err
+	}
+	total := &c.Tally
+	if c.faults != nil {
+		// The figures stay those of the first wrong execution.
+		total = new(record.Check)
+	}
+	total.Elements, total.Mismatches = 0, 0
+	for _, b := range c.outputs {
+		result, err := c.checkOutput(b)
+		if err != nil {
+			return nil, err
+		}
+		if result.Mismatches > 0 {
+			faults = append(faults, fmt.Sprintf("%s: %d of %d wrong: %v", b.Name, result.Mismatches, b.Count, result))
+		} else if result.Elements != b.Count {
+			return nil, fmt.Errorf("the check of %s covers %d of its %d elements", b.Name, result.Elements, b.Count)
+		}
+		total.Elements += b.Count
+		total.Mismatches += result.Mismatches
+		total.MaxError = max(total.MaxError, result.MaxError)
+		total.MaxShare, total.RMSShare = max(total.MaxShare, result.MaxShare), max(total.RMSShare, result.RMSShare)
+	}
+	return faults, nil
+}
+
+// downloadOutputs fetches all whole outputs before any check runs, since one may need another.
+func (c *Checker) downloadOutputs() error {
+	for _, b := range c.outputs {
+		if b.Blockwise {
+			continue
+		}
+		if b.Result == nil {
+			b.Result = make([]byte, b.Size())
+		}
+		err := c.session.ReadBlocks(b, func(offset int, block []byte) error {
+			copy(b.Result[offset:], block)
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *Checker) checkOutput(b *job.Buffer) (result verify.Result, err error) {
+	if !b.Blockwise {
+		return b.Check(0, b.Result), nil
+	}
+	err = c.session.ReadBlocks(b, func(offset int, block []byte) error {
+		result = result.Append(b.Check(offset/b.ElementSize, block))
+		return nil
+	})
+	return result, err
+}
+
+// firstDifference returns the first index at which two slices of one length differ, or -1.
+func firstDifference(a, b []byte) int {
+	var differ atomic.Bool
+	datasets.Parallel(len(a), func(start, end int) {
+		if !bytes.Equal(a[start:end], b[start:end]) {
+			differ.Store(true)
+		}
+	})
+	if !differ.Load() {
+		return -1
+	}
+	at := 0
+	for a[at] == b[at] {
+		at++
+	}
+	return at
+}

@@ -1,0 +1,96 @@
+package check
+
+import (
+	"encoding/binary"
+	"fmt"
+
+	"clsuite/datasets"
+	"clsuite/harness/internal/bench/job"
+)
+
+// A poison is the word that outputs and scratch hold before an execution. They vary, so that an
+// element which is never written, or a reduction into an uninitialised one, cannot always be right.
+const (
+	firstPoison = 0xFFFFFFFF // NaN, −1, or the largest unsigned number
+	lastPoison  = 0x7F7F7F7F // huge and positive in every type
+
+	// Poisons is how many the executions between the first and the last take in turn.
+	Poisons = 5
+)
+
+func (c *Checker) nextPoison() uint32 {
+	c.turn++
+	return [Poisons]uint32{
+		uint32(datasets.Seed(1).Bits(c.turn)),
+		0,
+		0xFEFEFEFE, // a huge negative float, or a small negative integer of one byte
+		0x80808080, // a huge negative integer, or a tiny negative float
+		1,
+	}[c.turn%Poisons]
+}
+
+// The sign and the exponent of each word of a guard zone. The rest is random. The first guards read
+// as NaN, which spoils any result that a stray read feeds. A stray update would leave a NaN as it
+// is, so the later ones hold ordinary numbers.
+const (
+	nanGuards    = 0x7FF80000
+	finiteGuards = 0x3FF80000
+)
+
+// A guardZone is the memory just before or just after a buffer, and what it should hold.
+type guardZone struct {
+	buffer   *job.Buffer
+	offset   int
+	contents []byte
+}
+
+// guardZones gives each zone its own contents, so that copying one into another shows.
+func (c *Checker) guardZones() []guardZone {
+	const randomBits = 1<<19 - 1
+	var zones []guardZone
+	size := c.session.Job.GuardBytes
+	if size == 0 {
+		return nil
+	}
+	for _, b := range c.session.Job.Buffers {
+		for _, offset := range []int{0, size + b.Size()} {
+			zone := guardZone{buffer: b, offset: offset}
+			for word := range size / 4 {
+				random := uint32(datasets.Seed(len(zones)).Bits(word))
+				zone.contents = binary.LittleEndian.AppendUint32(zone.contents, c.guardBits|random&randomBits)
+			}
+			zones = append(zones, zone)
+		}
+	}
+	return zones
+}
+
+func (c *Checker) writeGuards(bits uint32) error {
+	c.guardBits = bits
+	for _, zone := range c.guardZones() {
+		if err := c.session.Queue.Write(c.session.Whole(zone.buffer), zone.offset, zone.contents, nil); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *Checker) brokenGuards() (faults []string, err error) {
+	size := c.session.Job.GuardBytes
+	got := make([]byte, size)
+	for _, zone := range c.guardZones() {
+		b := zone.buffer
+		if err := c.session.Queue.Read(c.session.Whole(b), zone.offset, got, nil); err != nil {
+			return nil, err
+		}
+		if at := firstDifference(got, zone.contents); at >= 0 {
+			where := "past the end"
+			if zone.offset == 0 {
+				where = "before the start"
+			}
+			index := (zone.offset+at)/b.ElementSize - size/b.ElementSize
+			faults = append(faults, fmt.Sprintf("%s: a kernel wrote %s, into the guard zone, at index %d of %d", b.Name, where, index, b.Count))
+		}
+	}
+	return faults, nil
+}

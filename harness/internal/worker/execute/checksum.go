@@ -1,0 +1,77 @@
+package execute
+
+import (
+	"cmp"
+
+	"clsuite/harness/internal/bench/job"
+	"clsuite/harness/internal/device/opencl"
+)
+
+// checksumPiece keeps the kernel's indices within 32 bits, and each launch short.
+const checksumPiece = 1 << 30
+
+// A Checksum reads buffers on the device, and keeps one partial sum for each work-item. It needs no
+// copy of them, so it works for buffers that fill the device.
+type Checksum struct {
+	session           *Session
+	kernel            *opencl.Kernel
+	groups, groupSize int
+	sums              opencl.Buffer
+}
+
+// NewChecksum prepares the kernel and its sums.
+func (s *Session) NewChecksum() (*Checksum, error) {
+	const groupsPerUnit, mostGroups, gpuGroupSize = 4, 512, 256
+	kernel, err := s.HarnessKernel("checksum")
+	if err != nil {
+		return nil, err
+	}
+	// A CPU is fastest where each work-item reads a run of its own.
+	c := &Checksum{session: s, kernel: kernel, groups: min(groupsPerUnit*max(1, s.Device.ComputeUnits), mostGroups), groupSize: 1}
+	if s.Device.Type != "cpu" {
+		c.groupSize = min(gpuGroupSize, kernel.MaxGroupSize)
+	}
+	if len(s.Device.MaxItemSizes) > 0 {
+		c.groupSize = max(1, min(c.groupSize, s.Device.MaxItemSizes[0]))
+	}
+	if c.sums, err = s.Context.NewBuffer(c.bytes()); err != nil {
+		return nil, err
+	}
+	return c, kernel.SetBuffer(0, c.sums)
+}
+
+func (c *Checksum) bytes() int { return 4 * c.groups * c.groupSize }
+
+// Enqueue starts to sum these buffers.
+func (c *Checksum) Enqueue(buffers []*job.Buffer) error {
+	const vectorBytes, saltStep = 16, 0x632be5ab
+	queue := c.session.Queue
+	// A launch that is lost then gives other sums, and never the last execution's.
+	if err := queue.Fill(c.sums, c.bytes(), 0); err != nil {
+		return err
+	}
+	var salt uint32
+	for _, b := range buffers {
+		for offset := 0; offset < b.Size(); offset += checksumPiece {
+			bytes := min(checksumPiece, b.Size()-offset)
+			span := (bytes/vectorBytes/(c.groups*c.groupSize) + 1) * c.groupSize
+			salt += saltStep
+			err := cmp.Or(
+				c.kernel.SetBuffer(1, c.session.Body(b)),
+				c.kernel.SetWords(2, uint32(offset/checksumPiece), checksumPiece, uint32(bytes), uint32(span), salt))
+			if err == nil {
+				err = queue.Launch(c.kernel, []int{c.groups * c.groupSize}, []int{c.groupSize}, nil, nil)
+			}
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// Read returns the sums. They last until the session's next transfer.
+func (c *Checksum) Read() ([]byte, error) {
+	sums := c.session.staging[:c.bytes()]
+	return sums, c.session.Queue.Read(c.sums, 0, sums, nil)
+}

@@ -1,0 +1,66 @@
+package execute
+
+import (
+	"fmt"
+
+	"clsuite/harness/internal/bench/job"
+	"clsuite/harness/internal/device/opencl"
+	"clsuite/harness/internal/record"
+)
+
+// A Misfit is a launch that is past a limit of the device or of its kernel.
+type Misfit struct {
+	Message string
+	// MaxGroupSize is a limit on work-groups under which the launch may fit.
+	MaxGroupSize int
+}
+
+func (m Misfit) Error() string { return m.Message }
+
+func misfit(maxGroupSize int, format string, args ...any) error {
+	return Misfit{fmt.Sprintf(format, args...), maxGroupSize}
+}
+
+// CheckShapes finds a work-group that the device cannot have, before anything is built.
+func CheckShapes(device record.Device, steps ...job.Step) error {
+	for _, step := range steps {
+		size := groupSize(step)
+		if size > device.MaxGroupSize {
+			return misfit(device.MaxGroupSize, "kernel %s needs work-groups of %d, and the device allows %d", step.Kernel, size, device.MaxGroupSize)
+		}
+		for axis, length := range step.Local[:min(len(step.Local), len(device.MaxItemSizes))] {
+			if most := device.MaxItemSizes[axis]; length > most {
+				return misfit(size/length*most, "kernel %s needs work-groups of %d in dimension %d, and the device allows %d", step.Kernel, length, axis, most)
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Session) fitsDevice(kernel *opencl.Kernel, step job.Step) error {
+	if err := CheckShapes(s.Device, step); err != nil {
+		return err
+	}
+	// NVIDIA's compiler accepts local arrays past the size that the device reports, and itself
+	// refuses what cannot run.
+	local := kernel.LocalBytes
+	if s.Device.NvidiaSM > 0 {
+		local = 0
+	}
+	for _, arg := range step.Args {
+		local += arg.LocalBytes
+	}
+	if local > s.Device.LocalMemory {
+		// Most local arrays grow with the work-group.
+		return misfit(groupSize(step)/2, "kernel %s needs %d bytes of local memory, and the device has %d", step.Kernel, local, s.Device.LocalMemory)
+	}
+	return nil
+}
+
+func groupSize(step job.Step) int {
+	size := 1
+	for _, length := range step.Local {
+		size *= length
+	}
+	return size
+}

@@ -1,0 +1,129 @@
+package execute
+
+import (
+	"clsuite/harness/internal/bench/job"
+	"clsuite/harness/internal/device/opencl"
+	"clsuite/harness/internal/record"
+)
+
+const shortestGuardZone = 4096
+
+// An allocation is a buffer on the device. Kernels see body, which lies in whole between the guards.
+type allocation struct {
+	whole, body opencl.Buffer
+	// original, where there is room for it, restores an in-place input faster than the host can.
+	original *opencl.Buffer
+}
+
+// GuardBytes is 0 under Oclgrind, which finds overruns itself and would not see them in a guard.
+func GuardBytes(device record.Device) int {
+	if device.Simulated() {
+		return 0
+	}
+	return max(shortestGuardZone, device.Alignment)
+}
+
+// Body returns a buffer as kernels see it.
+func (s *Session) Body(b *job.Buffer) opencl.Buffer { return s.memory[b].body }
+
+// Whole returns a buffer with its guard zones.
+func (s *Session) Whole(b *job.Buffer) opencl.Buffer { return s.memory[b].whole }
+
+// Upload allocates the buffers, and fills those that kernels only read.
+func (s *Session) Upload() error {
+	for _, b := range s.Job.Buffers {
+		if err := s.allocate(b); err != nil {
+			return err
+		}
+	}
+	s.allocateStaging()
+	roomForOriginals := !s.Device.SharesHostRAM && s.Job.DeviceBytes() < s.Device.GlobalMemory/3
+	for _, b := range s.Job.Buffers {
+		switch {
+		case b.Contents == nil:
+		case !b.Written:
+			if err := s.writeContents(s.Body(b), b); err != nil {
+				return err
+			}
+		case roomForOriginals:
+			if original, err := s.Context.NewBuffer(b.Size()); err == nil && s.writeContents(original, b) == nil {
+				s.memory[b].original = &original
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Session) allocate(b *job.Buffer) error {
+	guard, allocate := s.Job.GuardBytes, s.Context.NewBuffer
+	if b.OnHost {
+		allocate = s.Context.NewHostBuffer
+	}
+	whole, err := allocate(b.Size() + 2*guard)
+	a := &allocation{whole: whole, body: whole}
+	s.memory[b] = a
+	if err == nil && guard > 0 {
+		a.body, err = s.Context.NewSubBuffer(whole, guard, b.Size())
+	}
+	return err
+}
+
+// allocateStaging makes the memory that transfers go through. Across a bus they are several times as
+// fast if it is page-locked, and they work without that.
+func (s *Session) allocateStaging() {
+	if !s.Device.SharesHostRAM && !s.Device.Simulated() {
+		if buffer, err := s.Context.NewHostBuffer(job.BlockBytes); err == nil {
+			if s.staging, err = s.Queue.Map(buffer, job.BlockBytes, true); err == nil {
+				return
+			}
+		}
+	}
+	s.staging = make([]byte, job.BlockBytes)
+}
+
+func (s *Session) writeContents(to opencl.Buffer, b *job.Buffer) error {
+	for offset := 0; offset < b.Size(); offset += job.BlockBytes {
+		if err := s.Queue.Write(to, offset, b.BlockAt(offset, s.staging), nil); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// ReadBlocks passes a buffer's present contents to use, one block after another.
+func (s *Session) ReadBlocks(b *job.Buffer, use func(offset int, block []byte) error) error {
+	for offset := 0; offset < b.Size(); offset += job.BlockBytes {
+		block := s.staging[:min(job.BlockBytes, b.Size()-offset)]
+		leave := s.Phases.Download()
+		err := s.Queue.Read(s.Body(b), offset, block, nil)
+		if leave(); err == nil {
+			err = use(offset, block)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Reset restores the inputs that kernels change, and fills the other buffers that they write with a word.
+func (s *Session) Reset(poison uint32) error {
+	defer s.Phases.During("restoring the inputs and poisoning the outputs")()
+	for _, b := range s.Job.Buffers {
+		var err error
+		switch a := s.memory[b]; {
+		case !b.Written:
+		case a.original != nil:
+			err = s.Queue.Copy(a.body, *a.original, b.Size())
+		case b.Contents != nil:
+			err = s.writeContents(a.body, b)
+		// Poison would hide reads of uninitialised memory from Oclgrind.
+		case !s.Device.Simulated():
+			err = s.Queue.Fill(a.body, b.Size(), poison)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

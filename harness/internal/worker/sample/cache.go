@@ -1,0 +1,93 @@
+package sample
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"clsuite/harness/internal/bench/job"
+	"clsuite/harness/internal/device/opencl"
+	"clsuite/harness/internal/record"
+)
+
+const (
+	mebibyte = 1 << 20
+	// Devices under-report their caches (4.3 MB for the H100's 50 MB), so a flush has a floor.
+	leastFlushGPU = 256 * mebibyte
+	leastFlushCPU = 64 * mebibyte
+	sweepItemSize = 16
+)
+
+// prepareCache adds the observer that gives every execution a cold or a warm cache. It comes last,
+// since poisoning and checking touch the cache too.
+func (s *Sampler) prepareCache() (err error) {
+	var prepare func() error
+	switch {
+	case s.Session.Device.Simulated():
+	case s.Request.Cache == record.Cold:
+		prepare, err = s.newFlush()
+	default:
+		prepare = s.newPrefetch()
+	}
+	s.Observers = append(s.Observers, Observer{Before: prepare})
+	return err
+}
+
+// newPrefetch reads the inputs again, which the poison may have pushed out. The outputs have just been
+// written. It returns nil if there is nothing to read, or nothing to read it with.
+func (s *Sampler) newPrefetch() func() error {
+	j := s.Session.Job
+	inputs := slices.DeleteFunc(slices.Clone(j.Buffers), func(b *job.Buffer) bool { return b.Written || b.OnHost })
+	if len(inputs) == 0 {
+		return nil
+	}
+	reader, err := s.Session.NewChecksum()
+	if err != nil {
+		return nil
+	}
+	return func() error { return reader.Enqueue(inputs) }
+}
+
+// newFlush returns a function that reads a large buffer. That shrinks to the memory that is free.
+func (s *Sampler) newFlush() (func() error, error) {
+	device := s.Session.Device
+	wanted := max(2*device.Cache, leastFlushCPU)
+	if device.Type == "gpu" {
+		wanted = max(4*device.Cache, leastFlushGPU)
+	}
+	planned := max(1, min(wanted, device.MaxAllocation, (device.GlobalMemory-s.Session.Job.DeviceBytes())/2)/mebibyte)
+	for mebibytes := planned; mebibytes > 0; mebibytes /= 2 {
+		flush, err := s.flushOf(mebibytes * mebibyte)
+		if errors.Is(err, opencl.AllocationFailure) || errors.Is(err, opencl.OutOfResources) || errors.Is(err, opencl.OutOfHostMemory) {
+			continue
+		}
+		if mebibytes < planned || mebibytes*mebibyte < device.Cache {
+			s.Case.Warn(record.PartialFlush, "too little memory is left to flush the whole cache")
+		}
+		return flush, err
+	}
+	s.Case.Warn(record.PartialFlush, "no memory is left to flush the cache")
+	return nil, nil
+}
+
+func (s *Sampler) flushOf(bytes int) (flush func() error, err error) {
+	queue, items := s.Session.Queue, []int{bytes / sweepItemSize}
+	noise, noiseErr := s.Session.HarnessKernel("scatter_noise")
+	sweep, sweepErr := s.Session.HarnessKernel("sweep")
+	if err := cmp.Or(noiseErr, sweepErr); err != nil {
+		return nil, err
+	}
+	memory, err := s.Session.Context.NewBuffer(bytes)
+	if err != nil {
+		return nil, err
+	}
+	if err = cmp.Or(noise.SetBuffer(0, memory), sweep.SetBuffer(0, memory)); err == nil {
+		// Some runtimes allocate only at the first use.
+		err = cmp.Or(queue.Launch(noise, items, nil, nil, nil), queue.Finish())
+	}
+	if err != nil {
+		s.Session.Context.Free(memory)
+		return nil, err
+	}
+	return func() error { return queue.Launch(sweep, items, nil, nil, nil) }, nil
+}

@@ -1,0 +1,63 @@
+package sample
+
+import (
+	"os"
+	"time"
+
+	"clsuite/harness/internal/protocol"
+	"clsuite/harness/internal/record"
+	"clsuite/harness/internal/worker/hostnoise"
+	"clsuite/harness/internal/worker/lockstep"
+)
+
+// inLockStep calls use once the other side's worker is ready too, and while that one waits.
+func (s *Sampler) inLockStep(use func() error) error {
+	if s.Request.Role == protocol.Alone {
+		return use()
+	}
+	in, out := os.NewFile(protocol.FromPartner, "from the partner"), os.NewFile(protocol.ToPartner, "to the partner")
+	leave := s.Session.Phases.During("waiting for the other side's worker")
+	s.turn = lockstep.Join(in, out, s.Request.Role == protocol.Leads, s.Request.LongestWait())
+	leave()
+	err := use()
+	hostnoise.AwaitRest()
+	if s.turn.Leave(); s.turn.Overdue() {
+		s.Case.Warn(record.LockStepTimeout, "the other side's worker kept this one waiting, and may have disturbed its times")
+	}
+	return err
+}
+
+func (s *Sampler) handOver(more bool) bool {
+	defer s.Session.Phases.During("waiting for the other side's worker")()
+	hostnoise.AwaitRest()
+	return s.turn.Pass(more)
+}
+
+// takeInTurn takes a sample in each of its turns, so that both workers feel the same
+// disturbances. measure returns 0 for a sample that it refuses.
+func (s *Sampler) takeInTurn(measure func() (int64, error)) error {
+	// The first turn went to warming up.
+	s.handOver(true)
+	began := time.Now()
+	var spent time.Duration
+	for taken, more := 1, true; more; taken++ {
+		start := time.Now()
+		if s.Request.Cache == record.Warm {
+			if err := rewarmQuota().Repeat(func() error { return s.executeAfter(0) }); err != nil {
+				return err
+			}
+		}
+		ns, err := measure()
+		if err != nil {
+			return err
+		}
+		if ns > 0 {
+			s.Round.SamplesNS = append(s.Round.SamplesNS, ns)
+		}
+		spent += time.Since(start)
+		// A fast side must not hold a slow one to all the samples that it could take itself.
+		more = s.handOver(!sampleQuota().met(taken, spent) && time.Since(began) < verySlow)
+	}
+	s.Round.ControlNS = hostnoise.Control()
+	return nil
+}

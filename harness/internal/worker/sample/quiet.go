@@ -1,0 +1,46 @@
+package sample
+
+import (
+	"time"
+
+	"clsuite/harness/internal/protocol"
+	"clsuite/harness/internal/record"
+	"clsuite/harness/internal/worker/hostnoise"
+)
+
+// nap lets the cores sleep for a moment. A virtual core that wakes is placed anew on the host, most
+// often on an idle core, so this ends a disturbance sooner than waiting would.
+func (s *Sampler) nap() {
+	const asleep, settling = 2 * time.Millisecond, 5 * time.Millisecond
+	defer s.Session.Phases.During("waiting for undisturbed cores")()
+	s.letCoresSleep()
+	time.Sleep(asleep)
+	s.letCoresSleep = hostnoise.KeepAwake()
+	time.Sleep(settling)
+}
+
+// takeQuietly takes the round's samples and its control, both on undisturbed cores if it can.
+// measure returns 0 for a sample that it refuses.
+func (s *Sampler) takeQuietly(measure func() (int64, error)) error {
+	watch := hostnoise.Watch{Probe: func() hostnoise.Conditions { return hostnoise.Conditions{} }}
+	spent := s.Session.Phases.NS
+	if s.Request.Device.OnHostCores() {
+		patience := s.Request.Patience - time.Duration(spent[protocol.WaitPhase])
+		watch = hostnoise.Watch{Probe: new(hostnoise.Prober).Probe, Pause: s.nap, Wanted: s.Request.Wanted, Patience: patience}
+		defer func() { spent[protocol.WaitPhase] += (patience - watch.Patience).Nanoseconds() }()
+	}
+	samples, err := watch.Readings(sampleQuota().Repeat, measure)
+	if err != nil {
+		return err
+	}
+	var probes, exchanges []int64
+	for _, reading := range samples {
+		s.Round.SamplesNS = append(s.Round.SamplesNS, reading.NS)
+		probes, exchanges = append(probes, reading.After.ProbeNS), append(exchanges, reading.After.ExchangeNS)
+	}
+	s.Round.ProbeNS, s.Round.ExchangeNS = int64(record.Median(probes)), int64(record.Median(exchanges))
+
+	controls, err := watch.Readings(Quota{Few: 1, Many: 1}.Repeat, func() (int64, error) { return hostnoise.Control(), nil })
+	s.Round.ControlNS = controls[len(controls)-1].NS
+	return err
+}

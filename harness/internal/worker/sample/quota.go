@@ -1,0 +1,37 @@
+package sample
+
+import "time"
+
+// A Quota says how often to repeat something: at least Few times and at most Many, until Enough time
+// has passed. Something very slow is done once.
+type Quota struct {
+	Few, Many int
+	Enough    time.Duration
+}
+
+const verySlow = 2 * time.Second
+
+// A GPU needs some work before its clocks are up.
+func warmUpQuota() Quota { return Quota{Few: 1, Many: 50, Enough: 15 * time.Millisecond} }
+
+// rewarmQuota undoes the other side's turn, which took the caches.
+func rewarmQuota() Quota { return Quota{Few: 1, Many: 50, Enough: 2 * time.Millisecond} }
+func sampleQuota() Quota { return Quota{Few: 3, Many: 50, Enough: 100 * time.Millisecond} }
+func stageQuota() Quota  { return Quota{Few: 1, Many: 9, Enough: 30 * time.Millisecond} }
+
+// Repeat calls do until the quota is met, or until it fails.
+func (q Quota) Repeat(do func() error) error {
+	start := time.Now()
+	for done := 1; ; done++ {
+		if err := do(); err != nil {
+			return err
+		}
+		if q.met(done, time.Since(start)) {
+			return nil
+		}
+	}
+}
+
+func (q Quota) met(done int, spent time.Duration) bool {
+	return done >= q.Many || done >= q.Few && spent > q.Enough || spent > verySlow
+}

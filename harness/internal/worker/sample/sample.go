@@ -1,0 +1,231 @@
+// Package sample times a session's executions, by the best method that the runtime can be trusted with.
+package sample
+
+import (
+	"slices"
+
+	"clsuite/harness/internal/bench/job"
+	"clsuite/harness/internal/protocol"
+	"clsuite/harness/internal/record"
+	"clsuite/harness/internal/worker/execute"
+	"clsuite/harness/internal/worker/hostnoise"
+	"clsuite/harness/internal/worker/lockstep"
+)
+
+// An Observer acts around every execution that a Sampler runs, outside the timed region.
+type Observer struct {
+	// Either may be nil.
+	Before func() error
+	After  func(Execution) error
+}
+
+// An Execution is what observers learn of one.
+type Execution struct {
+	execute.Timing
+	// Blocker is the run of the blocking kernel, if there was one.
+	Blocker Blocking
+}
+
+// A Sampler takes one round's samples.
+type Sampler struct {
+	Session *execute.Session
+	Request *protocol.Round
+	// Observers are called in order, both before and after. The cache is prepared after them all.
+	Observers []Observer
+	// Case gets the method, the stages and the warnings, and Round the times.
+	Case  *record.Case
+	Round *record.Round
+
+	blocker *blocker
+	clock   clockCheck
+	// turn is set while the samples alternate with another worker's.
+	turn          *lockstep.Baton
+	letCoresSleep func()
+}
+
+// Run takes the samples, and then the stages' times.
+func (s *Sampler) Run() error { return s.inLockStep(s.run) }
+
+func (s *Sampler) run() error {
+	if s.Request.KeepAwake {
+		s.letCoresSleep = hostnoise.KeepAwake()
+		// A nap replaces the function.
+		defer func() { s.letCoresSleep() }()
+	}
+	if err := s.prepareCache(); err != nil {
+		return err
+	}
+	if err := s.chooseMethod(); err != nil {
+		return err
+	}
+	if err := warmUpQuota().Repeat(s.warmUp); err != nil {
+		return err
+	}
+	take := s.takeQuietly
+	if s.turn != nil {
+		take = s.takeInTurn
+	}
+	for {
+		method := s.Case.TimingMethod
+		if err := s.sampleOnce(take); err != nil {
+			return err
+		}
+		if method == s.Case.TimingMethod {
+			return s.timeStages()
+		}
+		s.Round.SamplesNS, take = nil, s.takeQuietly
+	}
+}
+
+// chooseMethod starts with the best method, or with the one that the case's earlier rounds came to.
+func (s *Sampler) chooseMethod() (err error) {
+	// The host has to wait in the middle of a loop or a transfer, so it cannot be ahead of the device.
+	waits := slices.ContainsFunc(s.Session.Job.Steps, func(step job.Step) bool { return step.Kernel == "" })
+	switch earlier := s.Request.TimingMethod; {
+	case !s.Session.Queue.Profiles:
+		s.useWallClock("the device has no profiling queue")
+	case earlier == record.WallClock, earlier == record.Events:
+		s.Case.TimingMethod = earlier
+	case s.Session.Device.Type != "gpu" || waits:
+		s.Case.TimingMethod = record.Events
+	default:
+		s.Case.TimingMethod = record.GatedEvents
+		s.blocker, err = newBlocker(s.Session)
+	}
+	return err
+}
+
+func (s *Sampler) useWallClock(cause string) {
+	s.Case.Warn(record.WallClockFallback, cause+", so these are wall-clock times, which include the cost of launching")
+	s.Case.TimingMethod, s.blocker = record.WallClock, nil
+}
+
+func (s *Sampler) dropBlocker() {
+	s.Session.Job.Note("the blocking kernel ended before the launches were enqueued, so the times include waits for the host")
+	s.Case.TimingMethod, s.blocker = record.Events, nil
+}
+
+func (s *Sampler) warmUp() error {
+	e, err := s.executeBlocked()
+	if err == nil && s.blocker != nil && !e.Blocked {
+		s.dropBlocker()
+	}
+	return err
+}
+
+// sampleOnce takes samples by the present method, and moves to the next if this one has failed.
+// take's measure returns 0 for a sample that it refuses.
+func (s *Sampler) sampleOnce(take func(measure func() (int64, error)) error) error {
+	byWallClock := s.Case.TimingMethod == record.WallClock
+	var good, impossible, unblocked int
+	err := take(func() (int64, error) {
+		e, err := s.executeBlocked()
+		if byWallClock {
+			return max(1, e.Ended.Sub(e.Began).Nanoseconds()), err
+		}
+		start, end, possible := e.extent()
+		switch {
+		case !possible:
+			impossible++
+		case s.blocker != nil && !e.Blocked:
+			unblocked++
+		default:
+			good++
+			return end - start, err
+		}
+		return 0, err
+	})
+	if err != nil || byWallClock {
+		return err
+	}
+	if impossible >= good+unblocked {
+		s.useWallClock("the runtime's event times are impossible")
+		return nil
+	}
+	fault, err := s.clockFault()
+	switch {
+	case err != nil:
+		return err
+	case fault != "":
+		s.useWallClock(fault)
+	case unblocked >= good:
+		s.dropBlocker()
+	case impossible > 0:
+		s.Case.Warn(record.SamplesRefused, "samples with impossible event times were refused")
+	}
+	return nil
+}
+
+// executeBlocked executes again for as long as a longer blocking kernel may outlast the enqueueing.
+func (s *Sampler) executeBlocked() (Execution, error) {
+	for {
+		e, err := s.execute(false)
+		if err != nil || s.blocker == nil || e.Blocked || !s.blocker.lengthen(e.Enqueued.Sub(e.Began)) {
+			return e, err
+		}
+	}
+}
+
+func (s *Sampler) execute(everyStep bool) (e Execution, err error) {
+	for _, o := range s.Observers {
+		if o.Before != nil {
+			if err := o.Before(); err != nil {
+				return e, err
+			}
+		}
+	}
+	if s.blocker == nil {
+		e.Timing, err = s.Session.Run(execute.Options{EveryStep: everyStep})
+	} else {
+		e, err = s.blocker.run(everyStep)
+	}
+	if err != nil {
+		return e, err
+	}
+	s.clock.observe(e)
+	for _, o := range s.Observers {
+		if o.After != nil {
+			if err := o.After(e); err != nil {
+				return e, err
+			}
+		}
+	}
+	return e, nil
+}
+
+// timeStages finds each stage's time, in executions of its own.
+func (s *Sampler) timeStages() error {
+	j := s.Session.Job
+	if s.Case.TimingMethod == record.WallClock || len(j.Steps) == 1 && j.Steps[0].Loop == nil && len(j.Chunks) == 0 {
+		return nil
+	}
+	times := map[string][]int64{}
+	repeats := stageQuota()
+	if len(j.Chunks) > 0 {
+		// A chunk's time can reject a device, so it gets as much evidence as the sample's.
+		repeats = sampleQuota()
+	}
+	err := repeats.Repeat(func() error {
+		e, err := s.execute(true)
+		if _, _, possible := e.extent(); err != nil || !possible {
+			return err
+		}
+		sums := map[string]int64{}
+		for _, span := range e.Spans {
+			if _, seen := sums[span.Stage]; !seen && len(times) == 0 {
+				bytes, isChunk := j.Chunks[span.Stage]
+				s.Case.Stages = append(s.Case.Stages, record.Stage{Name: span.Stage, Bytes: bytes, Overlaps: isChunk && s.Session.Overlaps()})
+			}
+			sums[span.Stage] += span.End - span.Start
+		}
+		for stage, sum := range sums {
+			times[stage] = append(times[stage], sum)
+		}
+		return nil
+	})
+	s.Round.StagesNS = map[string]float64{}
+	for stage, sums := range times {
+		s.Round.StagesNS[stage] = record.Median(sums)
+	}
+	return err
+}
