@@ -45,6 +45,9 @@ func decode(text io.Reader) (*Result, error) {
 	if result.Plan, err = decodePlan(file.Plan); err != nil {
 		return nil, err
 	}
+	if err := result.Replay.accept(); err != nil {
+		return nil, err
+	}
 	return &result, nil
 }
 

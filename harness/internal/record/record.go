@@ -26,6 +26,10 @@ type Result struct {
 	Cases    []*Case           `json:"cases"`
 	// Plan lists all the cases of an unfinished run, also those that have had no round yet.
 	Plan []Planned `json:"plan,omitempty"`
+	// Replay holds a baseline's kernels, as they were measured again beside the cases.
+	Replay *Replay `json:"replay,omitempty"`
+	// Kernels is a gzipped tar archive of what it takes to run the cases again.
+	Kernels []byte `json:"kernels_tgz,omitempty"`
 }
 
 // Host is the machine that ran the workers.
@@ -64,6 +68,8 @@ type Settings struct {
 	Env []string `json:"env,omitempty"`
 	// Pairing is a token that two runs share if they took their rounds in turn.
 	Pairing string `json:"pairing,omitempty"`
+	// Untimed marks a check.
+	Untimed bool `json:"untimed,omitempty"`
 }
 
 // Device describes an OpenCL device.
@@ -97,6 +103,14 @@ type Device struct {
 	NoInt64 bool `json:"no_int64,omitempty"`
 	// MinSubgroupSize is the size of the narrowest sub-group, where the device's limits tell it.
 	MinSubgroupSize int `json:"min_subgroup_size,omitempty"`
+	// Libraries are those that a worker maps in listing the devices. They tell two builds of a runtime apart.
+	Libraries []Library `json:"libraries,omitempty"`
+}
+
+// A Library is a shared library's file.
+type Library struct {
+	Path   string `json:"path"`
+	SHA256 string `json:"sha256,omitempty"`
 }
 
 // Has reports whether the device has an extension.
@@ -141,6 +155,8 @@ type Case struct {
 
 	InputSHA256  string `json:"input_sha256"`
 	SourceSHA256 string `json:"source_sha256"`
+	// LaunchesSHA256 identifies the buffers and the launches that the host driver declared.
+	LaunchesSHA256 string `json:"launches_sha256,omitempty"`
 
 	Status   Status   `json:"status"`
 	Message  string   `json:"message"`
@@ -213,6 +229,10 @@ type Round struct {
 	// ProbeNS and ExchangeNS are the median SMT contention and core-to-core latency during the samples on a CPU.
 	ProbeNS    int64 `json:"probe_ns,omitempty"`
 	ExchangeNS int64 `json:"exchange_ns,omitempty"`
+	// TimingMethod is absent from older results, whose rounds all count as timed by the case's method.
+	TimingMethod string `json:"timing_method,omitempty"`
+	// SharedDevice marks a round during which another process was using the GPU.
+	SharedDevice bool `json:"shared_device,omitempty"`
 }
 
 // A Tally counts a run's cases by how they ended. Those with a warning are also counted in Warned.

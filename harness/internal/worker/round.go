@@ -134,7 +134,7 @@ func (r *round) declare() (err error) {
 		return errors.New("the driver must declare a launch and an expected output")
 	}
 	if r.HashInput {
-		r.found.InputSHA256 = inputHash(r.job)
+		r.found.InputSHA256, r.found.LaunchesSHA256 = inputHash(r.job), r.job.LaunchesSHA256()
 	}
 	return execute.CheckShapes(r.Device, r.job.Steps...)
 }

@@ -69,7 +69,9 @@ func listDevices(try *record.Device) (reply protocol.Reply) {
 	if err != nil {
 		reply.Refusal = err.Error()
 	}
+	libraries := opencl.MappedLibraries()
 	for _, device := range devices {
+		device.Libraries = libraries
 		reply.Devices = append(reply.Devices, device.Device)
 	}
 	reply.PassedOver = faults

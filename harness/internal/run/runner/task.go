@@ -108,6 +108,7 @@ func (t *Task) absorb(found record.Case) {
 	t.inherited = false
 	if len(c.Rounds) == 0 {
 		c.InputSHA256, c.Params, c.Defines, c.Work = found.InputSHA256, found.Params, found.Defines, found.Work
+		c.LaunchesSHA256 = found.LaunchesSHA256
 	}
 	c.AdoptWarnings(&found)
 	c.Notes = union(c.Notes, found.Notes)
@@ -124,7 +125,10 @@ func (t *Task) absorb(found record.Case) {
 		c.Stages = found.Stages
 	}
 	c.Status, c.TimingMethod = record.Pass, found.TimingMethod
-	c.Rounds = append(c.Rounds, found.Rounds...)
+	for _, round := range found.Rounds {
+		round.TimingMethod = found.TimingMethod
+		c.Rounds = append(c.Rounds, round)
+	}
 	c.Summarise()
 	outliers.JudgeChunks(c)
 }
