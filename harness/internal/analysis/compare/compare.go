@@ -12,8 +12,14 @@ import (
 	"gonum.org/v1/gonum/stat"
 )
 
-// DefaultThreshold is the least change that matters, unless the user names another.
-const DefaultThreshold = 0.05
+const (
+	// DefaultThreshold is the least change that matters, unless the user names another.
+	DefaultThreshold = 0.05
+	// Confidence is that of a row's interval. Each end is a one-sided test at 5%.
+	Confidence = 0.90
+	// falseAlarms bounds the chance that any interleaved row is wrongly called slower or faster.
+	falseAlarms = 0.05
+)
 
 // A Comparison holds a row for each case of either run.
 type Comparison struct {
@@ -22,13 +28,39 @@ type Comparison struct {
 	// Threshold is the least change that matters, as a share of the time.
 	Threshold float64 `json:"threshold"`
 	// Interleaved tells that the two runs took their rounds in turn.
-	Interleaved bool         `json:"interleaved"`
+	Interleaved bool `json:"interleaved"`
+	// Untimed tells that the baseline is a check, so that only statuses are compared.
+	Untimed     bool         `json:"untimed,omitempty"`
 	Differences []Difference `json:"differences"`
+	// Lacking lists the cases that an unfinished baseline never reached.
+	Lacking []string `json:"baseline_lacks,omitempty"`
 	// Geomean is the geometric mean of the rows' ratios, and GeomeanCases their number.
 	Geomean      float64 `json:"geomean,omitempty"`
 	GeomeanCases int     `json:"geomean_cases"`
-	Rows         []*Row  `json:"rows"`
+	// ReplayGeomean is that of the rows' replay ratios.
+	ReplayGeomean float64 `json:"replay_geomean,omitempty"`
+	// Detectable is the least of the rows' detectable slowdowns.
+	Detectable float64 `json:"detectable,omitempty"`
+	// Undecided tells that there are times, and that no row is slower, faster or the same.
+	Undecided bool   `json:"undecided,omitempty"`
+	Rows      []*Row `json:"rows"`
+
+	// mostRounds is the number that a doubtful row could get, or 0 if nothing more can be measured.
+	mostRounds int
 }
+
+// A Method is the way in which two times were compared.
+type Method string
+
+// The methods.
+const (
+	// Interleaved sides were measured in turn.
+	Interleaved Method = "interleaved"
+	// Replayed is the same, with the baseline's kernels run again from its result.
+	Replayed Method = "replayed"
+	// Stored times are from two separate runs.
+	Stored Method = "stored"
+)
 
 // A Row compares one case.
 type Row struct {
@@ -36,19 +68,29 @@ type Row struct {
 	// BaseID is set if the baseline's case has another id, which it has for another variant.
 	BaseID  string  `json:"baseline_id,omitempty"`
 	Verdict Verdict `json:"verdict"`
-	// Ratio is the new time over the baseline's, or 0 if there is none.
+	// Ratio is the new time over the baseline's, for equal work, or 0 if there is none.
 	Ratio float64 `json:"ratio,omitempty"`
 	// Low and High are the ratio's interval, or 0 if there are too few rounds for one.
 	Low  float64 `json:"low,omitempty"`
 	High float64 `json:"high,omitempty"`
-	// Machine is the same ratio for the host-only control, or 0 where that has no bearing.
+	// Detectable is about the least slowdown that would have made the row slower, or 0 if none would.
+	Detectable float64 `json:"detectable,omitempty"`
+	// Method is "" for a row without two times. WhyStored tells why the baseline was not replayed.
+	Method    Method `json:"method,omitempty"`
+	WhyStored string `json:"why_stored,omitempty"`
+	// WorkRatio is the new work over the baseline's, where they differ and rates are compared.
+	WorkRatio float64 `json:"work_ratio,omitempty"`
+	// ReplayRatio is the time of the baseline's kernel now over its stored time.
+	ReplayRatio float64 `json:"replay_ratio,omitempty"`
+	// Machine is the calibration loop's time now over its stored time, or 0 where that has no bearing.
 	Machine float64 `json:"machine_ratio,omitempty"`
 	// Reason explains the verdict and, for Unsure, says what would settle it.
 	Reason string `json:"reason,omitempty"`
 
+	// BaseNS is the replay's time, if there is one.
 	BaseNS float64 `json:"baseline_ns,omitempty"`
 	NewNS  float64 `json:"new_ns,omitempty"`
-	// The rounds are those that were compared. SetAside counts the others, which found the cores in another state.
+	// The rounds are those that were compared. SetAside counts the others.
 	SetAside   int `json:"rounds_set_aside,omitempty"`
 	BaseRounds int `json:"baseline_rounds"`
 	NewRounds  int `json:"new_rounds"`
@@ -57,7 +99,14 @@ type Row struct {
 	Base *record.Case `json:"-"`
 	New  *record.Case `json:"-"`
 
-	evidence evidence
+	// replay is the baseline's case as it was run again beside the new one.
+	replay *record.Case
+	times  pair
+	test   rankTest
+	// promising marks an unsure row that more rounds could settle.
+	promising bool
+	// degraded marks a replay that is slower than its stored times.
+	degraded bool
 }
 
 // Results compares two results as they stand.
@@ -67,28 +116,39 @@ func Results(base, next *record.Result, threshold float64) *Comparison {
 	return c.finish()
 }
 
-// Settle compares two results, and measures the doubtful rows again until they are settled or have
-// maxRounds. Each call of more doubles the rounds: it must bring the cases that it can measure up to
-// that number, in place. It gets them in pairs, the baseline's first.
+// An Effort says how far to go in settling the unsure rows.
+type Effort struct {
+	MaxRounds int
+	// Bound is a ratio. A row that looks unchanged and is known within it gets no more rounds.
+	Bound float64
+}
+
+// Settle compares two results, and measures the doubtful rows again until they are settled or the
+// effort is spent. Each call of more doubles the rounds: it must bring the cases that it can measure
+// up to that number, in place. It gets them in pairs, the baseline's or its replay first.
 //
 // Each look at the evidence uses half of what is left of the allowance for false alarms, and the last
 // uses the rest. So all the looks together raise no more of them than Results does.
-func Settle(base, next *record.Result, threshold float64, maxRounds int, more func(cases []*record.Case, rounds int) error) (*Comparison, error) {
+func Settle(base, next *record.Result, threshold float64, effort Effort, more func(cases []*record.Case, rounds int) error) (*Comparison, error) {
 	c := begin(base, next, threshold)
+	c.mostRounds = effort.MaxRounds
 	allowance := falseAlarms
-	for rounds := max(1, next.Settings.Rounds); rounds < maxRounds; {
+	first := max(1, next.Settings.Rounds)
+	for rounds := first; rounds < effort.MaxRounds; {
 		allowance /= 2
 		c.look(allowance)
 		var doubtful []*record.Case
 		for _, row := range c.Rows {
-			if row.Verdict == Unsure {
-				doubtful = append(doubtful, row.Base, row.New)
+			// A slow minute must not pass for a change against stored times, so those get a second look.
+			drastic := row.degraded || row.Method == Stored && (row.Verdict == Slower || row.Verdict == Faster)
+			if c.inDoubt(row, effort.Bound) || drastic && rounds == first {
+				doubtful = append(doubtful, cmp.Or(row.replay, row.Base), row.New)
 			}
 		}
 		if len(doubtful) == 0 {
 			return c.finish(), nil
 		}
-		rounds = min(2*rounds, maxRounds)
+		rounds = min(2*rounds, effort.MaxRounds)
 		if err := more(doubtful, rounds); err != nil {
 			return nil, err
 		}
@@ -97,30 +157,116 @@ func Settle(base, next *record.Result, threshold float64, maxRounds int, more fu
 	return c.finish(), nil
 }
 
+// inDoubt reports whether more rounds are worth their time.
+func (c *Comparison) inDoubt(row *Row, bound float64) bool {
+	looksChanged := !c.negligible(row.Ratio) && (row.Low > 1 || row.High < 1)
+	return row.Verdict == Unsure && row.promising && (looksChanged || !row.within(bound))
+}
+
 func begin(base, next *record.Result, threshold float64) *Comparison {
 	pairing := base.Settings.Pairing
-	return &Comparison{
+	c := &Comparison{
 		Base: base, New: next, Threshold: threshold, Rows: match(base.Cases, next.Cases),
-		Interleaved: pairing != "" && pairing == next.Settings.Pairing,
+		Interleaved: pairing != "" && pairing == next.Settings.Pairing, Untimed: base.Untimed(),
 	}
+	for _, lacking := range base.NotBegun() {
+		c.Lacking = append(c.Lacking, lacking.ID)
+	}
+	return c
+}
+
+// look gives a verdict to each row that is not yet settled, with this allowance for false alarms.
+func (c *Comparison) look(allowance float64) {
+	replays := c.replays()
+	var inTurn, stored []*Row
+	for _, row := range c.Rows {
+		// A stored verdict depends on the whole run, and so changes with it.
+		if row.Verdict == "" || row.Verdict == Unsure || row.Method == Stored {
+			c.prepare(row, replays)
+		}
+		if row.Method == Stored {
+			stored = append(stored, row)
+		} else if row.Method != "" {
+			inTurn = append(inTurn, row)
+		}
+	}
+	c.judgeInterleaved(inTurn, allowance)
+	if c.Interleaved {
+		return
+	}
+	drift := c.drift()
+	for _, row := range stored {
+		c.judgeStored(row, drift)
+	}
+	for _, row := range inTurn {
+		if row.replay != nil {
+			c.judgeMachine(row, drift)
+		}
+	}
+}
+
+// prepare chooses a row's method and rounds. It gives the verdict if that does not depend on times.
+func (c *Comparison) prepare(row *Row, replays map[string]record.ReplayedCase) {
+	*row = Row{ID: row.ID, BaseID: row.BaseID, Base: row.Base, New: row.New}
+	row.BaseNS, row.BaseRounds = timeOf(row.Base)
+	row.NewNS, row.NewRounds = timeOf(row.New)
+	if row.Verdict, row.Reason = c.byStatus(row); row.Verdict != "" {
+		return
+	}
+	row.Method = Interleaved
+	if !c.Interleaved {
+		row.Method, row.replay, row.WhyStored = chooseReplay(row.Base, replays)
+	}
+	row.times = newPair(cmp.Or(row.replay, row.Base), row.New, row.Method != Stored)
+	t := row.times
+	row.BaseNS, row.NewNS, row.Ratio = t.base.ns, t.next.ns, t.ratio()
+	row.BaseRounds, row.NewRounds, row.SetAside = len(t.base.rounds), len(t.next.rounds), t.setAside
+	if t.work != 1 {
+		row.WorkRatio = t.work
+	}
+}
+
+func timeOf(c *record.Case) (ns float64, rounds int) {
+	if c == nil || c.Status != record.Pass {
+		return 0, 0
+	}
+	medians := c.RoundMedians()
+	return cmp.Or(record.Median(medians), c.KernelNS), len(medians)
 }
 
 // finish sorts the rows and sums them up.
 func (c *Comparison) finish() *Comparison {
 	c.Differences = c.differences()
-	var ratios []float64
 	for _, row := range c.Rows {
-		if row.Ratio > 0 {
-			ratios = append(ratios, row.Ratio)
+		if row.degraded {
+			row.Verdict, row.Reason = Slower, "the machine has become slower: the baseline's own kernel is well past its stored time"
 		}
 	}
+	c.Undecided = c.Count(Unsure) > 0 && c.Count(Slower, Faster, Same) == 0
+	ratios := c.figures(func(row *Row) float64 { return row.Ratio })
 	if c.GeomeanCases = len(ratios); len(ratios) > 0 {
 		c.Geomean = stat.GeometricMean(ratios, nil)
+	}
+	if ratios := c.figures(func(row *Row) float64 { return row.ReplayRatio }); len(ratios) > 0 {
+		c.ReplayGeomean = stat.GeometricMean(ratios, nil)
+	}
+	if detectable := c.figures(func(row *Row) float64 { return row.Detectable }); len(detectable) > 0 {
+		c.Detectable = slices.Min(detectable)
 	}
 	slices.SortStableFunc(c.Rows, func(a, b *Row) int {
 		return cmp.Or(slices.Index(Verdicts, a.Verdict)-slices.Index(Verdicts, b.Verdict), cmp.Compare(b.effect(), a.effect()))
 	})
 	return c
+}
+
+// figures returns one figure from each row that has it.
+func (c *Comparison) figures(of func(*Row) float64) (figures []float64) {
+	for _, row := range c.Rows {
+		if figure := of(row); figure > 0 {
+			figures = append(figures, figure)
+		}
+	}
+	return figures
 }
 
 // effect is the size of a change in either direction. Rows without one keep the run's order.
@@ -130,6 +276,11 @@ func (r *Row) effect() float64 {
 	}
 	return math.Abs(math.Log(r.Ratio))
 }
+
+// within reports whether the row has an interval, and that lies within a factor of 1.
+func (r *Row) within(factor float64) bool { return r.Low > 0 && r.Low >= 1/factor && r.High <= factor }
+
+func (c *Comparison) negligible(ratio float64) bool { return max(ratio, 1/ratio) <= 1+c.Threshold }
 
 // Count returns the number of rows that have one of the verdicts.
 func (c *Comparison) Count(verdicts ...Verdict) (count int) {

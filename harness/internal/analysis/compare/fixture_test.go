@@ -49,6 +49,15 @@ func result(cases ...*record.Case) *record.Result {
 	return &record.Result{Format: record.Format, Settings: record.Settings{Rounds: 7, Cache: record.Cold}, Cases: cases}
 }
 
+// many makes a run of steady cases that all take a millisecond times factor.
+func many(rows int, factor float64) *record.Result {
+	run := result()
+	for i := range rows {
+		run.Cases = append(run.Cases, passing(fmt.Sprintf("kernel%d/cpu/default", i), around(factor, 0.01)...))
+	}
+	return run
+}
+
 func interleaved(r *record.Result) *record.Result {
 	r.Settings.Pairing = "token"
 	return r
@@ -102,7 +111,7 @@ func (s simulation) settle() *Comparison {
 	} else {
 		base, next = interleaved(base), interleaved(next)
 	}
-	c, _ := Settle(base, next, s.threshold, 28, measure)
+	c, _ := Settle(base, next, s.threshold, Effort{MaxRounds: 28}, measure)
 	return c
 }
 

@@ -76,6 +76,8 @@ func workload(c *record.Case) string {
 func (c *Comparison) byStatus(row *Row) (verdict Verdict, reason string) {
 	base, next := row.Base, row.New
 	switch {
+	case next != nil && next.Status.Failed() && (base == nil || base.Status == record.Skipped):
+		return Failed, outcome(next)
 	case base == nil && next.Status != record.Pass:
 		return Added, outcome(next)
 	case base == nil:
@@ -90,6 +92,8 @@ func (c *Comparison) byStatus(row *Row) (verdict Verdict, reason string) {
 		return Failed, outcome(next)
 	case base.Status != record.Pass:
 		return Fixed, "was " + string(base.Status)
+	case c.Untimed:
+		return Same, ""
 	}
 	if reason := c.unlike(base, next); reason != "" {
 		return Incomparable, reason
@@ -99,17 +103,22 @@ func (c *Comparison) byStatus(row *Row) (verdict Verdict, reason string) {
 
 // unlike says why two passing cases' times do not measure the same thing, or returns "".
 func (c *Comparison) unlike(base, next *record.Case) string {
+	// A driver may size its generated input by the device, and then the rates can still be compared.
+	was, now := c.Base.Device, c.New.Device
+	scaled := (was.Name != now.Name || was.ComputeUnits != now.ComputeUnits) && workRatio(base, next) != 1 && base.DatasetPath == ""
 	switch baseCache, nextCache := c.Base.Settings.Cache, c.New.Settings.Cache; {
 	case baseCache != nextCache && baseCache != "" && nextCache != "":
 		return fmt.Sprintf("the cache was %s and is now %s", baseCache, nextCache)
-	case base.InputSHA256 != next.InputSHA256:
+	case !scaled && base.InputSHA256 != next.InputSHA256:
 		return "the inputs differ"
-	case changed(base.Params, next.Params) != nil:
+	case !scaled && changed(base.Params, next.Params) != nil:
 		return "the parameters differ: " + strings.Join(changed(base.Params, next.Params), ", ")
 	case base.KernelNS <= 0:
 		return "the baseline has no time for it"
 	case next.KernelNS <= 0:
 		return "the new run has no time for it"
+	case base.ByWallClock() != next.ByWallClock():
+		return "one side was timed by the wall clock, which includes the cost of launching, and the other by events"
 	}
 	return ""
 }

@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"testing"
@@ -87,5 +88,28 @@ func TestDifferencesAreNamedOnceABenchmark(t *testing.T) {
 	want := []Difference{{"driver", "3.1", "7.1"}, {"build options", "none", "-O0"}, {"sources of a", "aaa", "bbb"}, {"defines of a", "WGS=64", "WGS=128"}}
 	if got := Results(side("3.1", "aaa", 64), next, DefaultThreshold).Differences; !slices.Equal(got, want) {
 		t.Errorf("got  %q\nwant %q", got, want)
+	}
+}
+
+func TestANewFailureIsNeverKnown(t *testing.T) {
+	c := Results(
+		result(ended("unskipped", record.Skipped), ended("skipped", record.Skipped)),
+		result(ended("unskipped", record.Wrong), ended("skipped", record.Skipped), ended("new", record.Crash), ended("idle", record.Skipped)),
+		DefaultThreshold)
+	want := []string{"unskipped failed", "new failed", "idle added", "skipped known-failure"}
+	if got := verdicts(c); !slices.Equal(got, want) {
+		t.Errorf("got  %q\nwant %q", got, want)
+	}
+}
+
+func TestAnInputThatScalesWithTheDeviceIsComparedByRate(t *testing.T) {
+	side := func(units int) *record.Result {
+		r := result(timed("peak/gpu/default", 1))
+		r.Device.ComputeUnits, r.Cases[0].Bytes = units, units<<20
+		r.Cases[0].Params, r.Cases[0].InputSHA256 = record.Values{"bytes": int64(units << 19)}, fmt.Sprint(units)
+		return r
+	}
+	if row := Results(side(132), side(66), DefaultThreshold).Rows[0]; row.Verdict != Slower || row.Ratio != 2 {
+		t.Errorf("with half the units: %s at %g", row.Verdict, row.Ratio)
 	}
 }

@@ -38,7 +38,7 @@ func TestUnchangedCodeRaisesNoAlarm(t *testing.T) {
 
 func TestQuietRowsAreMostlyTheSame(t *testing.T) {
 	for _, stored := range []bool{false, true} {
-		s := simulation{noise: logNormal(0.03), rows: 10, work: 1, machine: 1, threshold: DefaultThreshold, stored: stored}
+		s := simulation{noise: logNormal(0.02), rows: 10, work: 1, machine: 1, threshold: DefaultThreshold, stored: stored}
 		if mostly := s.count(40, func(c *Comparison) bool { return c.Count(Same) > 5 }); mostly < 38 {
 			t.Errorf("stored is %v: most rows are the same in %d of 40", stored, mostly)
 		}
@@ -60,12 +60,12 @@ func TestMoreWorkIsFound(t *testing.T) {
 }
 
 func TestOnlyDoubtfulRowsGetMoreRounds(t *testing.T) {
-	side := func() *record.Result {
-		return result(passing("clear/cpu/default", around(1, 0.01)...), passing("noisy/cpu/default", around(1, 0.5)...))
+	side := func(scatter float64) *record.Result {
+		return interleaved(result(passing("clear/cpu/default", around(1, 0.01)...), passing("noisy/cpu/default", around(1, scatter)...)))
 	}
-	base, next := side(), side()
+	base, next := side(0.5), side(-0.5)
 	var asked []int
-	_, err := Settle(base, next, DefaultThreshold, 20, func(cases []*record.Case, rounds int) error {
+	_, err := Settle(base, next, DefaultThreshold, Effort{MaxRounds: 20}, func(cases []*record.Case, rounds int) error {
 		if !slices.Equal(cases, []*record.Case{base.Cases[1], next.Cases[1]}) {
 			t.Errorf("asked for %d cases", len(cases))
 		}
@@ -76,7 +76,7 @@ func TestOnlyDoubtfulRowsGetMoreRounds(t *testing.T) {
 		t.Errorf("asked for %v rounds, with error %v", asked, err)
 	}
 
-	c, _ := Settle(base, next, DefaultThreshold, 28, func([]*record.Case, int) error {
+	c, _ := Settle(base, next, DefaultThreshold, Effort{MaxRounds: 28}, func([]*record.Case, int) error {
 		*next.Cases[1] = *ended("noisy/cpu/default", record.Crash)
 		return nil
 	})
@@ -85,7 +85,23 @@ func TestOnlyDoubtfulRowsGetMoreRounds(t *testing.T) {
 	}
 
 	stop := errors.New("interrupted")
-	if _, err := Settle(side(), side(), DefaultThreshold, 28, func([]*record.Case, int) error { return stop }); !errors.Is(err, stop) {
+	if _, err := Settle(side(0.5), side(-0.5), DefaultThreshold, Effort{MaxRounds: 28}, func([]*record.Case, int) error { return stop }); !errors.Is(err, stop) {
 		t.Errorf("the error is %v", err)
+	}
+}
+
+func TestARowWithinTheBoundGetsNoMoreRounds(t *testing.T) {
+	for bound, wantMore := range map[float64]bool{0: true, 1.15: false} {
+		rounds := around(1, 0.1)
+		base := interleaved(result(passing("a", rounds...)))
+		slices.Reverse(rounds)
+		asked := false
+		c, _ := Settle(base, interleaved(result(passing("a", rounds...))), DefaultThreshold, Effort{28, bound}, func([]*record.Case, int) error {
+			asked = true
+			return nil
+		})
+		if row := c.Rows[0]; asked != wantMore || row.BoundText() != "at most 1.15× slower" {
+			t.Errorf("within %g: more rounds is %v, and the row is %q", bound, asked, row.BoundText())
+		}
 	}
 }

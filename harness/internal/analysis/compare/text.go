@@ -38,7 +38,46 @@ func figure(ratio float64) string {
 	return fmt.Sprintf("%.*f", min(3, max(0, 3-int(math.Log10(ratio)))), ratio)
 }
 
-// Summary counts the verdicts and gives the geometric mean, in a sentence or two.
+// BoundText says what an unsure row did establish, or is "".
+func (r *Row) BoundText() string {
+	switch {
+	case r.Verdict != Unsure || r.High == 0:
+		return ""
+	case r.High <= 1:
+		return "no slower"
+	}
+	return fmt.Sprintf("at most %.2f× slower", math.Ceil(100*r.High)/100)
+}
+
+// MachineText returns the replay's ratio to its stored time, or "".
+func (r *Row) MachineText() string {
+	if r.ReplayRatio == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%.2f×", r.ReplayRatio)
+}
+
+// Notes returns what a reader must know beside the row's figures.
+func (r *Row) Notes() (notes []string) {
+	if r.Reason != "" {
+		notes = append(notes, r.Reason)
+	}
+	if r.WhyStored != "" {
+		notes = append(notes, "not replayed: "+r.WhyStored)
+	}
+	if r.WorkRatio != 0 {
+		notes = append(notes, "the sides did different amounts of work, so the ratio is for equal work")
+	}
+	return notes
+}
+
+// Explanation joins the way in which the row was judged, its bound and its notes.
+func (r *Row) Explanation() string {
+	parts := append([]string{string(r.Method), r.BoundText()}, r.Notes()...)
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "; ")
+}
+
+// Summary counts the verdicts, and says what the comparison could have caught.
 func (c *Comparison) Summary() string {
 	var counts []string
 	for _, verdict := range Verdicts {
@@ -46,15 +85,47 @@ func (c *Comparison) Summary() string {
 			counts = append(counts, fmt.Sprintf("%d %s", count, verdict))
 		}
 	}
-	summary := fmt.Sprintf("At a threshold of %.4g%%: %s.", 100*c.Threshold, strings.Join(counts, ", "))
 	if len(counts) == 0 {
 		return "There are no cases."
 	}
+	if c.Untimed {
+		return fmt.Sprintf("The baseline is a check, so no times are compared: %s.", strings.Join(counts, ", "))
+	}
+	summary := fmt.Sprintf("At a threshold of %.4g%%: %s.", 100*c.Threshold, strings.Join(counts, ", "))
 	if c.GeomeanCases > 1 {
 		summary += fmt.Sprintf(" The geometric mean of the %d ratios is %s×.", c.GeomeanCases, figure(c.Geomean))
 	}
+	if c.ReplayGeomean > 0 {
+		summary += fmt.Sprintf(" The baseline's own kernels now take %s× their stored times.", figure(c.ReplayGeomean))
+	}
+	summary += c.reach()
 	if slices.ContainsFunc(c.Rows, func(row *Row) bool { return row.SetAside > 0 }) {
-		summary += " Some rounds found the cores in another state, and were set aside."
+		summary += " Rounds that shared the device, or were timed by another clock, were set aside."
+	}
+	if c.Undecided {
+		summary += " NOTHING WAS DECIDED ABOUT SPEED."
 	}
 	return summary
+}
+
+// reach names the slowdowns that could have been caught.
+func (c *Comparison) reach() (text string) {
+	detectable := c.figures(func(row *Row) float64 { return row.Detectable })
+	if len(detectable) > 0 {
+		text = fmt.Sprintf(" The smallest slowdown that could have been caught is about %.2f×", c.Detectable)
+		if most := slices.Max(detectable); most-c.Detectable >= 0.01 {
+			text += fmt.Sprintf(", and %.2f× in the noisiest case", most)
+		}
+		text += "."
+	}
+	blind := 0
+	for _, row := range c.Rows {
+		if row.Verdict == Unsure && row.Detectable == 0 {
+			blind++
+		}
+	}
+	if blind > 0 {
+		text += fmt.Sprintf(" No slowdown could have been caught in %d of the cases.", blind)
+	}
+	return text
 }

@@ -122,7 +122,7 @@ func comparisonSuite(name string, c *compare.Comparison) *junitSuite {
 	suite := &junitSuite{Name: name}
 	for _, row := range c.Rows {
 		test := junitCase{Class: "compare", Name: row.ID}
-		message := oneLine(fmt.Sprint(row.Verdict, " ", row.RatioText(), " ", row.IntervalText(), " ", row.Reason))
+		message := oneLine(fmt.Sprint(row.Verdict, " ", row.RatioText(), " ", row.IntervalText(), " ", row.Explanation()))
 		switch row.Verdict.News() {
 		case compare.Bad:
 			test.Failure = &junitOutcome{Type: string(row.Verdict), Message: message}

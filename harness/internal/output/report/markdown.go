@@ -95,7 +95,7 @@ func (m *markdown) comparison(r, base *run) {
 		if row.Verdict.News() == compare.Bad {
 			verdict = "**" + verdict + "**"
 		}
-		cells := []string{plain(row.Title()), verdict, units.Time(row.BaseNS), units.Time(row.NewNS), row.RatioText(), row.IntervalText(), plain(row.Reason)}
+		cells := []string{plain(row.Title()), verdict, units.Time(row.BaseNS), units.Time(row.NewNS), row.RatioText(), row.IntervalText(), plain(row.Explanation())}
 		if row.Verdict == compare.Same {
 			same = append(same, cells)
 		} else {

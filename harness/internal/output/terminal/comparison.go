@@ -23,9 +23,13 @@ func Comparison(w io.Writer, c *compare.Comparison, baseName, newName string) {
 	var troubled []*record.Case
 	var reasons footnotes
 	for _, row := range c.Rows {
+		var marks []string
+		for _, note := range row.Notes() {
+			marks = append(marks, reasons.mark(note))
+		}
 		rows = append(rows, []any{
 			units.Text(row.Title()), verdict(w, row.Verdict), units.Time(row.BaseNS), units.Time(row.NewNS),
-			row.RatioText(), row.IntervalText(), units.Rounds(row), reasons.mark(row.Reason),
+			row.RatioText(), row.IntervalText(), units.Rounds(row), row.Method, row.MachineText(), row.BoundText(), strings.Join(marks, ""),
 		})
 		// A stored baseline's warnings were shown when it was measured.
 		if c.Interleaved && row.Base.Warned() {
@@ -38,10 +42,11 @@ func Comparison(w io.Writer, c *compare.Comparison, baseName, newName string) {
 		}
 	}
 	fmt.Fprintln(w)
-	Table(w, []any{"case", "verdict", "baseline", "new", "ratio", units.IntervalHeading(), "rounds", "why"}, rows, "baseline", "new", "ratio", "rounds")
+	header := []any{"case", "verdict", "baseline", "new", "ratio", units.IntervalHeading(), "rounds", "judged", "machine", "bound", "why"}
+	Table(w, header, rows, "baseline", "new", "ratio", "rounds", "machine")
 	fmt.Fprint(w, reasons.text.String())
 	messages(w, troubled)
-	fmt.Fprintf(w, "\n%s\n", c.Summary())
+	fmt.Fprintf(w, "\n%s\n", strings.ReplaceAll(c.Summary(), ". ", ".\n"))
 }
 
 // footnotes keep sentences out of a table, which would be too wide for a terminal with them.
@@ -51,7 +56,7 @@ type footnotes struct {
 }
 
 func (f *footnotes) mark(note string) string {
-	if note == "" || f.marks[note] != "" {
+	if f.marks[note] != "" {
 		return f.marks[note]
 	}
 	if f.marks == nil {

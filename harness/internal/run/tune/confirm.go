@@ -99,7 +99,7 @@ func (f *finals) hold(ctx context.Context) error {
 	for most < 4*rounds && time.Duration(2*most/rounds-1)*took < f.left() {
 		most *= 2
 	}
-	comparison, err := compare.Settle(&f.base, &f.next, f.Threshold, most, func(doubtful []*record.Case, rounds int) error {
+	comparison, err := compare.Settle(&f.base, &f.next, f.Threshold, compare.Effort{MaxRounds: most}, func(doubtful []*record.Case, rounds int) error {
 		return f.measure(ctx, doubtful, rounds)
 	})
 	if err == nil {

@@ -1,0 +1,130 @@
+package compare
+
+import (
+	"math"
+
+	"clsuite/harness/internal/record"
+)
+
+// fewestStored is the least rounds a side in which one bad round is outvoted.
+const fewestStored = 3
+
+// A storedChange is what two separate runs say of one case. No number of rounds averages their drift
+// away, so no test of significance applies: a change must exceed a margin.
+type storedChange struct {
+	// verdict is Slower, Faster or "".
+	verdict Verdict
+	// The change lies from low to high, and is slower from margin on. All four are logarithms.
+	change, low, high, margin float64
+	// near is set for a change of at least half of its margin.
+	near bool
+	// hostSlower and hostFaster are the changes that the host's readings could explain.
+	hostSlower, hostFaster float64
+}
+
+func (c *Comparison) weighStored(p pair, d drift) storedChange {
+	const (
+		// oneSided is the normal quantile for Confidence.
+		oneSided = 1.645
+		// steadyHost is how far the host's readings vary while nothing changes.
+		steadyHost = 0.1
+	)
+	threshold, warm := math.Log1p(c.Threshold), c.Base.Settings.Cache == record.Warm
+	slower, faster := d.excuse(p, warm), d.reversed().excuse(p.reversed(), warm)
+	up, down := d.margin(p, slower, threshold), d.reversed().margin(p.reversed(), faster, threshold)
+	s := storedChange{change: math.Log(p.ratio()), margin: up}
+	s.near = s.change > up/2 || -s.change > down/2
+
+	// Waiting for a busy core can multiply a short kernel's usual time, but spares its fastest samples.
+	switch fastest := p.fastestChange(); {
+	case s.change > up && (slower.load == 0 || fastest > up):
+		s.verdict = Slower
+	case -s.change > down && (faster.load == 0 || -fastest > down):
+		s.verdict = Faster
+	}
+
+	s.hostSlower, s.hostFaster = max(0, slower.most()-steadyHost), max(0, faster.most()-steadyHost)
+	reach := oneSided * max(p.standardError(p.scatter()), d.deviation(p, hostExcuse{}))
+	s.low, s.high = s.change-min(reach+s.hostSlower, up-threshold), s.change+min(reach+s.hostFaster, down-threshold)
+	return s
+}
+
+// standardError is that of the difference of the sides' medians, widened for few rounds as Student's t is.
+func (p pair) standardError(scatter float64) float64 {
+	const ofMedian = 1.253
+	return ofMedian * scatter * math.Sqrt(1/float64(len(p.base.rounds))+1/float64(len(p.next.rounds))) * (1 + 1/float64(p.fewest()))
+}
+
+// margin returns the logarithm of the least slowdown that is no noise.
+func (d drift) margin(p pair, h hostExcuse, threshold float64) float64 {
+	// A change in most cases needs less of a margin than one in a single case, since their own drift averages out.
+	const wholesale = 0.75
+	noise := d.noise(p, h)
+	if !d.many {
+		return threshold + math.Hypot(noise, h.most())
+	}
+	// The other cases show what SMT contention did. Load and placement strike single cases too.
+	own := math.Hypot(noise, max(h.load, h.placement))
+	if whole := threshold + h.most() + wholesale*noise; d.common > whole && h.load == 0 {
+		return whole
+	}
+	// The margin moves with the other cases, but only as far as drift can explain their change.
+	return threshold + own + min(max(-min(d.deviation(p, h), usualDrift), d.common), h.most()+d.deviation(p, h))
+}
+
+// noise returns how far scatter and drift can move one case.
+func (d drift) noise(p pair, h hostExcuse) float64 {
+	const (
+		// Drift on a CPU has long tails: memory-bound cases move several times as far as the median one.
+		deviations, cpuDeviations = 3, 6
+		// Those tails end at about 1.5×. Only a run that is noisy throughout is allowed more.
+		longestTail = 0.40
+		// A process that gets one core in place of two takes about twice as long.
+		twoSpeeds = 0.75
+	)
+	deviation := d.deviation(p, h)
+	tail := deviations * max(deviation, d.scatter, p.scatter())
+	if d.onHostCores {
+		tail *= cpuDeviations / deviations
+	}
+	// A change is steady if the middle halves of the two sides' rounds do not overlap.
+	_, was, wasUpper := quartiles(p.base.medians)
+	nowLower, now, _ := quartiles(p.next.medians)
+	overlap := wasUpper - was + now - nowLower
+	return max(min(tail, longestTail), min(overlap, twoSpeeds+h.load), deviations*max(deviation, p.standardError(d.scatter)))
+}
+
+func (c *Comparison) judgeStored(row *Row, d drift) {
+	p := row.times
+	row.Machine = p.controlRatio()
+	if p.fewest() < fewestStored {
+		row.Verdict, row.Reason = Unsure, p.tooFew(fewestStored)
+		row.promising = len(p.base.rounds) >= fewestStored && p.shared < len(row.New.Rounds)
+		return
+	}
+	s := c.weighStored(p, d)
+	row.Low, row.High, row.Detectable = math.Exp(s.low), math.Exp(s.high), math.Exp(s.margin)
+	// Only the new side gets more rounds, and they help only where drift leaves room for a verdict.
+	row.promising = s.near || math.Sqrt(row.High/row.Low) < 1+c.Threshold
+	switch row.Verdict = Unsure; {
+	case s.verdict != "":
+		row.Verdict = s.verdict
+	case row.within(1 + c.Threshold):
+		row.Verdict = Same
+	case s.hostSlower > s.hostFaster:
+		row.Reason = "the machine itself was busier than for the baseline: try again, or use suite ab"
+	case s.hostFaster > 0:
+		row.Reason = "the machine itself was busier for the baseline: use a new one, or suite ab"
+	default:
+		row.Reason = "within what noise and drift between two runs explain: suite ab resolves more"
+	}
+}
+
+// controlRatio is that of the calibration loop, or 0 where it has no bearing.
+func (p pair) controlRatio() float64 {
+	was, now := readingsOf(p.base.rounds).control, readingsOf(p.next.rounds).control
+	if len(was) == 0 || len(now) == 0 || !p.base.onHost || !p.next.onHost {
+		return 0
+	}
+	return math.Exp(quantile(now, 0.5) - quantile(was, 0.5))
+}
