@@ -24,6 +24,7 @@ func (a *app) compareCommand() *cobra.Command {
 		Short: "Say which cases became slower, faster or wrong",
 		Long: "Say which cases became slower, faster or wrong.\n" +
 			"Without NEW, it measures the baseline's cases now. It takes the baseline's settings, except for those given as flags.\n" +
+			"On a CPU it also builds and runs the kernels that the baseline holds, in turn with today's. A check is checked again.\n" +
 			"The exit code is 1 if a case failed or is missing, and else 3 if one is slower.",
 		Example: `  suite run --all -o baseline.json
   suite compare baseline.json
@@ -43,6 +44,7 @@ func (a *app) compareCommand() *cobra.Command {
 	o.outputFlags(cmd.Flags())
 	j := judgingFlags(cmd.Flags())
 	latest := cmd.Flags().Bool("latest", false, "take the newest result in ./results/ as NEW")
+	cmd.Flags().BoolVar(&j.stored, "stored", false, "judge by the baseline's stored times, and do not run its kernels again")
 	cmd.RunE = func(cmd *cobra.Command, files []string) error {
 		if *latest && len(files) == 2 {
 			return errors.New("give NEW or --latest, not both")
@@ -51,6 +53,7 @@ func (a *app) compareCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		a.warnIfUnfinished(base, files[0])
 		if *latest {
 			newest, err := newestResult(files[0])
 			if err != nil {
@@ -72,6 +75,9 @@ func (a *app) compareCommand() *cobra.Command {
 		if *latest && !next.Started.After(base.Started) {
 			a.say("%s is no newer than the baseline", files[1])
 		}
+		if j.stored {
+			next.Replay = nil
+		}
 		return a.conclude(compare.Results(base, next, float64(*j.threshold)), files[0], files[1], o)
 	}
 	return cmd
@@ -87,11 +93,27 @@ func (a *app) compareNow(ctx context.Context, base *record.Result, baseFile stri
 	if err != nil {
 		return err
 	}
+	by.Stored, by.Strict = j.stored, o.strict
 	judged, err := a.workflow.Compare(ctx, base, baseFile, request, by)
 	if err != nil {
 		return err
 	}
 	return cmp.Or(judged.Unsaved, a.conclude(judged.Comparison, judged.BaseFile, judged.NewFile, o))
+}
+
+// warnIfUnfinished names the cases that a baseline never reached, which nothing can then guard.
+func (a *app) warnIfUnfinished(base *record.Result, path string) {
+	if !base.Unfinished {
+		return
+	}
+	advice := fmt.Sprintf(`"suite run --resume %s" finishes it`, path)
+	if base.Untimed() {
+		advice = `"suite check" has to start again`
+	}
+	a.say("warning: the baseline was cut short: %s", advice)
+	for _, lacking := range base.NotBegun() {
+		a.say("the baseline lacks %s", lacking.ID)
+	}
 }
 
 // readFiltered reads a result without the cases that --case and --skip drop.
@@ -102,7 +124,8 @@ func (o *options) readFiltered(path string) (*record.Result, error) {
 	}
 	had, dropped := len(result.Cases), plan.Dropped(o.selection.Keep, o.selection.Skip)
 	result.Cases = slices.DeleteFunc(result.Cases, func(c *record.Case) bool { return dropped(c.ID) })
-	if had > 0 && len(result.Cases) == 0 {
+	result.Plan = slices.DeleteFunc(result.Plan, func(p record.Planned) bool { return dropped(p.ID) })
+	if had > 0 && len(result.Plan) == 0 && len(result.Cases) == 0 {
 		return nil, fmt.Errorf("%s: --case and --skip leave none of its %d cases", path, had)
 	}
 	return result, nil
@@ -110,7 +133,7 @@ func (o *options) readFiltered(path string) (*record.Result, error) {
 
 func refuseMeasuringFlags(flags *pflag.FlagSet) (err error) {
 	flags.Visit(func(flag *pflag.Flag) {
-		if !slices.Contains([]string{"threshold", "strict", "json", "latest", "case", "skip"}, flag.Name) {
+		if !slices.Contains([]string{"threshold", "strict", "json", "latest", "case", "skip", "stored", "offline"}, flag.Name) {
 			err = fmt.Errorf("--%s has no effect on two results that are already measured", flag.Name)
 		}
 	})

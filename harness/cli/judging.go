@@ -48,6 +48,7 @@ func (t *threshold) Set(text string) error {
 type judging struct {
 	threshold *threshold
 	maxRounds int
+	stored    bool
 }
 
 func judgingFlags(flags *pflag.FlagSet) *judging {
@@ -79,9 +80,13 @@ func newSide(file string, result *record.Result) side {
 
 // conclude prints a comparison and gives its exit code.
 func (a *app) conclude(c *compare.Comparison, baseFile, newFile string, o *options) error {
+	verdict := comparisonVerdict(c, o.strict)
+	if verdict == nil && c.Undecided {
+		defer a.say("warning: this passes with nothing decided, since no case was shown to be the same; --strict makes that an error")
+	}
 	if !o.asJSON {
 		terminal.Comparison(a.stdout, c, baseFile, newFile)
-		return comparisonVerdict(c, o.strict)
+		return verdict
 	}
 	a.say("compared %s with the baseline %s", newFile, baseFile)
 	err := a.printJSON(struct {
@@ -89,19 +94,24 @@ func (a *app) conclude(c *compare.Comparison, baseFile, newFile string, o *optio
 		New      side `json:"new"`
 		*compare.Comparison
 	}{newSide(baseFile, c.Base), newSide(newFile, c.New), c})
-	return cmp.Or(err, comparisonVerdict(c, o.strict))
+	return cmp.Or(err, verdict)
 }
 
 func comparisonVerdict(c *compare.Comparison, strict bool) error {
 	warned := slices.ContainsFunc(c.Rows, func(row *compare.Row) bool { return row.New.Warned() || c.Interleaved && row.Base.Warned() })
+	uncompared := c.Count(compare.Missing, compare.Added, compare.Incomparable)
+	// To a check, a failure that was expected is an answer.
+	if !c.Untimed {
+		uncompared += c.Count(compare.KnownFailure)
+	}
 	switch {
-	case c.Count(compare.Missing, compare.Added, compare.Incomparable, compare.KnownFailure) == len(c.Rows):
+	case uncompared == len(c.Rows):
 		return errors.New("nothing could be compared")
 	case c.Count(compare.Failed, compare.Missing) > 0:
 		return exitFailed
 	case c.Count(compare.Slower) > 0:
 		return exitSlower
-	case strict && (c.Count(compare.Unsure) > 0 || warned):
+	case strict && (c.Count(compare.Unsure, compare.Incomparable) > 0 || warned || len(c.Lacking) > 0):
 		return exitStrict
 	}
 	return nil

@@ -2,6 +2,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -54,6 +55,11 @@ func Main(builtin fs.FS, drivers map[string]harness.Driver, args []string, stdou
 	if len(args) == 1 && args[0] == protocol.Command {
 		return a.exit(worker.Serve(drivers, os.Stdin, stdout))
 	}
+	// A terminal stays as it is, to be known as one.
+	output := &checkedWriter{Writer: stdout}
+	if !terminal.IsTerminal(stdout) {
+		a.stdout = output
+	}
 	a.workflow = &workflow.Workflow{
 		Builtin: builtin, HasDriver: func(name string) bool { return drivers[name] != nil },
 		Host: runner.NewHost(version()), OpenStore: a.openStore, Say: a.say,
@@ -89,15 +95,31 @@ func Main(builtin fs.FS, drivers map[string]harness.Driver, args []string, stdou
 	)
 	root.SetArgs(append([]string{}, args...))
 	root.SetFlagErrorFunc(explainFlag)
-	root.SetOut(stdout)
+	root.SetOut(a.stdout)
 	root.SetErr(stderr)
+	acceptOffline(root)
 	a.addCompletion(root)
 	err := root.ExecuteContext(ctx)
 	if ctx.Err() != nil {
 		a.say("interrupted")
 		return int(exitInterrupted)
 	}
+	if output.err != nil && (err == nil || errors.As(err, new(exitCode))) {
+		err = fmt.Errorf("cannot write the output: %w", output.err)
+	}
 	return a.exit(err)
+}
+
+// A checkedWriter remembers its first error, so that no table is lost unnoticed.
+type checkedWriter struct {
+	io.Writer
+	err error
+}
+
+func (w *checkedWriter) Write(data []byte) (int, error) {
+	written, err := w.Writer.Write(data)
+	w.err = cmp.Or(w.err, err)
+	return written, err
 }
 
 func (a *app) exit(err error) int {

@@ -82,7 +82,7 @@ func (o *options) outputFlags(flags *pflag.FlagSet) {
 	flags.StringVarP(&o.output, "output", "o", "", "write the result to `FILE`")
 	flags.StringArrayVar(&o.labels, "label", nil, "keep `K=V` in the result (repeatable)")
 	flags.BoolVar(&o.asJSON, "json", false, "print JSON, and nothing else, on stdout")
-	flags.BoolVar(&o.strict, "strict", false, "exit with 4 on a warning or an unsure verdict")
+	flags.BoolVar(&o.strict, "strict", false, "exit with 4 on a warning, or an unsure or incomparable case")
 }
 
 // request checks the flags' values, and says what they ask for.

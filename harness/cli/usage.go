@@ -47,3 +47,14 @@ func requireSubcommand(group *cobra.Command) {
 		return suggest.Unknown("command", args[0], names)
 	}
 }
+
+// acceptOffline gives --offline to the commands that never connect, so that a script can pass it to all.
+func acceptOffline(group *cobra.Command) {
+	for _, cmd := range group.Commands() {
+		if cmd.Flags().Lookup("offline") == nil {
+			cmd.Flags().Bool("offline", false, "")
+			cmd.Flags().Lookup("offline").Hidden = true
+		}
+		acceptOffline(cmd)
+	}
+}

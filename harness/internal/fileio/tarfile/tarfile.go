@@ -1,4 +1,5 @@
-package store
+// Package tarfile reads gzipped tar archives from anywhere, within limits.
+package tarfile
 
 import (
 	"archive/tar"
@@ -16,21 +17,22 @@ import (
 )
 
 const (
-	maxUnpackedBytes = 4 << 30
+	// MaxUnpackedBytes bounds the sum of an archive's files.
+	MaxUnpackedBytes = 4 << 30
 	maxEntries       = 100_000
 	// maxPadding bounds the zeros that may follow the last entry. tar writes 10 KiB by default.
 	maxPadding = 16 << 20
 )
 
-// walkArchive visits the regular files of a gzipped tar file, under cleaned names. It stops at the
+// Walk visits the regular files of a gzipped tar file, under cleaned names. It stops at the
 // first entry that is not safe to unpack.
-func walkArchive(ctx context.Context, packed io.Reader, visit func(name string, contents io.Reader) error) error {
+func Walk(ctx context.Context, packed io.Reader, visit func(name string, contents io.Reader) error) error {
 	stream, err := gzip.NewReader(packed)
 	if err != nil {
 		return fmt.Errorf("not a gzipped tar archive: %w", err)
 	}
 	entries := tar.NewReader(stream)
-	room := int64(maxUnpackedBytes)
+	room := int64(MaxUnpackedBytes)
 	for range maxEntries + 1 {
 		header, err := entries.Next()
 		if errors.Is(err, io.EOF) {
@@ -68,7 +70,7 @@ func refuseUnsafe(header *tar.Header, room int64) error {
 		return fmt.Errorf("the path %.200q leaves the folder", header.Name)
 	}
 	if header.Size > room {
-		return fmt.Errorf("%.200q takes it past the limit of %s unpacked", header.Name, humanize.IBytes(maxUnpackedBytes))
+		return fmt.Errorf("%.200q takes it past the limit of %s unpacked", header.Name, humanize.IBytes(MaxUnpackedBytes))
 	}
 	return nil
 }

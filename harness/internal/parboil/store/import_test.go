@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"clsuite/harness/internal/fileio/tarfile"
 	"clsuite/harness/internal/parboil/catalogue"
 )
 
@@ -78,7 +79,7 @@ func TestBadImportsNameTheCauseAndLeaveTheCacheClean(t *testing.T) {
 		{with(tar.Header{Name: "datasets/x", Typeflag: tar.TypeSymlink, Linkname: ".."}), "is a link"},
 		{with(tar.Header{Name: "datasets/x", Typeflag: tar.TypeLink, Linkname: "y"}), "is a link"},
 		{with(tar.Header{Name: "datasets/x", Typeflag: tar.TypeFifo}), "neither a file nor a folder"},
-		{with(tar.Header{Name: "datasets/x", Size: maxUnpackedBytes}), "limit of 4.0 GiB"},
+		{with(tar.Header{Name: "datasets/x", Size: tarfile.MaxUnpackedBytes}), "limit of 4.0 GiB"},
 		{with(tar.Header{Name: "datasets/histo/small/input/a"}), "exists"},
 	} {
 		f := newFixture(t)
@@ -101,7 +102,7 @@ func FuzzWalkArchive(f *testing.F) {
 		_, err := stream.Write(plain)
 		must(t, err)
 		must(t, stream.Close())
-		_ = walkArchive(t.Context(), &packed, func(name string, _ io.Reader) error {
+		_ = tarfile.Walk(t.Context(), &packed, func(name string, _ io.Reader) error {
 			if !filepath.IsLocal(name) {
 				t.Errorf("visited %q", name)
 			}

@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 
+	"clsuite/harness/internal/fileio/tarfile"
 	"clsuite/harness/internal/parboil/catalogue"
 )
 
@@ -67,7 +68,7 @@ func (s *Store) unpack(ctx context.Context, archive string, wanted func(*catalog
 	}
 	defer file.Close()
 	found := map[*catalogue.Set][]catalogue.File{}
-	err = walkArchive(ctx, file, func(name string, contents io.Reader) error {
+	err = tarfile.Walk(ctx, file, func(name string, contents io.Reader) error {
 		set, inside := s.locate(name)
 		if set == nil {
 			return nil

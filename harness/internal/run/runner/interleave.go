@@ -54,7 +54,7 @@ func (s Schedule) measure(ctx context.Context, batch []*Task, round int) (err er
 	var rounds sync.WaitGroup
 	for i, task := range batch {
 		rounds.Go(func() {
-			if faults[i] = task.round(ctx, links[i]); faults[i] != nil && s.Tolerant && ctx.Err() == nil {
+			if faults[i] = task.round(ctx, links[i]); faults[i] != nil && (s.Tolerant || task.run.Tolerant) && ctx.Err() == nil {
 				task.end(record.Error, strings.TrimPrefix(faults[i].Error(), task.Plan.ID+": "))
 				faults[i] = nil
 			}

@@ -15,6 +15,8 @@ type Run struct {
 	Untimed bool
 	// Unhashed saves the time of hashing the inputs, for cases that no result will keep.
 	Unhashed bool
+	// Tolerant makes bad input the failure of one case, whatever the schedule says.
+	Tolerant bool
 	// SaveTo is the folder for --save, or "".
 	SaveTo string
 	Labels map[string]string

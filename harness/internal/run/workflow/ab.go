@@ -26,7 +26,7 @@ func (w *Workflow) AB(ctx context.Context, a, b *Request, by Criterion) (*Judgem
 	measure := w.measurer(ctx, files...)
 	j := &Judgement{BaseFile: base.path, NewFile: next.path}
 	if err = measure(compare.InTurn(base.run.Records(), next.run.Records()), a.Settings.Rounds); err == nil {
-		j.Comparison, err = compare.Settle(base.Result(), next.Result(), by.Threshold, by.MaxRounds, measure)
+		j.Comparison, err = compare.Settle(base.Result(), next.Result(), by.Threshold, compare.Effort{MaxRounds: by.MaxRounds}, measure)
 	}
 	if j.Unsaved = errors.Join(w.Close(base), w.Close(next)); err != nil {
 		return nil, errors.Join(err, j.Unsaved)

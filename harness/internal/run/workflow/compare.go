@@ -18,6 +18,20 @@ type Criterion struct {
 	Threshold float64
 	// MaxRounds is the most rounds that an unsure case gets.
 	MaxRounds int
+	// Stored keeps a baseline's kernels from being run again.
+	Stored bool
+	// Strict asks that an unsure case be measured on, even when its bound is close.
+	Strict bool
+}
+
+// effort lets a case that looks unchanged rest once it is known within three times the threshold. On
+// a shared CPU, "same" for all would take four times as long, and catch nothing more.
+func (by Criterion) effort() compare.Effort {
+	const closeEnough = 3
+	if by.Strict {
+		return compare.Effort{MaxRounds: by.MaxRounds}
+	}
+	return compare.Effort{MaxRounds: by.MaxRounds, Bound: 1 + closeEnough*by.Threshold}
 }
 
 // A Judgement is a comparison that was measured, and the files of its sides.
@@ -28,7 +42,7 @@ type Judgement struct {
 	Unsaved error
 }
 
-// Compare measures a baseline's cases, and compares them with it.
+// Compare measures a baseline's cases, and compares them with it. Those of a check are checked again.
 func (w *Workflow) Compare(ctx context.Context, base *record.Result, baseFile string, r *Request, by Criterion) (*Judgement, error) {
 	if SameFile(r.Output, baseFile) {
 		return nil, fmt.Errorf("-o would overwrite the baseline %s", baseFile)
@@ -36,6 +50,7 @@ func (w *Workflow) Compare(ctx context.Context, base *record.Result, baseFile st
 	if len(r.Settings.Env) > 0 {
 		w.Say("as in the baseline, the workers get %s", strings.Join(r.Settings.Env, " "))
 	}
+	r.Untimed = base.Untimed()
 	run, err := w.prepareAgain(ctx, base, r)
 	if err != nil {
 		return nil, err
@@ -45,9 +60,15 @@ func (w *Workflow) Compare(ctx context.Context, base *record.Result, baseFile st
 	if err != nil {
 		return nil, err
 	}
+	// A GPU's times hold from day to day, and those with another cache mode are not compared at all.
+	if !by.Stored && !r.Untimed && run.Result().Device.OnHostCores() && base.Settings.Cache == r.Settings.Cache {
+		if file.replay, err = w.planReplay(ctx, base, run); err != nil {
+			return nil, fmt.Errorf("%s: %w", baseFile, err)
+		}
+	}
 	j := &Judgement{BaseFile: baseFile, NewFile: file.path}
 	if err = w.Finish(ctx, file); err == nil {
-		j.Comparison, err = compare.Settle(base, run.Result(), by.Threshold, by.MaxRounds, w.measurer(ctx, file))
+		j.Comparison, err = compare.Settle(base, file.Result(), by.Threshold, by.effort(), w.measurer(ctx, file))
 	}
 	if j.Unsaved = w.Close(file); err != nil {
 		return nil, errors.Join(err, j.Unsaved)
@@ -73,7 +94,8 @@ func (w *Workflow) prepareAgain(ctx context.Context, base *record.Result, r *Req
 		if err != nil {
 			w.Say("cannot measure %s: %v", was.ID, err)
 		} else if !planned[c.ID] {
-			planned[c.ID] = true
+			// A check makes up sizes, which the manifest may not allow.
+			planned[c.ID], c.Trial = true, r.Untimed && was.Status == record.Skipped
 			cases = append(cases, c)
 		}
 	}

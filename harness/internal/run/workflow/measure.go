@@ -9,6 +9,9 @@ import (
 
 // Finish measures what a file's run lacks.
 func (w *Workflow) Finish(ctx context.Context, file *ResultFile) error {
+	if file.replay != nil {
+		return w.measureBeside(ctx, file)
+	}
 	return w.measure(ctx, file.run.Tasks, file.Result().Settings.Rounds, file)
 }
 
@@ -52,13 +55,14 @@ func (w *Workflow) measure(ctx context.Context, tasks []*runner.Task, rounds int
 }
 
 // measurer returns a function that brings cases up to a number of rounds, in the order given.
-// It passes over the cases that none of the files' runs has, such as a stored baseline's.
+// It passes over the cases that none of the files has, such as a stored baseline's.
 func (w *Workflow) measurer(ctx context.Context, files ...*ResultFile) func(cases []*record.Case, rounds int) error {
-	var runs []*runner.Run
+	taskOf := map[*record.Case]*runner.Task{}
 	for _, file := range files {
-		runs = append(runs, file.run)
+		for _, task := range file.tasks() {
+			taskOf[task.Record] = task
+		}
 	}
-	taskOf := tasksByRecord(runs...)
 	return func(cases []*record.Case, rounds int) error {
 		var tasks []*runner.Task
 		for _, c := range cases {

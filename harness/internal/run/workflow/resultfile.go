@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"clsuite/harness/internal/bench/plan"
+	"clsuite/harness/internal/bench/snapshot"
 	"clsuite/harness/internal/fileio/atomicfile"
 	"clsuite/harness/internal/record"
 	"clsuite/harness/internal/run/runner"
@@ -19,6 +21,10 @@ const ResultsFolder = "results"
 // A ResultFile is where a run is saved as it goes.
 type ResultFile struct {
 	run *runner.Run
+	// kernels is the archive from which the run can be replayed. A check has none.
+	kernels []byte
+	// replay is set if a baseline's kernels are measured beside the run's.
+	replay *replay
 	// path is "" for a run that is not kept.
 	path string
 	// unsaved is set while the file lacks a round.
@@ -61,7 +67,15 @@ func (w *Workflow) newResultFile(run *runner.Run, path string, keep bool) (*Resu
 	if target := atomicfile.Target(path); w.Host.Presence.Announce(filepath.Dir(target), filepath.Base(target)) {
 		return nil, fmt.Errorf("cannot write the result to %s: another run is writing to it", path)
 	}
-	return &ResultFile{run: run, path: path}, nil
+	if run.Untimed {
+		return &ResultFile{run: run, path: path}, nil
+	}
+	cases := make([]plan.Case, len(run.Tasks))
+	for i, task := range run.Tasks {
+		cases[i] = task.Plan
+	}
+	kernels, err := snapshot.Pack(cases)
+	return &ResultFile{run: run, path: path, kernels: kernels}, err
 }
 
 // newResultPath has a random part, which keeps apart two runs that start in the same second.
@@ -86,7 +100,7 @@ func (f *ResultFile) save() {
 		return
 	}
 	start := time.Now()
-	f.err = f.run.Result().Write(f.path)
+	f.err = f.Result().Write(f.path)
 	f.unsaved, f.last.ended, f.last.took = f.err != nil, time.Now(), time.Since(start)
 	if info, err := os.Stat(f.path); err == nil {
 		f.last.bytes = info.Size()
@@ -109,7 +123,21 @@ func (w *Workflow) Close(f *ResultFile) error {
 }
 
 // Result returns what has been measured so far.
-func (f *ResultFile) Result() *record.Result { return f.run.Result() }
+func (f *ResultFile) Result() *record.Result {
+	result := f.run.Result()
+	if result.Kernels = f.kernels; f.replay != nil {
+		result.Replay = f.replay.record()
+	}
+	return result
+}
+
+// tasks returns all whose rounds the file keeps.
+func (f *ResultFile) tasks() []*runner.Task {
+	if f.replay == nil {
+		return f.run.Tasks
+	}
+	return f.replay.inTurn(f.run.Tasks)
+}
 
 // SameFile reports whether two paths lead to one file that exists.
 func SameFile(a, b string) bool {

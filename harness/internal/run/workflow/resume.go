@@ -18,6 +18,11 @@ func (w *Workflow) Resume(ctx context.Context, was *record.Result, path string, 
 	if err == nil {
 		err = run.Resume(ctx, was)
 	}
+	if err == nil && len(was.Device.Libraries) > 0 {
+		if change := runtimeChange(was, run.Result()); change != "" {
+			err = errors.New(change)
+		}
+	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot resume %s: %w", path, err)
 	}

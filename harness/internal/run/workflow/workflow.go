@@ -132,6 +132,11 @@ func (w *Workflow) newRun(ctx context.Context, r *Request, device record.Device,
 	if err := w.applyTuned(&r.Settings, device, cases); err != nil {
 		return nil, err
 	}
+	if r.Settings.Untimed = r.Untimed; r.Untimed {
+		device.Libraries = nil
+	} else {
+		device.Libraries = withHashes(device.Libraries)
+	}
 	run := w.Host.NewRun(device, r.Settings, cases)
 	run.Untimed, run.Labels = r.Untimed, r.Labels
 	if strings.TrimSpace(r.SaveTo) == "" {

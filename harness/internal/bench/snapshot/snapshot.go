@@ -1,0 +1,133 @@
+// Package snapshot keeps planned cases in an archive, from which they can be run again once their
+// benchmarks have changed.
+//
+// The archive is a gzipped tar file. It holds cases.json, and for each benchmark its manifest and each
+// variant's program, with the includes written out.
+package snapshot
+
+import (
+	"archive/tar"
+	"bytes"
+	"cmp"
+	"compress/gzip"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+
+	"clsuite/harness/internal/bench/manifest"
+	"clsuite/harness/internal/bench/plan"
+	"clsuite/harness/internal/fileio/tarfile"
+	"clsuite/harness/internal/record"
+	"clsuite/internal/format/tomlfile"
+)
+
+const (
+	indexName = "cases.json"
+	// maxBytes is below the limit for any archive, because this one is unpacked into memory.
+	maxBytes = 256 << 20
+)
+
+// includeLine matches an include that was left to the compiler, which would read today's file.
+var includeLine = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*include\b`)
+
+// An entry is a case before a host driver has fitted it to the device.
+type entry struct {
+	Params       record.Values `json:"params"`
+	Defines      record.Values `json:"defines"`
+	Pinned       []string      `json:"pinned,omitempty"`
+	SourceSHA256 string        `json:"source_sha256"`
+}
+
+func manifestName(c plan.Case) string { return path.Join(c.Benchmark, manifest.FileName) }
+func programName(c plan.Case) string  { return path.Join(c.Benchmark, c.Variant+".cl") }
+
+// Pack returns the archive of some cases.
+func Pack(cases []plan.Case) ([]byte, error) {
+	files, index := map[string]string{}, map[string]entry{}
+	for _, c := range cases {
+		files[manifestName(c)], files[programName(c)] = c.Of.Origin.Text, c.Source.Text
+		index[c.ID] = entry{c.Params, c.Defines, c.Pinned, c.SourceSHA256}
+	}
+	listed, err := json.Marshal(index)
+	files[indexName] = string(listed)
+
+	var packed bytes.Buffer
+	stream := gzip.NewWriter(&packed)
+	archive := tar.NewWriter(stream)
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		err = cmp.Or(err, archive.WriteHeader(&tar.Header{Name: name, Mode: 0o644, Size: int64(len(files[name]))}))
+		_, writeErr := io.WriteString(archive, files[name])
+		err = cmp.Or(err, writeErr)
+	}
+	err = cmp.Or(err, archive.Close(), stream.Close())
+	return packed.Bytes(), err
+}
+
+// A Snapshot is an unpacked archive. Nothing of it is written to disk.
+type Snapshot struct {
+	files     map[string]string
+	index     map[string]entry
+	manifests map[string]*manifest.Manifest
+}
+
+// Unpack reads an archive.
+func Unpack(ctx context.Context, packed []byte) (*Snapshot, error) {
+	s := &Snapshot{files: map[string]string{}, manifests: map[string]*manifest.Manifest{}}
+	room := int64(maxBytes)
+	err := tarfile.Walk(ctx, bytes.NewReader(packed), func(name string, contents io.Reader) error {
+		text, err := io.ReadAll(io.LimitReader(contents, room+1))
+		if room -= int64(len(text)); room < 0 {
+			return fmt.Errorf("it is past the limit of %d MiB unpacked", maxBytes>>20)
+		}
+		s.files[name] = string(text)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	if err := json.Unmarshal([]byte(s.files[indexName]), &s.index); err != nil {
+		return nil, fmt.Errorf("%s: %w", indexName, err)
+	}
+	return s, nil
+}
+
+// Restore returns today's case with the manifest, the program and the defines that it had then. The
+// host driver and the data files are today's, since no archive holds them.
+func (s *Snapshot) Restore(today plan.Case) (plan.Case, error) {
+	was, listed := s.index[today.ID]
+	program, kept := s.files[programName(today)]
+	if !listed || !kept {
+		return plan.Case{}, errors.New("the baseline does not hold its kernels")
+	}
+	if includeLine.MatchString(program) {
+		return plan.Case{}, errors.New("its kernel includes a file that the baseline does not hold")
+	}
+	m, err := s.manifest(today)
+	if err = cmp.Or(err, manifest.CheckValues(was.Params), manifest.CheckValues(was.Defines)); err != nil {
+		return plan.Case{}, fmt.Errorf("the baseline's manifest cannot be used: %w", err)
+	}
+	if m.HasRecipe() != today.Of.HasRecipe() {
+		return plan.Case{}, errors.New("the host driver has changed")
+	}
+	c := today
+	c.Of = &manifest.Benchmark{Manifest: m, Dir: today.Of.Dir}
+	c.Source = manifest.Source{Text: program, SHA256: was.SourceSHA256}
+	c.Params, c.Defines, c.Pinned, c.SourceSHA256 = was.Params, was.Defines, was.Pinned, was.SourceSHA256
+	c.Warnings, c.WarningCodes = nil, nil
+	return c, nil
+}
+
+// manifest parses a benchmark's once. It takes the place of today's, beside which the data files lie.
+func (s *Snapshot) manifest(today plan.Case) (m *manifest.Manifest, err error) {
+	name := manifestName(today)
+	if s.manifests[name] == nil {
+		s.manifests[name], err = manifest.Parse(tomlfile.File{Name: today.Of.Origin.Name, Text: s.files[name]})
+	}
+	return s.manifests[name], err
+}
