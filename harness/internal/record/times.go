@@ -26,13 +26,6 @@ func (s *Samples) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-// The timing methods.
-const (
-	Events      = "events"
-	GatedEvents = "gated-events"
-	WallClock   = "wall-clock"
-)
-
 // ByWallClock reports whether the case's time includes the cost of launching, as no event time does.
 func (c *Case) ByWallClock() bool { return c.TimingMethod == WallClock }
 
