@@ -93,6 +93,18 @@ type Round struct {
 	SaveTo string
 }
 
+// Recode returns the round with code applied to each text that may hold a path. JSON would replace
+// the bytes in those that are not UTF-8.
+func (r *Round) Recode(code func(string) string) *Round {
+	r = new(*r)
+	r.Folder, r.SaveTo, r.BuildOptions = code(r.Folder), code(r.SaveTo), code(r.BuildOptions)
+	if r.Recipe != nil {
+		r.Recipe = &tomlfile.File{Name: code(r.Recipe.Name), Text: r.Recipe.Text}
+	}
+	r.Params = r.Params.Recode(code)
+	return r
+}
+
 // A Fit holds the limits that a host driver is told, where the device's own proved too high.
 type Fit struct {
 	// MaxGroupSize is 0 for the device's.

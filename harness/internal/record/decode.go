@@ -9,6 +9,8 @@ import (
 	"io"
 	"reflect"
 	"slices"
+
+	"clsuite/internal/format/rawtext"
 )
 
 func decode(text io.Reader) (*Result, error) {
@@ -48,7 +50,7 @@ func decode(text io.Reader) (*Result, error) {
 	if err := result.Replay.accept(); err != nil {
 		return nil, err
 	}
-	return &result, nil
+	return result.recode(rawtext.Unquote), nil
 }
 
 func decodeCases(list json.RawMessage) ([]*Case, error) {

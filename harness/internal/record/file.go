@@ -8,13 +8,14 @@ import (
 
 	"clsuite/harness/internal/fileio/atomicfile"
 	"clsuite/internal/format/charset"
+	"clsuite/internal/format/rawtext"
 )
 
 const maxFileBytes = 1 << 30
 
 // Encode returns the result as JSON.
 func (r *Result) Encode() ([]byte, error) {
-	data, err := json.MarshalIndent(r, "", " ")
+	data, err := json.MarshalIndent(r.recode(rawtext.Quote), "", " ")
 	return append(data, '\n'), err
 }
 

@@ -12,7 +12,7 @@ import (
 // remember caches a driver's computation under everything that decides it: the program itself,
 // the parameters and the dataset's files.
 func (r *round) remember(name string, compute func() []byte) []byte {
-	defer r.phases.During(fmt.Sprintf("in the host driver, computing or loading %q", name))()
+	defer r.phases.During("in the host driver, computing or loading an input or a reference")()
 	executable, err := os.Executable()
 	if err != nil {
 		return compute()

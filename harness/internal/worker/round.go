@@ -19,6 +19,7 @@ import (
 	"clsuite/harness/internal/worker/check"
 	"clsuite/harness/internal/worker/execute"
 	"clsuite/harness/internal/worker/phase"
+	"clsuite/internal/format/rawtext"
 )
 
 // teardownLimit is how long a driver gets to release a context.
@@ -76,6 +77,7 @@ func (r *round) reply(err error) protocol.Reply {
 	default:
 		c.Status, c.Message = record.Error, err.Error()
 	}
+	reply.Refusal, c.Message, c.Params = rawtext.Show(reply.Refusal), rawtext.Show(c.Message), c.Params.Recode(rawtext.Quote)
 	return reply
 }
 

@@ -16,6 +16,7 @@ import (
 	"clsuite/harness/internal/record"
 	"clsuite/harness/internal/worker/execute"
 	"clsuite/harness/internal/worker/phase"
+	"clsuite/internal/format/rawtext"
 )
 
 // Serve answers the request on stdin. It ends the process if stdin closes first, so that a worker
@@ -50,7 +51,7 @@ func Serve(drivers map[string]harness.Driver, stdin io.Reader, stdout io.Writer)
 	if request.Round == nil {
 		send(listDevices(request.Try))
 	} else {
-		(&round{Round: request.Round, driver: drivers[request.Round.Benchmark], phases: phases, send: send}).serve()
+		(&round{Round: request.Round.Recode(rawtext.Unquote), driver: drivers[request.Round.Benchmark], phases: phases, send: send}).serve()
 	}
 	sending.Lock()
 	defer sending.Unlock()

@@ -37,12 +37,21 @@ var runTraits = []trait[*record.Result]{
 	{"build options", func(r *record.Result) string { return r.Settings.BuildOpts }},
 	{"tuned file", func(r *record.Result) string { return r.Settings.Tuned }},
 	{"benchmark folders", func(r *record.Result) string { return strings.Join(r.Settings.Benchmarks, " ") }},
+	{"checks", checkedExecutions},
 	{"environment", func(r *record.Result) string { return strings.Join(r.Settings.Env, " ") }},
 }
 
 var caseTraits = []trait[*record.Case]{
 	{"sources", func(c *record.Case) string { return fmt.Sprintf("%.12s", c.SourceSHA256) }},
 	{"timing method", func(c *record.Case) string { return c.TimingMethod }},
+}
+
+// checkedExecutions matters to times, because poisoning and checking around a sample touch the cache.
+func checkedExecutions(r *record.Result) string {
+	if slices.ContainsFunc(r.Cases, func(c *record.Case) bool { return c.Status == record.Pass && c.Check.Executions == 0 }) {
+		return "first and last execution"
+	}
+	return "every execution"
 }
 
 func positive(count int) string {

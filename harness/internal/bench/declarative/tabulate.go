@@ -35,6 +35,7 @@ func (d *driver) tabulate(at key, text manifest.Expression, t scalar.Type, count
 		}
 	}
 	return d.job.Remember(hex.EncodeToString(inputs.Sum(nil)), func() []byte {
+		defer d.job.During(fmt.Sprintf("evaluating the expression %v on the host, before any kernel ran", at))()
 		for _, name := range used {
 			if b := d.buffers[name]; b != nil {
 				scope[name] = b.widened()

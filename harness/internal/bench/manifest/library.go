@@ -24,6 +24,8 @@ type Library struct {
 	builtin    fs.FS
 	roots      []string
 	benchmarks map[string]*Benchmark
+	// headerFolders are where the compiler would look for an include that the library lacks.
+	headerFolders []string
 }
 
 // A Benchmark is a manifest and the place it came from.

@@ -89,6 +89,29 @@ func (l *Library) resolve(name string, from location) (location, bool) {
 	return location{}, false
 }
 
+var includeOption = regexp.MustCompile(`(?:^|\s)-I\s*(?:"([^"]*)"|'([^']*)'|(\S+))`)
+
+// SearchLike makes sources take in the headers that a compiler would find with these build options,
+// so that their hashes cover those too.
+func (l *Library) SearchLike(buildOptions string) {
+	l.headerFolders = nil
+	for _, match := range includeOption.FindAllStringSubmatch(buildOptions, -1) {
+		l.headerFolders = append(l.headerFolders, match[1]+match[2]+match[3])
+	}
+	// PoCL and others search the working folder unasked.
+	l.headerFolders = append(l.headerFolders, ".")
+}
+
+func (l *Library) resolveInclude(name string, from location) (location, bool) {
+	file, found := l.resolve(name, from)
+	for _, folder := range l.headerFolders {
+		if disk, err := filepath.Abs(filepath.Join(folder, name)); !found && err == nil {
+			file, found = l.resolve(disk, from)
+		}
+	}
+	return file, found
+}
+
 type expander struct {
 	library *Library
 	text    strings.Builder
@@ -134,7 +157,7 @@ func (e *expander) writeLines(file location, text string) error {
 		isCode := !inComment
 		inComment = endsInComment(line, inComment)
 		if match := includeLine.FindStringSubmatch(line); match != nil && isCode {
-			if included, found := e.library.resolve(match[1]+match[2], file); found {
+			if included, found := e.library.resolveInclude(match[1]+match[2], file); found {
 				if err := e.expand(included); err != nil {
 					return err
 				}

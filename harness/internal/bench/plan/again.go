@@ -20,3 +20,17 @@ func Again(library *manifest.Library, device record.Device, was *record.Case, de
 	}
 	return cases[0], nil
 }
+
+// Portable returns the case with the benchmark's portable variant, if that is another one.
+func (c Case) Portable(device record.Device, defines record.Values) (Case, bool) {
+	const variant = "portable"
+	if _, offered := c.Of.Variants[variant]; !offered || c.Variant == variant {
+		return Case{}, false
+	}
+	source, err := c.Of.Source(variant)
+	data := dataset{name: c.Dataset, givenPath: c.DatasetPath, folder: c.Folder, set: c.Set, own: c.Params}
+	portable := Selection{Defines: defines}.newCase(c.Of, variant, source, data, c.Overrides, device)
+	portable.Worker, portable.Trial = c.Worker, c.Trial
+	portable.AdoptWarnings(&c.Case)
+	return portable, err == nil
+}

@@ -27,7 +27,9 @@ type Schedule struct {
 // the same one.
 func Interleave(ctx context.Context, tasks []*Task, s Schedule) error {
 	order := slices.Clone(tasks)
-	for round := 1; round <= s.Rounds; round++ {
+	// A task that changes its timing method loses its earlier rounds, and needs more turns.
+	for turn := 1; slices.ContainsFunc(tasks, func(t *Task) bool { return t.Wants(s.Rounds) }); turn++ {
+		round := min(turn, s.Rounds)
 		idle := func(t *Task) bool { return !t.Wants(round) }
 		for batch := range slices.Chunk(slices.DeleteFunc(slices.Clone(order), idle), max(1, s.Jobs)) {
 			// A task may have had its round in lock-step with an earlier one.

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"clsuite/harness/internal/protocol"
+	"clsuite/internal/format/rawtext"
 )
 
 const (
@@ -118,7 +119,9 @@ func start(ctx context.Context, program string, request protocol.Request, env []
 	if err != nil {
 		return nil, err
 	}
-	request.Marker = rand.Text()
+	if request.Marker = rand.Text(); request.Round != nil {
+		request.Round = request.Round.Recode(rawtext.Quote)
+	}
 	cmd := exec.CommandContext(ctx, cmp.Or(program, executable), protocol.Command)
 	p := &process{cmd: cmd, replies: make(chan protocol.Reply, mostReplies), ended: make(chan struct{})}
 	// The last setting of a variable holds, so the user can turn pinning off.

@@ -33,11 +33,16 @@ func (h *Host) NewRun(device record.Device, settings record.Settings, cases []pl
 		Host: describeHost(), Settings: settings, Device: device,
 	}}
 	for _, c := range cases {
-		found := c.Case
-		found.Warnings, found.Rounds = append([]string{}, c.Warnings...), []record.Round{}
+		found := unmeasured(c)
 		run.Tasks = append(run.Tasks, &Task{Plan: c, Record: &found, run: run})
 	}
 	return run
+}
+
+func unmeasured(c plan.Case) record.Case {
+	found := c.Case
+	found.Warnings, found.Rounds = append([]string{}, c.Warnings...), []record.Round{}
+	return found
 }
 
 // Result returns what has been measured so far. Cases that have had no round yet are only in its plan.

@@ -13,6 +13,7 @@ import (
 	"clsuite/harness/internal/bench/plan"
 	"clsuite/harness/internal/protocol"
 	"clsuite/harness/internal/record"
+	"clsuite/internal/format/rawtext"
 )
 
 // A Task is one case of a run, and what its rounds have found.
@@ -21,6 +22,8 @@ type Task struct {
 	Record *record.Case
 	// Shared is set once another process has used the device during a timed round.
 	Shared bool
+	// MayFallBack lets the portable variant take the place of one that cannot be built.
+	MayFallBack bool
 
 	run     *Run
 	partner *Task
@@ -70,6 +73,8 @@ func (t *Task) round(ctx context.Context, to link) error {
 		return fmt.Errorf("%s: %s", t.Plan.ID, got.Refusal)
 	case t.inherited && t.inputDiffers(got.Case):
 		return t.errInputChanged()
+	case got.Case.Status == record.BuildError && t.fallBack(got.Case.Message):
+		return t.round(ctx, link{})
 	case t.run.header.Device.Simulated():
 		t.absorb(withFindings(got.Case, got.stderr, t.Plan.Source.Text))
 	default:
@@ -79,6 +84,19 @@ func (t *Task) round(ctx context.Context, to link) error {
 		t.Record.Warn(record.Teardown, "the driver "+got.cutShort+" while releasing the device, after a round that was complete")
 	}
 	return nil
+}
+
+// fallBack makes the task one of the portable variant, if it may, and keeps the compiler's failure.
+func (t *Task) fallBack(failure string) bool {
+	if !t.MayFallBack || len(t.Record.Rounds) > 0 {
+		return false
+	}
+	portable, found := t.Plan.Portable(t.run.header.Device, t.run.header.Settings.Defines)
+	if found {
+		portable.Warn(record.VariantFallback, fmt.Sprintf("the variant %s cannot be built, so %s runs in its place:\n%s", t.Plan.Variant, portable.Variant, failure))
+		t.Plan, *t.Record = portable, unmeasured(portable)
+	}
+	return found
 }
 
 func (t *Task) request() *protocol.Round {
@@ -107,7 +125,7 @@ func (t *Task) absorb(found record.Case) {
 	c := t.Record
 	t.inherited = false
 	if len(c.Rounds) == 0 {
-		c.InputSHA256, c.Params, c.Defines, c.Work = found.InputSHA256, found.Params, found.Defines, found.Work
+		c.InputSHA256, c.Params, c.Defines, c.Work = found.InputSHA256, found.Params.Recode(rawtext.Unquote), found.Defines, found.Work
 		c.LaunchesSHA256 = found.LaunchesSHA256
 	}
 	c.AdoptWarnings(&found)
@@ -120,6 +138,10 @@ func (t *Task) absorb(found record.Case) {
 	if found.Status != record.Pass {
 		t.end(found.Status, found.Message)
 		return
+	}
+	if found.TimingMethod != c.TimingMethod {
+		// Times by different methods are not alike, and the later rounds keep to this one.
+		c.Stages, c.Rounds = nil, []record.Round{}
 	}
 	if len(c.Stages) == 0 {
 		c.Stages = found.Stages

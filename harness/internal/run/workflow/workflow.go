@@ -89,6 +89,9 @@ func (w *Workflow) Start(ctx context.Context, r *Request) (*ResultFile, error) {
 	if err != nil {
 		return nil, err
 	}
+	for _, task := range run.Tasks {
+		task.MayFallBack = r.Selection.Variant == ""
+	}
 	return w.newResultFile(run, r.Output, !r.Untimed)
 }
 
@@ -100,6 +103,7 @@ func (w *Workflow) survey(ctx context.Context, r *Request, preferred string) (*m
 		return nil, record.Device{}, err
 	}
 	r.Settings.Benchmarks = library.Roots()
+	library.SearchLike(r.Settings.BuildOpts)
 	listing, err := runner.Devices(ctx, r.Settings.Env)
 	if err == nil && r.Settings.Device == "" {
 		err = listing.TryDefault(ctx, r.Settings.Env)
