@@ -37,3 +37,27 @@ apt_get() {
   ((EUID == 0)) || as_root=(sudo)
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -y -qq "$@"
 }
+
+install_test_packages() {
+  install_packages ocl-icd-libopencl1 pocl-opencl-icd oclgrind gcc libc6-dev opencl-c-headers
+}
+
+# Ubuntu has Chromium only as a snap. Without a browser, the tests of the HTML report skip.
+install_browser() {
+  if ! grep -qs '^ID=ubuntu' /etc/os-release; then
+    install_packages chromium
+  fi
+}
+
+install_lint_packages() {
+  install_packages shellcheck cppcheck flake8 mypy
+}
+
+# Builds golangci-lint into GOPATH, unless its version is on the PATH, which gains that folder.
+install_golangci_lint() {
+  local version=2.15.0
+  PATH=$(go env GOPATH)/bin:$PATH
+  if [[ $(golangci-lint version --short 2>/dev/null) != "$version" ]]; then
+    CGO_ENABLED=0 go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$version"
+  fi
+}

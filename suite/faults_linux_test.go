@@ -12,7 +12,7 @@ import (
 
 const (
 	runQuickly = "suite run faults --cache warm --rounds 1 "
-	runRight   = runQuickly + "--variant right "
+	runRight   = runQuickly + "--variant right --patience 0 "
 )
 
 // stuck starts a run whose first case has passed, and whose second is inside an endless kernel.

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"strings"
 	"testing"
@@ -16,12 +18,41 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"suite": main}) }
+func TestMain(m *testing.M) {
+	// A cache flush grows with the cache that PoCL learns from hwloc. With a server's 300 MiB it is
+	// most of a round's cost, so hwloc describes a small machine.
+	topology := fmt.Sprintf("numa:1(memory=8GiB) l3:1(size=16MiB) l2:%d(size=1MiB) core:1 pu:1", runtime.NumCPU())
+	if err := os.Setenv("HWLOC_SYNTHETIC", topology); err != nil {
+		log.Fatal(err)
+	}
+	testscript.Main(m, map[string]func(){"suite": main})
+}
+
+// scripts returns the scripts to run. The short list still times kernels and catches wrong answers.
+func scripts(t *testing.T) (files []string) {
+	if testing.Short() {
+		for _, name := range []string{"checks", "compare_files", "completion", "includes", "run", "slips", "usage"} {
+			files = append(files, "testdata/"+name+".txtar")
+		}
+		return files
+	}
+	files, err := filepath.Glob("testdata/*.txtar")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return files
+}
+
+func skipIfShort(t *testing.T) {
+	if testing.Short() {
+		t.Skip("only the full tests run this")
+	}
+}
 
 // TestScripts runs testdata/*.txtar, which read like a terminal.
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
-		Dir: "testdata",
+		Files: scripts(t),
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits":   exits,
 			"mirror":  mirror,

@@ -22,6 +22,7 @@ type desk struct {
 }
 
 func newDesk(t *testing.T) *desk {
+	skipIfShort(t)
 	t.Parallel()
 	d := &desk{T: t, dir: t.TempDir(), env: []string{"TMPDIR=" + t.TempDir(), "SUITE_CACHE=" + t.TempDir()}}
 	d.must(os.CopyFS(d.path("faults"), os.DirFS("testdata/faults")))

@@ -15,6 +15,7 @@ var block = regexp.MustCompile("(?s)(?:`([\\w./]+)`:\n\n)?```(sh|c|toml)\n(.*?)`
 
 // TestTutorial follows the tutorial in an empty folder, with no Go on the PATH.
 func TestTutorial(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	page, err := os.ReadFile("../docs/tutorial.md")
 	if err != nil {

@@ -11,6 +11,7 @@ import (
 // Parboil's datasets folder.
 func RealDataset(t testing.TB, name string) string {
 	t.Helper()
+	skipIfShort(t)
 	root := os.Getenv("SUITE_TEST_DATASETS")
 	if root == "" {
 		t.Skip("SUITE_TEST_DATASETS is not set")

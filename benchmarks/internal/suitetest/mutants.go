@@ -16,7 +16,7 @@ func (m Mutants) Wrong(t *testing.T, args ...string) {
 	cache := []string{"SUITE_CACHE=" + t.TempDir()}
 	for name, edit := range m {
 		t.Run(name, func(t *testing.T) {
-			outcome := Command(t, cache, "run", slices.Concat([]string{"--rounds", "1", "--cache", "warm", "--patience", "0", "--benchmarks", Edited(t, edit)}, args)...)
+			outcome := Command(t, cache, "run", slices.Concat([]string{"--benchmarks", Edited(t, edit)}, args)...)
 			if outcome.Exit != 1 || len(outcome.Cases) != 1 || outcome.Cases[0].Status != "wrong" {
 				t.Fatalf("got %+v, want one wrong case", outcome)
 			}

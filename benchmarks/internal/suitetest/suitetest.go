@@ -1,6 +1,7 @@
 // Package suitetest tests one benchmark through the real commands, on real OpenCL runtimes.
 //
-// The helpers take flags of "suite run", and start from one round on the small dataset.
+// The helpers take flags of "suite run", and start from one round on the small dataset. Under
+// "go test -short" they skip the test, all but Conforms.
 package suitetest
 
 import (
@@ -69,6 +70,23 @@ type Outcome struct {
 // Command runs "suite COMMAND BENCHMARK --json ARGS…" with extra K=V pairs in its environment.
 func Command(t testing.TB, env []string, command string, args ...string) Outcome {
 	t.Helper()
+	skipIfShort(t)
+	// The times are of no use, so a run neither flushes caches nor waits out host noise.
+	if command == "run" {
+		args = append([]string{"--rounds", "1", "--cache", "warm", "--patience", "0"}, args...)
+	}
+	return execute(t, env, command, args...)
+}
+
+func skipIfShort(t testing.TB) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("only the full tests run this")
+	}
+}
+
+func execute(t testing.TB, env []string, command string, args ...string) Outcome {
+	t.Helper()
 	folder := ownFolder(t)
 	self, err := os.Executable()
 	must(t, err)
@@ -89,10 +107,10 @@ func Command(t testing.TB, env []string, command string, args ...string) Outcome
 	return outcome
 }
 
-// Run runs one round. Its times are of no use, so it neither flushes caches nor waits for quiet cores.
+// Run runs one round.
 func Run(t testing.TB, args ...string) Outcome {
 	t.Helper()
-	return Command(t, nil, "run", append([]string{"--rounds", "1", "--cache", "warm", "--patience", "0"}, args...)...)
+	return Command(t, nil, "run", args...)
 }
 
 // Passes requires every case to give the right answer, and the kernels to build without a warning.
@@ -133,9 +151,13 @@ func (o Outcome) nothingFails(t testing.TB) {
 
 // Conforms runs what every benchmark must pass: "suite check" on all variants, its edges again
 // with work-groups of at most 64, and portable under Oclgrind. A case may be skipped only if it
-// is skipped without those limits too.
+// is skipped without those limits too. Under -short, it checks each variant on the plain case.
 func Conforms(t *testing.T) {
 	t.Helper()
+	if testing.Short() {
+		execute(t, nil, "check", "--case", "*/small").nothingFails(t)
+		return
+	}
 	plain := Command(t, nil, "check")
 	plain.nothingFails(t)
 	for name, limited := range map[string]Outcome{

@@ -19,6 +19,9 @@ type browser struct {
 }
 
 func newBrowser(t *testing.T) browser {
+	if testing.Short() {
+		t.Skip("only the full tests start a browser")
+	}
 	names := []string{"chromium", "chromium-browser", "google-chrome"}
 	found := slices.IndexFunc(names, func(name string) bool { _, err := exec.LookPath(name); return err == nil })
 	if found < 0 {
