@@ -13,6 +13,15 @@
 #endif
 #define VECTORS (VOXELS / WIDTH)
 
+// Returns the angle's distance from the nearest whole turn, exactly, below 2^22 turns. Adding
+// 1.5 * 2^23 rounds, far faster than PoCL's rint. It is taken away as an integer, since
+// -cl-fast-relaxed-math would cancel a float's subtraction against the addition.
+float16 fraction_of_turn(float16 turns)
+{
+    const float rounder = 0x1.8p23f;
+    return turns - convert_float16(as_int16(turns + rounder) - as_int(rounder));
+}
+
 kernel void sum_samples(global const float *restrict k, global const float *restrict phi, uint samples,
                         global const float *restrict voxels, uint n, global float *restrict q)
 {

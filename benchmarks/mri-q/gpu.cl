@@ -13,9 +13,10 @@
 #endif
 #define TEAMS (WGS / TEAM)
 
-// rint would take a turn of the special-function units. Adding 1.5 * 2^23 and taking it away rounds
-// too, below 2^22, but only in PTX is it safe from -cl-fast-relaxed-math, which cancels the two.
-float fraction_by_adders(float turns)
+// Returns the angle's distance from the nearest whole turn, exactly, below 2^22 turns. rint would
+// occupy the special-function units. Adding 1.5 * 2^23 and taking it away rounds too, and PTX keeps
+// -cl-fast-relaxed-math from cancelling the two.
+float fraction_of_turn(float turns)
 {
 #ifdef NVIDIA_SM
     const float rounder = 0x1.8p23f;
@@ -24,7 +25,7 @@ float fraction_by_adders(float turns)
     asm("sub.rn.f32 %0, %1, %2;" : "=f"(whole) : "f"(shifted), "f"(rounder));
     return turns - whole;
 #else
-    return fraction_of_turn(turns);
+    return turns - rint(turns);
 #endif
 }
 
@@ -69,7 +70,7 @@ void sum_samples(global const float *restrict k, global const float *restrict ph
             const float4 s = staged[team * TEAM + j];
 #pragma unroll
             for (int v = 0; v < VOXELS; v++) {
-                const float r = fraction_by_adders(s.x * at[v].x + s.y * at[v].y + s.z * at[v].z);
+                const float r = fraction_of_turn(s.x * at[v].x + s.y * at[v].y + s.z * at[v].z);
                 sums[v] += s.w * (v < BY_POLYNOMIAL ? phasor_by_polynomial(r) : phasor_by_hardware(r));
             }
         }

@@ -17,7 +17,7 @@ func mutants() suitetest.Mutants {
 			File: "cpu.cl", Old: fmt.Sprintf(sums, cosine, sine),
 			New: fmt.Sprintf(sums, suitetest.TenBits(cosine, "16"), suitetest.TenBits(sine, "16")),
 		},
-		"pi is 3.1416":            {File: "turns.cl", Old: "return turns - rint(turns);", New: "return (turns - rint(turns)) * (3.1416f / M_PI_F);"},
+		"pi is 3.1416":            {File: "cpu.cl", Old: "r = fraction_of_turn(", New: "r = (3.1416f / M_PI_F) * fraction_of_turn("},
 		"the last sample is lost": {File: "cpu.cl", Old: "j < samples;", New: "j < samples - 1;"},
 	}
 }

@@ -1,9 +1,6 @@
 // The sine and cosine of an angle given in turns, by additions and products alone.
 // The includer defines REAL as float or as a vector of floats.
 
-// Returns the angle's distance from the nearest whole turn, exactly.
-REAL fraction_of_turn(REAL turns) { return turns - rint(turns); }
-
 // Minimax polynomials for r in [-1/2, 1/2]. With rounding, each errs by less than 2^-20.
 REAL sine_of_turn(REAL r)
 {
