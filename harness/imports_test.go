@@ -1,0 +1,101 @@
+package harness_test
+
+import (
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+)
+
+const internal = "harness/internal/"
+
+// mayImport returns, for each folder, the other folders of the module that its packages may import.
+// A package goes by the longest of these folders that holds it. Data goes one way: manifest, case,
+// worker, record, analysis, output.
+func mayImport() map[string][]string {
+	const (
+		analysis, bench, device, fileio = internal + "analysis", internal + "bench", internal + "device", internal + "fileio"
+		output, parboil, protocol       = internal + "output", internal + "parboil", internal + "protocol"
+		record, run, worker             = internal + "record", internal + "run", internal + "worker"
+		api, verify, suitetest          = "harness", "harness/verify", "benchmarks/internal/suitetest"
+	)
+	return map[string][]string{
+		"internal": {},
+		"datasets": {"internal"},
+		verify:     {"datasets"},
+		fileio:     {},
+		record:     {"internal", fileio},
+		parboil:    {"internal", "datasets", fileio},
+		analysis:   {record},
+		output:     {record, analysis},
+		bench:      {"internal", "datasets", verify, fileio, record, parboil, analysis + "/tuning"},
+		api:        {"datasets", verify, record, bench + "/job"},
+		device:     {"internal", record},
+		protocol:   {"internal", record, worker + "/hostnoise"},
+		worker:     {"internal", "datasets", api, verify, fileio, record, parboil + "/layout", bench, device, protocol},
+		run:        {"internal", fileio, record, parboil, bench, analysis, protocol, worker + "/hostnoise"},
+
+		"harness/cli":        {"internal", api, fileio, record, parboil, bench, analysis, output, protocol, run, worker},
+		internal + "release": {record, bench},
+		"benchmarks":         {"datasets", api, verify},
+		suitetest:            {"datasets", api, "harness/cli"},
+		"suite":              {"benchmarks", "harness/cli"},
+		"scripts":            {"internal"},
+	}
+}
+
+// mustNotReach returns what the packages of a folder may not depend on, even through others.
+func mustNotReach() map[string][]string {
+	const flags, libraries, processes = "github.com/spf13/pflag", "github.com/ebitengine/purego", "os/exec"
+	return map[string][]string{
+		internal + "record":   {flags, libraries, processes},
+		internal + "analysis": {flags, libraries, processes},
+		internal + "output":   {flags, libraries, processes},
+		internal + "bench":    {flags, libraries},
+		internal + "worker":   {flags},
+		// A fault in an OpenCL driver must cost a worker, and never the parent.
+		internal + "run": {flags, "clsuite/" + internal + "device/opencl"},
+	}
+}
+
+func within(path, folder string) bool { return strings.HasPrefix(path+"/", folder+"/") }
+
+// layerOf returns the folder whose rules a package follows, or "". The API's does not extend to
+// the folders below it, so that a new one needs rules of its own.
+func layerOf(path string) (layer string) {
+	for folder := range mayImport() {
+		if within(path, folder) && len(folder) > len(layer) && (folder != "harness" || path == folder) {
+			layer = folder
+		}
+	}
+	return layer
+}
+
+func TestImportsRunOneWay(t *testing.T) {
+	list := exec.Command("go", "list", "-f", `{{.ImportPath}};{{join .Imports " "}};{{join .Deps " "}}`, "clsuite/...")
+	listing, err := list.Output()
+	if err != nil || len(listing) == 0 {
+		t.Fatalf("go list: %v", err)
+	}
+	for line := range strings.Lines(string(listing)) {
+		fields := strings.Split(line, ";")
+		path := strings.TrimPrefix(fields[0], "clsuite/")
+		layer := layerOf(path)
+		if layer == "" {
+			t.Errorf("%s is in no layer: add its folder to mayImport", path)
+			continue
+		}
+		for imported := range strings.FieldsSeq(fields[1]) {
+			imported, ours := strings.CutPrefix(imported, "clsuite/")
+			allows := func(folder string) bool { return folder == imported || folder == layerOf(imported) }
+			if ours && !allows(layer) && !slices.ContainsFunc(mayImport()[layer], allows) {
+				t.Errorf("%s must not import %s", path, imported)
+			}
+		}
+		for _, barred := range mustNotReach()[layer] {
+			if slices.Contains(strings.Fields(fields[2]), barred) {
+				t.Errorf("%s must not depend on %s", path, barred)
+			}
+		}
+	}
+}
