@@ -40,6 +40,8 @@ func (s *Sampler) takeInTurn(measure func() (int64, error)) error {
 	s.handOver(true)
 	began := time.Now()
 	var spent time.Duration
+	var prober hostnoise.Prober
+	var probes, exchanges []int64
 	for taken, more := 1, true; more; taken++ {
 		start := time.Now()
 		if s.Request.Cache == record.Warm {
@@ -55,9 +57,13 @@ func (s *Sampler) takeInTurn(measure func() (int64, error)) error {
 			s.Round.SamplesNS = append(s.Round.SamplesNS, ns)
 		}
 		spent += time.Since(start)
+		// These times may later be held against another run's, which shared no disturbance with them.
+		conditions := prober.Probe()
+		probes, exchanges = append(probes, conditions.ProbeNS), append(exchanges, conditions.ExchangeNS)
 		// A fast side must not hold a slow one to all the samples that it could take itself.
 		more = s.handOver(!sampleQuota().met(taken, spent) && time.Since(began) < verySlow)
 	}
+	s.Round.ProbeNS, s.Round.ExchangeNS = int64(record.Median(probes)), int64(record.Median(exchanges))
 	s.Round.ControlNS = hostnoise.Control()
 	return nil
 }

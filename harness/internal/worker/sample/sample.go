@@ -44,7 +44,9 @@ type Sampler struct {
 }
 
 // Run takes the samples, and then the stages' times.
-func (s *Sampler) Run() error { return s.inLockStep(s.run) }
+func (s *Sampler) Run() error {
+	return s.inLockStep(func() error { return s.watchingForNeighbours(s.run) })
+}
 
 func (s *Sampler) run() error {
 	if s.Request.KeepAwake {

@@ -1,0 +1,89 @@
+package sample
+
+import (
+	"cmp"
+	"math"
+	"time"
+
+	"clsuite/harness/internal/device/telemetry"
+	"clsuite/harness/internal/protocol"
+	"clsuite/harness/internal/record"
+)
+
+// watchingForNeighbours calls sample, and marks the round if another process was using the GPU. Its
+// time slices can double every sample alike, so the samples themselves show nothing.
+func (s *Sampler) watchingForNeighbours(sample func() error) error {
+	if s.Request.Device.Type != "gpu" {
+		return sample()
+	}
+	card := telemetry.Open(s.Request.Device)
+	defer card.Close()
+	ours := 1
+	if s.Request.Role != protocol.Alone {
+		ours++
+	}
+	before := card.Processes()
+	if err := sample(); err != nil {
+		return err
+	}
+	if max(before, card.Processes()) > ours {
+		s.markShared("another process had a context on this GPU")
+		return nil
+	}
+	// Not every card has a list of processes, and a container may hide those outside it.
+	if s.Case.TimingMethod == record.WallClock {
+		return nil
+	}
+	spinner, err := newBlocker(s.Session)
+	if err != nil {
+		return err
+	}
+	sliced, err := timeSliced(spinner.spin)
+	if sliced {
+		s.markShared("another process was taking time slices on this GPU")
+	}
+	return err
+}
+
+func (s *Sampler) markShared(evidence string) {
+	s.Round.SharedDevice = true
+	s.Case.Warn(record.SharedDevice, evidence+", so the times may be too long")
+}
+
+// timeSliced reports whether a spin that spans several time slices takes longer for each turn than
+// one that fits into a single slice. An idle GPU shows that it does not at the first try.
+func timeSliced(spin func(turns uint32) (ns int64, err error)) (bool, error) {
+	const (
+		shortTurns, tries = 20_000, 3
+		// NVIDIA's slices last about 2 ms.
+		long      = 8 * time.Millisecond
+		stretched = 1.25
+	)
+	nsPerTurn := math.Inf(1)
+	for range tries {
+		ns, err := spin(shortTurns)
+		if err != nil || ns < shortTurns/10 {
+			// A timer that is this coarse tells nothing.
+			return false, err
+		}
+		nsPerTurn = min(nsPerTurn, float64(ns)/shortTurns)
+	}
+	for range tries {
+		ns, err := spin(uint32(float64(long) / nsPerTurn))
+		if err != nil || float64(ns) < stretched*float64(long) {
+			return false, err
+		}
+	}
+	return true, nil
+}
+
+// spin runs the blocking kernel alone, and returns its time.
+func (b *blocker) spin(turns uint32) (ns int64, err error) {
+	event, err := b.start(turns)
+	defer event.Release()
+	if err := cmp.Or(err, b.session.Queue.Finish()); err != nil {
+		return 0, err
+	}
+	start, end, err := event.Times()
+	return end - start, err
+}
