@@ -18,12 +18,21 @@ func (r *Result) recode(code func(string) string) *Result {
 	all(&s.Tuned, &s.BuildOpts)
 	s.Benchmarks, s.Env = changed(s.Benchmarks, code), changed(s.Env, code)
 	coded.Host.Environment, coded.Labels = changedValues(r.Host.Environment, code), changedValues(r.Labels, code)
-	coded.Cases = changed(r.Cases, func(c *Case) *Case {
+	codedCase := func(c *Case) *Case {
 		c = new(*c)
 		all(&c.ID, &c.Dataset, &c.BenchmarkPath, &c.DatasetPath)
 		c.Params, c.Overrides = c.Params.Recode(code), c.Overrides.Recode(code)
 		return c
-	})
+	}
+	coded.Cases = changed(r.Cases, codedCase)
+	if r.Replay != nil {
+		coded.Replay = &Replay{r.Replay.BaselineStarted, changed(r.Replay.Cases, func(replayed ReplayedCase) ReplayedCase {
+			if all(&replayed.ID); replayed.Case != nil {
+				replayed.Case = codedCase(replayed.Case)
+			}
+			return replayed
+		})}
+	}
 	coded.Plan = changed(r.Plan, func(p Planned) Planned {
 		all(&p.ID, &p.BenchmarkPath, &p.DatasetPath)
 		p.Params = p.Params.Recode(code)

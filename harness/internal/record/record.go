@@ -229,8 +229,6 @@ type Round struct {
 	// ProbeNS and ExchangeNS are the median SMT contention and core-to-core latency during the samples on a CPU.
 	ProbeNS    int64 `json:"probe_ns,omitempty"`
 	ExchangeNS int64 `json:"exchange_ns,omitempty"`
-	// TimingMethod is absent from older results, whose rounds all count as timed by the case's method.
-	TimingMethod string `json:"timing_method,omitempty"`
 	// SharedDevice marks a round during which another process was using the GPU.
 	SharedDevice bool `json:"shared_device,omitempty"`
 }

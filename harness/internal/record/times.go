@@ -26,14 +26,6 @@ func (s *Samples) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-// ByWallClock reports whether the case's time includes the cost of launching, as no event time does.
-func (c *Case) ByWallClock() bool { return c.TimingMethod == WallClock }
-
-// Counts reports whether a round has a part in the case's time. Two clocks' times are never pooled.
-func (c *Case) Counts(round Round) bool {
-	return len(round.SamplesNS) > 0 && (round.TimingMethod == "" || (round.TimingMethod == WallClock) == c.ByWallClock())
-}
-
 // Untimed reports whether the result is a check's. An older one shows that only by passing without times.
 func (r *Result) Untimed() bool {
 	timed := slices.ContainsFunc(r.Cases, func(c *Case) bool { return c.KernelNS > 0 })
@@ -54,7 +46,7 @@ func Median[T int64 | float64](values []T) float64 {
 func (c *Case) RoundMedians() []float64 {
 	var medians []float64
 	for _, round := range c.Rounds {
-		if c.Counts(round) {
+		if len(round.SamplesNS) > 0 {
 			medians = append(medians, Median(round.SamplesNS))
 		}
 	}
@@ -72,17 +64,7 @@ func (c *Case) Spread() (float64, bool) {
 }
 
 // Summarise derives the case's time, its stages' times and its chunks' rates from its rounds.
-// The timing method of most rounds becomes the case's.
 func (c *Case) Summarise() {
-	votes := map[string]int{}
-	for _, round := range c.Rounds {
-		votes[round.TimingMethod]++
-	}
-	for _, method := range []string{GatedEvents, Events, WallClock} {
-		if votes[method] > votes[c.TimingMethod] {
-			c.TimingMethod = method
-		}
-	}
 	c.KernelNS = Median(c.RoundMedians())
 	for i, stage := range c.Stages {
 		var times []float64

@@ -90,7 +90,7 @@ type Row struct {
 	// BaseNS is the replay's time, if there is one.
 	BaseNS float64 `json:"baseline_ns,omitempty"`
 	NewNS  float64 `json:"new_ns,omitempty"`
-	// The rounds are those that were compared. SetAside counts the others.
+	// The rounds are those that were compared. SetAside counts those that shared the device.
 	SetAside   int `json:"rounds_set_aside,omitempty"`
 	BaseRounds int `json:"baseline_rounds"`
 	NewRounds  int `json:"new_rounds"`
@@ -220,7 +220,7 @@ func (c *Comparison) prepare(row *Row, replays map[string]record.ReplayedCase) {
 	row.times = newPair(cmp.Or(row.replay, row.Base), row.New, row.Method != Stored)
 	t := row.times
 	row.BaseNS, row.NewNS, row.Ratio = t.base.ns, t.next.ns, t.ratio()
-	row.BaseRounds, row.NewRounds, row.SetAside = len(t.base.rounds), len(t.next.rounds), t.setAside
+	row.BaseRounds, row.NewRounds, row.SetAside = len(t.base.rounds), len(t.next.rounds), t.shared
 	if t.work != 1 {
 		row.WorkRatio = t.work
 	}

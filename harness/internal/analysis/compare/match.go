@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -117,10 +118,17 @@ func (c *Comparison) unlike(base, next *record.Case) string {
 		return "the baseline has no time for it"
 	case next.KernelNS <= 0:
 		return "the new run has no time for it"
-	case base.ByWallClock() != next.ByWallClock():
-		return "one side was timed by the wall clock, which includes the cost of launching, and the other by events"
+	case timedUnalike(base, next, was.Type == now.Type):
+		return fmt.Sprintf("the timing method was %s and is now %s", cmp.Or(base.TimingMethod, record.Events), cmp.Or(next.TimingMethod, record.Events))
 	}
 	return ""
+}
+
+// timedUnalike reports whether one side's method counts a cost of launching that the other's does not. Gated
+// and plain events are alike where each is the best to be had: on a GPU and a CPU, or for two variants.
+func timedUnalike(base, next *record.Case, likeDevices bool) bool {
+	sameLaunches := likeDevices && base.LaunchesSHA256 != "" && base.LaunchesSHA256 == next.LaunchesSHA256
+	return base.TimingMethod != next.TimingMethod && (sameLaunches || base.TimingMethod == record.WallClock || next.TimingMethod == record.WallClock)
 }
 
 // changed lists the parameters that both sides have, with different values.

@@ -15,8 +15,8 @@ type pair struct {
 	work float64
 	// matched tells that the sides' rounds were taken two by two, and are in that order.
 	matched bool
-	// shared counts the rounds that were set aside for a neighbour on the device, and setAside all.
-	shared, setAside int
+	// shared counts the rounds that were set aside for a neighbour on the device.
+	shared int
 }
 
 type side struct {
@@ -30,7 +30,7 @@ type side struct {
 
 func newPair(base, next *record.Case, inTurn bool) pair {
 	p := pair{work: workRatio(base, next), matched: inTurn && len(base.Rounds) == len(next.Rounds)}
-	usable := func(c *record.Case, i int) bool { return c.Counts(c.Rounds[i]) && !c.Rounds[i].SharedDevice }
+	usable := func(c *record.Case, i int) bool { return len(c.Rounds[i].SamplesNS) > 0 && !c.Rounds[i].SharedDevice }
 	take := func(c, other *record.Case) side {
 		s := side{onHost: c.TimingMethod != record.GatedEvents}
 		for i, round := range c.Rounds {
@@ -39,8 +39,6 @@ func newPair(base, next *record.Case, inTurn bool) pair {
 			}
 			if usable(c, i) && (!p.matched || usable(other, i)) {
 				s.rounds, s.medians = append(s.rounds, round), append(s.medians, record.Median(round.SamplesNS))
-			} else {
-				p.setAside++
 			}
 		}
 		all, _ := timeOf(c)

@@ -37,8 +37,8 @@ func Unfaithful(was, replay *record.Case) string {
 		return "the baseline's kernel no longer passes here (" + outcome(replay) + ")"
 	case replay.KernelNS <= 0 || replay.SourceSHA256 != was.SourceSHA256:
 		return "the replay is not of this baseline's kernel"
-	case replay.ByWallClock() != was.ByWallClock():
-		return "the replay was timed by another clock"
+	case replay.TimingMethod != was.TimingMethod:
+		return "the replay was timed by another method"
 	}
 	return ""
 }

@@ -25,9 +25,10 @@ func TestVerdictsOnStoredTimes(t *testing.T) {
 	cores := func(factor float64, probe, exchange int64) *record.Case {
 		return edit(tight(factor), 7, func(r *record.Round) { r.ProbeNS, r.ExchangeNS = probe, exchange })
 	}
-	clocked := func(wallClockRounds int) *record.Case {
-		c := edit(tight(1), 7, func(r *record.Round) { r.TimingMethod = record.Events })
-		return edit(c, wallClockRounds, func(r *record.Round) { r.TimingMethod, r.SamplesNS[0] = record.WallClock, 3e6 })
+	by := func(method string) *record.Case {
+		c := tight(1)
+		c.TimingMethod, c.LaunchesSHA256 = method, "equal"
+		return c
 	}
 	doing := func(flops int, c *record.Case) *record.Case { c.Flops = flops; return c }
 	for name, test := range map[string]struct {
@@ -56,8 +57,8 @@ func TestVerdictsOnStoredTimes(t *testing.T) {
 		"a neighbour on the GPU":       {gated(tight(1)), edit(gated(tight(1)), 7, share), Unsure, "another process"},
 		"a neighbour in the baseline":  {edit(gated(tight(1)), 7, share), gated(tight(1)), Unsure, "another process"},
 		"a neighbour for a while":      {gated(tight(1)), edit(gated(tight(1)), 4, share), Same, ""},
-		"a few rounds by wall clock":   {clocked(0), clocked(3), Same, ""},
-		"most rounds by wall clock":    {clocked(0), clocked(4), Incomparable, "wall clock"},
+		"another clock":                {by(record.Events), by(record.WallClock), Incomparable, "is now wall-clock"},
+		"no blocking kernel any more":  {by(record.GatedEvents), by(record.Events), Incomparable, "was gated-events"},
 		"half the work in equal time":  {doing(200, tight(1)), doing(100, tight(1)), Slower, "equal work"},
 		"twice the work at one rate":   {doing(100, tight(1)), doing(200, tight(2)), Same, "equal work"},
 	} {

@@ -100,7 +100,7 @@ func (c *Comparison) Summary() string {
 	}
 	summary += c.reach()
 	if slices.ContainsFunc(c.Rows, func(row *Row) bool { return row.SetAside > 0 }) {
-		summary += " Rounds that shared the device, or were timed by another clock, were set aside."
+		summary += " Rounds that shared the device with another process were set aside."
 	}
 	if c.Undecided {
 		summary += " NOTHING WAS DECIDED ABOUT SPEED."

@@ -24,6 +24,7 @@ import (
 	"clsuite/harness/internal/bench/plan"
 	"clsuite/harness/internal/fileio/tarfile"
 	"clsuite/harness/internal/record"
+	"clsuite/internal/format/rawtext"
 	"clsuite/internal/format/tomlfile"
 )
 
@@ -52,7 +53,7 @@ func Pack(cases []plan.Case) ([]byte, error) {
 	files, index := map[string]string{}, map[string]entry{}
 	for _, c := range cases {
 		files[manifestName(c)], files[programName(c)] = c.Of.Origin.Text, c.Source.Text
-		index[c.ID] = entry{c.Params, c.Defines, c.Pinned, c.SourceSHA256}
+		index[rawtext.Quote(c.ID)] = entry{c.Params.Recode(rawtext.Quote), c.Defines, c.Pinned, c.SourceSHA256}
 	}
 	listed, err := json.Marshal(index)
 	files[indexName] = string(listed)
@@ -100,7 +101,7 @@ func Unpack(ctx context.Context, packed []byte) (*Snapshot, error) {
 // Restore returns today's case with the manifest, the program and the defines that it had then. The
 // host driver and the data files are today's, since no archive holds them.
 func (s *Snapshot) Restore(today plan.Case) (plan.Case, error) {
-	was, listed := s.index[today.ID]
+	was, listed := s.index[rawtext.Quote(today.ID)]
 	program, kept := s.files[programName(today)]
 	if !listed || !kept {
 		return plan.Case{}, errors.New("the baseline does not hold its kernels")
@@ -118,7 +119,7 @@ func (s *Snapshot) Restore(today plan.Case) (plan.Case, error) {
 	c := today
 	c.Of = &manifest.Benchmark{Manifest: m, Dir: today.Of.Dir}
 	c.Source = manifest.Source{Text: program, SHA256: was.SourceSHA256}
-	c.Params, c.Defines, c.Pinned, c.SourceSHA256 = was.Params, was.Defines, was.Pinned, was.SourceSHA256
+	c.Params, c.Defines, c.Pinned, c.SourceSHA256 = was.Params.Recode(rawtext.Unquote), was.Defines, was.Pinned, was.SourceSHA256
 	c.Warnings, c.WarningCodes = nil, nil
 	return c, nil
 }

@@ -147,10 +147,7 @@ func (t *Task) absorb(found record.Case) {
 		c.Stages = found.Stages
 	}
 	c.Status, c.TimingMethod = record.Pass, found.TimingMethod
-	for _, round := range found.Rounds {
-		round.TimingMethod = found.TimingMethod
-		c.Rounds = append(c.Rounds, round)
-	}
+	c.Rounds = append(c.Rounds, found.Rounds...)
 	c.Summarise()
 	outliers.JudgeChunks(c)
 }
