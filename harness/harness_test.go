@@ -15,6 +15,9 @@ var (
 	files = fstest.MapFS{
 		"lax/benchmark.toml": {Data: []byte("name = \"lax\"\nvariants.portable.sources = [\"k.cl\"]\ndatasets.default.params.checked = 64")},
 		"lax/k.cl":           {Data: []byte("kernel void clear(global int *y) { y[get_global_id(0)] = 0; }")},
+
+		"looped/benchmark.toml": {Data: []byte("name = \"looped\"\nvariants.portable.sources = [\"k.cl\"]")},
+		"looped/k.cl":           {Data: []byte("kernel void count_down(global uint *left) { --*left; }")},
 	}
 	drivers = map[string]harness.Driver{"lax": func(c *harness.Case) error {
 		y := harness.Output[int32](c, "y", 64)
@@ -23,8 +26,25 @@ var (
 		}
 		c.Launch("clear", harness.Groups(1, 64), y)
 		return nil
+	}, "looped": func(c *harness.Case) error {
+		left := harness.InputFrom(c, "left", []uint32{5})
+		left.Expect(func(got []uint32) verify.Result { return verify.Exact(got, []uint32{0}) })
+		c.Loop(left, 5, func(int) {
+			c.Queue(1)
+			c.Launch("count_down", harness.Groups(1, 1), left)
+		})
+		return nil
 	}}
 )
+
+// A flag that were read too early would cost a sixth pass.
+func TestLoopWaitsForItsOtherQueues(t *testing.T) {
+	t.Setenv("TMPDIR", t.TempDir())
+	var output strings.Builder
+	if exit := cli.Main(files, drivers, []string{"check", "looped"}, &output, &output); exit != 0 {
+		t.Errorf("exit code %d:\n%s", exit, &output)
+	}
+}
 
 // TestMain lets the test binary serve as the worker.
 func TestMain(m *testing.M) {

@@ -31,7 +31,7 @@ func TestMain(m *testing.M) {
 // scripts returns the scripts to run. The short list still times kernels and catches wrong answers.
 func scripts(t *testing.T) (files []string) {
 	if testing.Short() {
-		for _, name := range []string{"checks", "compare_files", "completion", "includes", "run", "slips", "usage"} {
+		for _, name := range []string{"checks", "compare_files", "completion", "includes", "run", "usage_warnings", "usage"} {
 			files = append(files, "testdata/"+name+".txtar")
 		}
 		return files

@@ -73,6 +73,8 @@ type result struct {
 	Cases      []struct {
 		ID, Status, Message string
 		Warnings            []string
+		WarningCodes        []string `json:"warning_codes"`
+		TimingMethod        string   `json:"timing_method"`
 		Rounds              []json.RawMessage
 	}
 }

@@ -12,8 +12,8 @@ import (
 func (a *app) checkCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check NAME|DIR... | --all",
-		Short: "Check benchmarks in every variant and at awkward sizes, without timing them",
-		Long: "Check benchmarks in every variant and at awkward sizes, without timing them.\n" +
+		Short: "Check benchmarks in every variant and at boundary sizes, without timing them",
+		Long: "Check benchmarks in every variant and at boundary sizes, without timing them.\n" +
 			"Of a built-in benchmark, --sanitize takes only the portable variant, unless --variant is given.",
 		Example: `  suite check --all
   suite check histo --sanitize`,
@@ -24,8 +24,8 @@ func (a *app) checkCommand() *cobra.Command {
 	o.selectionFlags(cmd.Flags())
 	o.workerFlags(cmd.Flags())
 	o.outputFlags(cmd.Flags())
-	cmd.Flags().Lookup("full").Usage = "check every combination of the axes, and not the awkward sizes"
-	edges := cmd.Flags().Bool("edges", false, "check only the plain case and the awkward sizes, not the axes")
+	cmd.Flags().Lookup("full").Usage = "check every combination of the axes, and not the boundary sizes"
+	edges := cmd.Flags().Bool("edges", false, "check only the plain case and the boundary sizes, not the axes")
 	sanitize := cmd.Flags().Bool("sanitize", false, "run under Oclgrind, which finds data races, uninitialised reads and bad accesses")
 	cmd.RunE = func(cmd *cobra.Command, names []string) (err error) {
 		o.selection.Names = names

@@ -71,8 +71,8 @@ type Round struct {
 	KeepAwake bool
 	Role      Role
 
-	// Recipe is the manifest of a benchmark that has no Go driver, and else nil.
-	Recipe *tomlfile.File
+	// Manifest is that of a declarative benchmark, and else nil.
+	Manifest *tomlfile.File `json:"Recipe"`
 	// Trial marks a size that the user did not choose. Where the manifest makes no sense with it, the
 	// case is skipped and not refused.
 	Trial bool
@@ -98,8 +98,8 @@ type Round struct {
 func (r *Round) Recode(code func(string) string) *Round {
 	r = new(*r)
 	r.Folder, r.SaveTo, r.BuildOptions = code(r.Folder), code(r.SaveTo), code(r.BuildOptions)
-	if r.Recipe != nil {
-		r.Recipe = &tomlfile.File{Name: code(r.Recipe.Name), Text: r.Recipe.Text}
+	if r.Manifest != nil {
+		r.Manifest = &tomlfile.File{Name: code(r.Manifest.Name), Text: r.Manifest.Text}
 	}
 	r.Params = r.Params.Recode(code)
 	return r

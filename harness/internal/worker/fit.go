@@ -48,5 +48,5 @@ func (r *round) runFitted() error {
 func (r *round) mayHaveTooMuchLocalMemory(err error) bool {
 	var stop job.Stop
 	refused := errors.As(err, &stop) && stop.Status == record.BuildError || errors.Is(err, opencl.OutOfResources)
-	return refused && r.Recipe == nil && r.asCase().Device().GrantedLocalMemory() > r.Device.LocalMemory
+	return refused && r.Manifest == nil && r.asCase().Device().GrantedLocalMemory() > r.Device.LocalMemory
 }

@@ -124,8 +124,8 @@ func (r *round) declare() (err error) {
 	if r.Folder != "" {
 		r.job.Folder, err = layout.OpenFolder(r.Folder)
 	}
-	if r.Recipe != nil {
-		err = declarative.Declare(r.job, *r.Recipe, r.Trial)
+	if r.Manifest != nil {
+		err = declarative.Declare(r.job, *r.Manifest, r.Trial)
 	} else if err == nil {
 		err = r.driver(r.asCase())
 	}
@@ -150,7 +150,7 @@ func (r *round) open() (err error) {
 
 func (r *round) build() error {
 	options := r.BuildOptions
-	if r.Recipe != nil {
+	if r.Manifest != nil {
 		options += " " + opencl.KeepParameters
 	}
 	log, err := r.session.Build(r.Source, options)

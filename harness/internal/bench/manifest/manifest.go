@@ -26,7 +26,7 @@ type Manifest struct {
 	Params record.Values `toml:"params"`
 	// Cases are the few settings that a run without --full measures. None means one plain case.
 	Cases []record.Values `toml:"cases"`
-	// Edges are awkward settings of the small dataset, for "suite check".
+	// Edges are edge cases of the small dataset, for "suite check".
 	Edges []record.Values `toml:"edges"`
 
 	Variants map[string]Variant `toml:"variants"`
@@ -35,7 +35,7 @@ type Manifest struct {
 	Folder *Dataset        `toml:"folder"`
 	Axes   map[string]Axis `toml:"axes"`
 
-	Recipe
+	Declarations
 
 	// Origin is the text that all of this was read from.
 	Origin tomlfile.File `toml:"-"`
@@ -94,7 +94,7 @@ func (m *Manifest) kinds() []string {
 // KindHint returns a line for the message of a failed variant that may be a copy of gpu or cpu
 // without its kind, and else "". A host driver gives such a copy the wrong launches.
 func (m *Manifest) KindHint(variant string) string {
-	if m.HasRecipe() || m.Variants[variant].Kind != "" || slices.Contains(standardKinds(), variant) {
+	if m.IsDeclarative() || m.Variants[variant].Kind != "" || slices.Contains(standardKinds(), variant) {
 		return ""
 	}
 	var settings []string

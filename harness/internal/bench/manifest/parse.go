@@ -40,8 +40,8 @@ func Parse(file tomlfile.File) (*Manifest, error) {
 	for _, name := range m.VariantNames() {
 		v.variant(name)
 	}
-	if m.HasRecipe() {
-		v.recipe()
+	if m.IsDeclarative() {
+		v.declarations()
 	}
 	if v.err != nil {
 		return nil, v.err

@@ -39,7 +39,7 @@ func saved(t *testing.T, text string) *Manifest {
 }
 
 func TestFormat1OpensWhole(t *testing.T) {
-	want := Recipe{
+	want := Declarations{
 		Buffers: map[string]Buffer{
 			"x":     {Type: "float", Count: "n", Random: []Expression{"-1.0", "1.0"}},
 			"y":     {Type: "float", Count: "n", Fill: "i % 7", Expect: "a * x[i] + y[i]", Tolerance: &Tolerance{"1e-06", "1e-06"}},
@@ -54,8 +54,8 @@ func TestFormat1OpensWhole(t *testing.T) {
 		Work: Work{Bytes: "12 * n", Flops: "2 * n"},
 	}
 	m := saved(t, fixture(t))
-	if !reflect.DeepEqual(m.Recipe, want) {
-		t.Errorf("got  %+v\nwant %+v", m.Recipe, want)
+	if !reflect.DeepEqual(m.Declarations, want) {
+		t.Errorf("got  %+v\nwant %+v", m.Declarations, want)
 	}
 	if got := m.OwnParams("default").String(); got != "a=2.5,n=1000003" {
 		t.Errorf("the parameters are %s", got)

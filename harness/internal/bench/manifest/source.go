@@ -33,7 +33,7 @@ var (
 type Source struct {
 	// Text has #line directives, which point the compiler's log at the original files.
 	Text string
-	// SHA256 covers the code and a recipe's launches: not where the code lies, its line endings or
+	// SHA256 covers the code and a manifest's launches: not where the code lies, its line endings or
 	// the width of its blanks.
 	SHA256 string
 }

@@ -20,7 +20,7 @@ const (
 	Telling Breadth = iota
 	// Full is every combination of the axes.
 	Full
-	// Edges is the plain case and the manifest's awkward ones.
+	// Edges is the plain case and the manifest's edge cases.
 	Edges
 	// Thorough is Telling and Edges, and each value of each axis once.
 	Thorough

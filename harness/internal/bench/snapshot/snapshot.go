@@ -113,7 +113,7 @@ func (s *Snapshot) Restore(today plan.Case) (plan.Case, error) {
 	if err = cmp.Or(err, manifest.CheckValues(was.Params), manifest.CheckValues(was.Defines)); err != nil {
 		return plan.Case{}, fmt.Errorf("the baseline's manifest cannot be used: %w", err)
 	}
-	if m.HasRecipe() != today.Of.HasRecipe() {
+	if m.IsDeclarative() != today.Of.IsDeclarative() {
 		return plan.Case{}, errors.New("the host driver has changed")
 	}
 	c := today

@@ -111,8 +111,8 @@ func (t *Task) request() *protocol.Round {
 		Fit: t.fit, TimingMethod: t.Record.TimingMethod, ExecutionsBefore: t.Record.Check.Executions,
 		SkipTeardown: t.Record.HasWarning(record.Teardown),
 	}
-	if b := t.Plan.Of; b.HasRecipe() {
-		request.Recipe = &b.Origin
+	if b := t.Plan.Of; b.IsDeclarative() {
+		request.Manifest = &b.Origin
 	}
 	if first && t.run.SaveTo != "" {
 		request.SaveTo = filepath.Join(t.run.SaveTo, t.Plan.ID)

@@ -21,7 +21,7 @@ func (w *Workflow) supplyDrivers(ctx context.Context, cases []plan.Case) error {
 	byFolder := map[string]supplied{}
 	for i, c := range cases {
 		b := c.Of
-		if b.HasRecipe() || b.Dir == "" && w.HasDriver(b.Name) {
+		if b.IsDeclarative() || b.Dir == "" && w.HasDriver(b.Name) {
 			continue
 		}
 		s, known := byFolder[b.Dir]

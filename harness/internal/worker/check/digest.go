@@ -3,6 +3,8 @@ package check
 import (
 	"cmp"
 	"hash/maphash"
+
+	"clsuite/harness/internal/bench/job"
 )
 
 // Outputs up to this size are fetched sooner than a kernel could sum them.
@@ -24,7 +26,8 @@ func (c *Checker) chooseDigest() (uint64, error) {
 				sums, err := checksum.Read()
 				return maphash.Bytes(seed, sums), err
 			}
-			if digest, err := c.digest(); err == nil && c.noticesChange(digest) {
+			last := c.outputs[len(c.outputs)-1]
+			if digest, err := c.digest(); err == nil && c.noticesChange(digest, last, last.Size()/3) && c.noticesChange(digest, last, last.Size()-1) {
 				return digest, nil
 			}
 		}
@@ -42,10 +45,9 @@ func (c *Checker) chooseDigest() (uint64, error) {
 	return c.digest()
 }
 
-// noticesChange flips a bit near the end of the outputs, takes their digest, and puts the bit back.
-func (c *Checker) noticesChange(before uint64) bool {
-	b := c.outputs[len(c.outputs)-1]
-	queue, body, at, was := c.session.Queue, c.session.Body(b), b.Size()-1-b.Size()/16, []byte{0}
+// noticesChange flips a bit of an output, takes the digest, and puts the bit back.
+func (c *Checker) noticesChange(before uint64, b *job.Buffer, at int) bool {
+	queue, body, was := c.session.Queue, c.session.Body(b), []byte{0}
 	if queue.Read(body, at, was, nil) != nil {
 		return false
 	}

@@ -52,7 +52,9 @@ kernel void checksum(global uint *sums, global const uint4 *memory, uint piece, 
     for (uint i = first; i < end; i += step, place += 4 * step * UNLIKELY)
         sum += mix_words(memory[i], place);
     if (get_global_id(0) == 0)
-        for (uint i = 16 * vectors; i < bytes; i++)
-            sum.x += mix_words((uint4)((global const uchar *)memory)[i], (uint4)(i * UNLIKELY + salt)).x;
+        for (uint i = 16 * vectors; i < bytes; i++) {
+            const uint byte = ((global const uchar *)memory)[i];
+            sum.x += mix_words((uint4)(byte), (uint4)(i * UNLIKELY + salt)).x;
+        }
     sums[get_global_id(0)] += sum.x + 3 * sum.y + 5 * sum.z + 7 * sum.w;
 }

@@ -17,11 +17,11 @@ func (s *Sampler) inLockStep(use func() error) error {
 	}
 	in, out := os.NewFile(protocol.FromPartner, "from the partner"), os.NewFile(protocol.ToPartner, "to the partner")
 	leave := s.Session.Phases.During("waiting for the other side's worker")
-	s.turn = lockstep.Join(in, out, s.Request.Role == protocol.Leads, s.Request.LongestWait())
+	s.turns = lockstep.Join(in, out, s.Request.Role == protocol.Leads, s.Request.LongestWait())
 	leave()
 	err := use()
 	hostnoise.AwaitRest()
-	if s.turn.Leave(); s.turn.Overdue() {
+	if s.turns.Leave(); s.turns.Overdue() {
 		s.Case.Warn(record.LockStepTimeout, "the other side's worker kept this one waiting, and may have disturbed its times")
 	}
 	return err
@@ -30,7 +30,7 @@ func (s *Sampler) inLockStep(use func() error) error {
 func (s *Sampler) handOver(more bool) bool {
 	defer s.Session.Phases.During("waiting for the other side's worker")()
 	hostnoise.AwaitRest()
-	return s.turn.Pass(more)
+	return s.turns.Pass(more)
 }
 
 // takeInTurn takes a sample in each of its turns, so that both workers feel the same

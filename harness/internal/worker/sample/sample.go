@@ -38,8 +38,8 @@ type Sampler struct {
 
 	blocker *blocker
 	clock   clockCheck
-	// turn is set while the samples alternate with another worker's.
-	turn          *lockstep.Baton
+	// turns is set while the samples alternate with another worker's.
+	turns         *lockstep.Turns
 	letCoresSleep func()
 }
 
@@ -64,7 +64,7 @@ func (s *Sampler) run() error {
 		return err
 	}
 	take := s.takeQuietly
-	if s.turn != nil {
+	if s.turns != nil {
 		take = s.takeInTurn
 	}
 	for {

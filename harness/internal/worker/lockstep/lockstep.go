@@ -13,9 +13,9 @@ const (
 	leaving   = 'l'
 )
 
-// A Baton is one side's hold on the turns. If the other side ends, or keeps its turn too long, this
+// Turns is one side's end of lock-step sampling. If the other side ends, or keeps its turn too long, this
 // side goes on alone.
-type Baton struct {
+type Turns struct {
 	in             <-chan byte
 	out            io.Writer
 	limit          time.Duration
@@ -24,7 +24,7 @@ type Baton struct {
 
 // Join waits until both sides have called it, and then for this side's first turn. Exactly one side
 // leads. in reads what the other side's out writes, and limit bounds each wait.
-func Join(in io.Reader, out io.Writer, leads bool, limit time.Duration) *Baton {
+func Join(in io.Reader, out io.Writer, leads bool, limit time.Duration) *Turns {
 	heard := make(chan byte, 1)
 	go func() {
 		defer close(heard)
@@ -34,58 +34,58 @@ func Join(in io.Reader, out io.Writer, leads bool, limit time.Duration) *Baton {
 			}
 		}
 	}()
-	b := &Baton{in: heard, out: out, limit: limit}
+	t := &Turns{in: heard, out: out, limit: limit}
 	if leads {
-		b.wait()
+		t.wait()
 	} else {
-		b.Pass(true)
+		t.Pass(true)
 	}
-	return b
+	return t
 }
 
 // Pass gives the other side a turn, and returns when that is over. more tells that this side wants
 // to go on, and the result tells whether either does.
-func (b *Baton) Pass(more bool) bool {
+func (t *Turns) Pass(more bool) bool {
 	if more {
-		b.say(wantsMore)
+		t.say(wantsMore)
 	} else {
-		b.say(satisfied)
+		t.say(satisfied)
 	}
-	return b.wait() == wantsMore || more
+	return t.wait() == wantsMore || more
 }
 
 // Leave returns once the other side has done its last turn's work too.
-func (b *Baton) Leave() {
-	b.Pass(false)
-	b.quit()
+func (t *Turns) Leave() {
+	t.Pass(false)
+	t.quit()
 }
 
 // Overdue reports whether a wait reached the limit, so that both sides may have worked at once.
-func (b *Baton) Overdue() bool { return b.overdue }
+func (t *Turns) Overdue() bool { return t.overdue }
 
-func (b *Baton) say(word byte) {
-	if !b.alone {
+func (t *Turns) say(word byte) {
+	if !t.alone {
 		// If the other side has ended, wait finds that out.
-		_, _ = b.out.Write([]byte{word})
+		_, _ = t.out.Write([]byte{word})
 	}
 }
 
-func (b *Baton) quit() {
-	b.say(leaving)
-	b.alone = true
+func (t *Turns) quit() {
+	t.say(leaving)
+	t.alone = true
 }
 
-func (b *Baton) wait() byte {
-	if b.alone {
+func (t *Turns) wait() byte {
+	if t.alone {
 		return leaving
 	}
 	select {
-	case word, open := <-b.in:
-		b.alone = !open || word == leaving
+	case word, open := <-t.in:
+		t.alone = !open || word == leaving
 		return word
-	case <-time.After(b.limit):
-		b.overdue = true
-		b.quit()
+	case <-time.After(t.limit):
+		t.overdue = true
+		t.quit()
 		return leaving
 	}
 }

@@ -15,7 +15,7 @@ const (
 	maxDimensions = 3
 )
 
-func (v *validator) recipe() {
+func (v *validator) declarations() {
 	v.require(len(v.Buffers) <= maxBuffers, key{"buffers"}, "past the limit of %d buffers", maxBuffers)
 	v.require(len(v.Launches) <= maxLaunches, key{"launch"}, "past the limit of %d launches", maxLaunches)
 	v.require(v.Folder == nil, key{"folder"}, "only a Go driver can read a folder")

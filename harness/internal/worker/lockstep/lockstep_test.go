@@ -28,7 +28,7 @@ func TestSidesAlternateUntilBothAreSatisfied(t *testing.T) {
 			defer writing.Unlock()
 			order.WriteString(name)
 		}
-		side := func(name string, b *Baton, turns int) {
+		side := func(name string, b *Turns, turns int) {
 			for turn, more := 1, true; more; turn++ {
 				note(name)
 				more = b.Pass(turn < turns)

@@ -29,11 +29,11 @@ func (s Selection) makesUpSizes(b *manifest.Benchmark, own record.Values, sweeps
 		}
 	}
 	_, hasSize := own[sizeName].(int64)
-	return hasSize && b.HasRecipe() && b.Edges == nil
+	return hasSize && b.IsDeclarative() && b.Edges == nil
 }
 
-// awkwardSizes returns the smallest sizes, primes up to n, and the sizes around each tile's boundary.
-func awkwardSizes(n int64, tiles []int64) []int64 {
+// boundarySizes returns the smallest sizes, primes up to n, and the sizes around each tile's boundary.
+func boundarySizes(n int64, tiles []int64) []int64 {
 	sizes := slices.DeleteFunc([]int64{7, 97, 1021}, func(prime int64) bool { return prime > n })
 	sizes = append(sizes, 1, 2)
 	for _, tile := range tiles {
@@ -76,7 +76,7 @@ func (s Selection) trials(b *manifest.Benchmark, variant string, own record.Valu
 	defines := b.Variants[variant].Defines.With(s.Defines)
 	scope := manifest.Scope(device, own.With(listed[0]), defines)
 	var trials []record.Values
-	for _, size := range awkwardSizes(own[sizeName].(int64), tiles(b, variant, scope, defines)) {
+	for _, size := range boundarySizes(own[sizeName].(int64), tiles(b, variant, scope, defines)) {
 		taken := func(setting record.Values) bool { return own.With(setting)[sizeName] == size }
 		if !slices.ContainsFunc(listed, taken) {
 			trials = append(trials, listed[0].With(record.Values{sizeName: size}))

@@ -21,18 +21,18 @@ const (
 	Previous = "previous"
 )
 
-// A Recipe is what a manifest declares in place of a Go driver.
-type Recipe struct {
+// Declarations are what a manifest declares in place of a Go driver.
+type Declarations struct {
 	Buffers  map[string]Buffer `toml:"buffers"`
 	Launches []Launch          `toml:"launch"`
 	Work     Work              `toml:"work"`
 }
 
-// HasRecipe reports whether the benchmark runs without a Go driver.
-func (r Recipe) HasRecipe() bool { return len(r.Buffers) > 0 || len(r.Launches) > 0 }
+// IsDeclarative reports whether the benchmark runs without a Go driver.
+func (d Declarations) IsDeclarative() bool { return len(d.Buffers) > 0 || len(d.Launches) > 0 }
 
 // BufferNames returns the buffers' names, sorted.
-func (r Recipe) BufferNames() []string { return slices.Sorted(maps.Keys(r.Buffers)) }
+func (d Declarations) BufferNames() []string { return slices.Sorted(maps.Keys(d.Buffers)) }
 
 // A Buffer is an array in device memory.
 type Buffer struct {

@@ -28,7 +28,7 @@ type driver struct {
 	trial   bool
 }
 
-// Declare adds a manifest's recipe to a job. trial marks parameters that the user did not choose,
+// Declare adds a manifest's buffers and launches to a job. trial marks parameters that the user did not choose,
 // so that the case is skipped where the manifest makes no sense with them.
 func Declare(j *job.Job, file tomlfile.File, trial bool) error {
 	m, err := manifest.Parse(file)
