@@ -74,7 +74,7 @@ func launch[A float32 | float64, T verify.Number](c *harness.Case, p *problem[T]
 		xStarts = append(xStarts, uint64(p.xLayout.start(xSlot(batch, len(p.alphas)))))
 		yStarts = append(yStarts, uint64(p.yLayout.start(batch)))
 	}
-	n, alpha := uint64(p.yLayout.n), [2]A(alphas)
+	n, alpha := c.Index(p.yLayout.n), [2]A(alphas)
 
 	switch c.Text("form") {
 	case "vector":
@@ -82,7 +82,8 @@ func launch[A float32 | float64, T verify.Number](c *harness.Case, p *problem[T]
 	case "exact":
 		c.Launch("axpy_exact", tiles, alpha, x, y)
 	case "strided":
-		c.Launch("axpy_strided", tiles, n, alpha, x, xStarts[0], uint64(p.xLayout.inc), y, yStarts[0], uint64(p.yLayout.inc))
+		c.Launch("axpy_strided", tiles, n, alpha, x, c.Index(int(xStarts[0])), c.Index(p.xLayout.inc),
+			y, c.Index(int(yStarts[0])), c.Index(p.yLayout.inc))
 	case "batched":
 		c.Launch("axpy_batched", tiles.By(harness.Groups(len(p.alphas), 1)), n, harness.InputFrom(c, "alphas", alphas),
 			x, harness.InputFrom(c, "x_offsets", xStarts), y, harness.InputFrom(c, "y_offsets", yStarts))

@@ -1,6 +1,7 @@
 // A frontier of up to NARROW nodes is less work than a launch, so one work-item takes level after
 // level alone, with no atomics. A wider one is cut into a run for each work-item.
 
+#include "blocks/index.cl"
 #include "search.cl"
 
 // How many nodes a work-item gathers for each atomic on the shared counter.
@@ -43,8 +44,9 @@ void append(global uint *next, global uint *counters, uint turn, const uint *fou
 kernel void expand(global const uint2 *restrict nodes, global const uint *restrict targets, global int *distances,
                    global const uint *restrict frontier, global uint *restrict next, global uint *counters, uint turn)
 {
-    const ulong length = begin_level(counters, turn);
-    const uint first = length * get_global_id(0) / get_global_size(0), end = length * (get_global_id(0) + 1) / get_global_size(0);
+    const uint length = begin_level(counters, turn);
+    const uint first = part_start(length, get_global_id(0), get_global_size(0));
+    const uint end = part_start(length, get_global_id(0) + 1, get_global_size(0));
     if (first == end)
         return;
     const int distance = distances[frontier[first]] + 1;

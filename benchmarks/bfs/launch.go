@@ -19,7 +19,7 @@ func search(c *harness.Case, g graph, distances *harness.Buffer[int32]) {
 	narrow := narrowGroupSize(c)
 	levels := c.DefinedSize("LEVELS")
 
-	everyNode := harness.Cover(n, min(startGroupSize, c.Device().MaxGroupSize))
+	everyNode := harness.Cover(n, c.Device().FitGroup(startGroupSize))
 	c.Launch("start", everyNode, source, uint32(n), distances, queues[0], counters)
 	c.Loop(counters, harness.CeilDiv(n, levels), func(int) {
 		if narrow > 0 {

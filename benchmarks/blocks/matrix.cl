@@ -4,6 +4,7 @@
 #ifndef BLOCKS_MATRIX_CL
 #define BLOCKS_MATRIX_CL
 
+#include "blocks/index.cl"
 #include "blocks/vector.cl"
 
 #if REAL_BYTES == 8
@@ -15,9 +16,9 @@
 #define REAL4 VECTOR(REAL, 4)
 
 // The index of element (0, 0), then the distances to the next row and to the next column.
-typedef long4 View;
+typedef Offset4 View;
 
-long index_of(View view, uint row, uint column)
+Offset index_of(View view, uint row, uint column)
 {
     return view.s0 + row * view.s1 + column * view.s2;
 }

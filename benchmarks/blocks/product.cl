@@ -76,7 +76,7 @@ kernel void pack(global const REAL *restrict matrix, View view, uint rows, uint 
 {
     const uint runs = get_global_size(0), top = get_global_id(2) * runs * RUN, row = top + get_global_id(0) * RUN;
     const uint first = get_global_id(1) * PACK_STEPS, end = below_diagonal ? top : padded_depth;
-    global REAL4 *to = slivers + (ulong)get_global_id(2) * padded_depth * runs + get_global_id(0);
+    global REAL4 *to = slivers + (Index)get_global_id(2) * padded_depth * runs + get_global_id(0);
 
     for (uint step = first; step < min(first + PACK_STEPS, end); step++) {
         REAL4 run = 0;
@@ -88,7 +88,7 @@ kernel void pack(global const REAL *restrict matrix, View view, uint rows, uint 
                 run = (REAL4)(from[0], row + 1 < rows ? from[view.s1] : 0, row + 2 < rows ? from[2 * view.s1] : 0,
                               row + 3 < rows ? from[3 * view.s1] : 0);
         }
-        to[(ulong)step * runs] = run;
+        to[(Index)step * runs] = run;
     }
 }
 

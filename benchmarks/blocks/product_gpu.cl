@@ -94,8 +94,8 @@ void multiply(Sums sums, global const REAL *a, uint a_stride, global const REAL 
 
     // Past the end, the last slab is copied again: that is cheaper than a branch. So with no depth
     // at all, one slab is still copied, though not used.
-    a += (ulong)copied_line() * a_stride + first_piece();
-    b += (ulong)copied_line() * b_stride + first_piece();
+    a += (Index)copied_line() * a_stride + first_piece();
+    b += (Index)copied_line() * b_stride + first_piece();
     const uint a_slab = DEPTH * a_stride, b_slab = DEPTH * b_stride;
 #pragma unroll
     for (uint stage = 0; stage < STAGES - 1; stage++) {

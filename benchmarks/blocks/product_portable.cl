@@ -3,7 +3,7 @@
 
 #define STAGING(name) local REAL name[DEPTH * (TILE_ROWS + TILE_COLUMNS)] __attribute__((aligned(sizeof(REAL4))))
 
-void copy_lines(local REAL *to, global const REAL *from, ulong stride, uint length)
+void copy_lines(local REAL *to, global const REAL *from, Index stride, uint length)
 {
     for (uint e = get_local_id(0) * RUN; e < DEPTH * length; e += WGS * RUN)
         *(local REAL4 *)(to + e) = *(global const REAL4 *)(from + e / length * stride + e % length);
@@ -16,7 +16,7 @@ void multiply(Sums sums, global const REAL *a, uint a_stride, global const REAL 
     local const REAL *a_own = a_lines + tile_row(0), *b_own = b_lines + tile_column(0);
     REAL4 totals[ITEM_COLUMNS][ITEM_ROWS / RUN] = {{0}};
 
-    for (ulong done = 0; done < depth; done += DEPTH) {
+    for (Index done = 0; done < depth; done += DEPTH) {
         copy_lines(a_lines, a + done * a_stride, a_stride, TILE_ROWS);
         copy_lines(b_lines, b + done * b_stride, b_stride, TILE_COLUMNS);
         barrier(CLK_LOCAL_MEM_FENCE);

@@ -1,133 +1,71 @@
-// Operations among 32 neighbouring work-items, which are called a sub-group's lanes. On NVIDIA's
-// devices they are a few instructions of PTX. Elsewhere they go through local memory.
+// Operations among SUBGROUP_SIZE neighbouring work-items, which are called a sub-group's lanes.
+// They are PTX on NVIDIA's devices, the runtime's sub-group functions where it has any, and
+// elsewhere go through local memory.
 //
-// The work-group has one dimension, and its size is a multiple of 32. The plain bodies hold
-// barriers, so all work-items of the work-group, not just of a sub-group, make each call together.
+// SUBGROUP_SIZE is a power of two up to 64. The work-group has one dimension, and its size is a
+// multiple of that. All work-items of the work-group, not just of a sub-group, make each call together.
 // scratch is a local array of SUBGROUP_SCRATCH(size of the work-group) uints.
+//
+// SUBGROUP_KERNEL stands for the word `kernel`, and asks the compiler for sub-groups of that size.
+// SUBGROUP_UNROLL goes before a loop that calls these functions. It unrolls the loop unless they
+// hold barriers, whose copies would take long to compile.
 
 #ifndef BLOCKS_SUBGROUP_CL
 #define BLOCKS_SUBGROUP_CL
 
+// A kernel that names no size gets 32 lanes, and need not be a SUBGROUP_KERNEL.
+#ifndef SUBGROUP_SIZE
 #define SUBGROUP_SIZE 32
+#elif SUBGROUP_SIZE >= 8
+// Compilers define cl_khr_subgroups in OpenCL C 1.2 too, but declare its functions only from 2.0 on.
+#if defined(cl_intel_subgroups) || (defined(cl_khr_subgroups) && __OPENCL_C_VERSION__ >= 200)
+#define SUBGROUP_BUILTIN
+#endif
+#endif
 
-uint subgroup_lane(void) { return (uint)get_local_id(0) % SUBGROUP_SIZE; }
-uint subgroup_index(void) { return (uint)get_local_id(0) / SUBGROUP_SIZE; }
+// A bit for each lane.
+#if SUBGROUP_SIZE > 32
+typedef ulong Lanes;
+#else
+typedef uint Lanes;
+#endif
 
+// Returns the work-item's number in the work-group, counted by sub-group and then by lane.
+uint subgroup_item(void);
 // Orders the lanes' accesses to local memory.
 void subgroup_barrier(void);
-// Returns a mask of the lanes whose vote is true.
-uint subgroup_ballot(bool vote, local uint *scratch);
-// Returns a mask of the lanes that hold the same byte as this one.
-uint subgroup_match(uint byte, local uint *scratch);
+// Returns the lanes whose vote is true.
+Lanes subgroup_ballot(bool vote, local uint *scratch);
+// Returns the lanes that hold the same byte as this one.
+Lanes subgroup_match(uint byte, local uint *scratch);
 // Returns the sum of the values up to this lane's, which is included.
 uint subgroup_running_sum(uint value, local uint *scratch);
 // Returns the sum of all lanes' values.
 uint subgroup_sum(uint value, local uint *scratch);
 
-#if defined(NVIDIA_SM) && NVIDIA_SM >= 80
+uint subgroup_lane(void) { return subgroup_item() % SUBGROUP_SIZE; }
+uint subgroup_index(void) { return subgroup_item() / SUBGROUP_SIZE; }
+Lanes lanes_before(uint lane) { return ((Lanes)1 << lane) - 1; }
 
-// In the instructions below, -1 is the mask of all lanes.
-
-#define SUBGROUP_SCRATCH(group_size) 1
-// For a loop that calls these functions: copies of a barrier would take long to compile.
-#define SUBGROUP_UNROLL _Pragma("unroll")
-
-void subgroup_barrier(void) { asm volatile("bar.warp.sync -1;" ::: "memory"); }
-
-uint subgroup_ballot(bool vote, local uint *scratch)
-{
-    uint mask;
-    asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, -1; }"
-                 : "=r"(mask) : "r"((uint)vote));
-    return mask;
-}
-
-uint subgroup_agreeing(uint value, int bit)
-{
-    uint mask;
-    asm volatile("{ .reg .pred p; and.b32 %0, %1, %2; setp.ne.u32 p, %0, 0;"
-                 "  vote.sync.ballot.b32 %0, p, -1; @!p not.b32 %0, %0; }"
-                 : "=r"(mask) : "r"(value), "r"(1u << bit));
-    return mask;
-}
-
-// A vote on each bit takes the same time on any data. The match instruction takes longer the more
-// the lanes differ.
-uint subgroup_match(uint byte, local uint *scratch)
-{
-    uint same = UINT_MAX;
-#pragma unroll
-    for (int bit = 0; bit < 8; bit += 2) {
-        // 0x80 is the truth table of a three-way AND.
-        asm volatile("lop3.b32 %0, %0, %1, %2, 0x80;"
-                     : "+r"(same) : "r"(subgroup_agreeing(byte, bit)), "r"(subgroup_agreeing(byte, bit + 1)));
-    }
-    return same;
-}
-
-uint subgroup_running_sum(uint value, local uint *scratch)
-{
-#pragma unroll
-    for (uint distance = 1; distance < SUBGROUP_SIZE; distance *= 2)
-        asm volatile("{ .reg .pred p; .reg .u32 v; shfl.sync.up.b32 v|p, %0, %1, 0, -1; @p add.u32 %0, %0, v; }"
-                     : "+r"(value) : "r"(distance));
-    return value;
-}
-
-uint subgroup_sum(uint value, local uint *scratch)
-{
-    uint sum;
-    asm volatile("redux.sync.add.u32 %0, %1, -1;" : "=r"(sum) : "r"(value));
-    return sum;
-}
-
+#if defined(NVIDIA_SM) && NVIDIA_SM >= 70 && SUBGROUP_SIZE == 32
+#include "blocks/subgroup_ptx.cl"
 #else
-
-#define SUBGROUP_SCRATCH(group_size) (group_size)
+#include "blocks/subgroup_local.cl"
+#ifdef SUBGROUP_BUILTIN
+#include "blocks/subgroup_builtin.cl"
+#else
 #define SUBGROUP_UNROLL _Pragma("unroll 1")
-
+uint subgroup_item(void) { return get_local_id(0); }
 void subgroup_barrier(void) { barrier(CLK_LOCAL_MEM_FENCE); }
-
-// Returns the values of all lanes.
-local const uint *subgroup_share(uint value, local uint *scratch)
-{
-    barrier(CLK_LOCAL_MEM_FENCE);
-    scratch[get_local_id(0)] = value;
-    barrier(CLK_LOCAL_MEM_FENCE);
-    return scratch + subgroup_index() * SUBGROUP_SIZE;
-}
-
-uint subgroup_ballot(bool vote, local uint *scratch)
-{
-    return subgroup_sum((uint)vote << subgroup_lane(), scratch);
-}
-
-uint subgroup_match(uint byte, local uint *scratch)
-{
-    local const uint *bytes = subgroup_share(byte, scratch);
-    uint same = 0;
-    for (uint lane = 0; lane < SUBGROUP_SIZE; lane++)
-        same |= (uint)(bytes[lane] == byte) << lane;
-    return same;
-}
-
-uint subgroup_running_sum(uint value, local uint *scratch)
-{
-    local const uint *values = subgroup_share(value, scratch);
-    uint sum = 0;
-    for (uint lane = 0; lane < SUBGROUP_SIZE; lane++)
-        sum += lane <= subgroup_lane() ? values[lane] : 0;
-    return sum;
-}
-
-uint subgroup_sum(uint value, local uint *scratch)
-{
-    local const uint *values = subgroup_share(value, scratch);
-    uint sum = 0;
-    for (uint lane = 0; lane < SUBGROUP_SIZE; lane++)
-        sum += values[lane];
-    return sum;
-}
-
+Lanes subgroup_ballot(bool vote, local uint *scratch) { return local_match(vote, true, scratch); }
+Lanes subgroup_match(uint byte, local uint *scratch) { return local_match(byte, byte, scratch); }
+uint subgroup_running_sum(uint value, local uint *scratch) { return local_sum(value, subgroup_lane(), scratch); }
+uint subgroup_sum(uint value, local uint *scratch) { return local_sum(value, SUBGROUP_SIZE - 1, scratch); }
 #endif
+#endif
+
+#ifndef SUBGROUP_KERNEL
+#define SUBGROUP_KERNEL kernel
+#endif
+
 #endif

@@ -67,5 +67,12 @@ func launch(c *harness.Case, s system, atoms, potential *harness.Buffer[float32]
 	c.Launch("reserve_rows", harness.Cover(rows, size), points, starts, reserved)
 	c.Launch("place_atoms", harness.Cover(n, size), atoms, uint32(n), origin, points, starts, ranks, binned)
 	c.Stage("sum")
-	c.Launch("sum_tile", harness.Groups(rows*columns, size), binned, starts, points, potential)
+	tiles := harness.Groups(rows*columns, size)
+	if c.Kind() == "gpu" {
+		// What sum_tile keeps in local memory, in bytes, at most.
+		const perGroup, perWorkItem, perAtom = 1024, 8, 16
+		c.Fit("BATCH", (c.Device().LocalMemory-perGroup-perWorkItem*size)/perAtom)
+		tiles = tiles.By(harness.Groups(harness.CeilDiv(tileSide*tileSide, size), 1))
+	}
+	c.Launch("sum_tile", tiles, binned, starts, points, potential)
 }

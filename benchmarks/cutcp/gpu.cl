@@ -3,13 +3,14 @@
 //
 // A team of 64 work-items covers the tile, each with a column along z, whose points share the
 // distance in x and y. The group's teams share out the list, and their sums are added at the end.
+// Work-groups of fewer than 64 share a tile, and the launch's second dimension counts them.
 
 #include "bins.cl"
 
-#define TEAM (TILE * TILE)
+#define TEAM (WGS < TILE * TILE ? WGS : TILE * TILE)
 #define TEAMS (WGS / TEAM)
-#if WGS % TEAM
-#error "WGS must be a multiple of 64"
+#if WGS % TEAM || TILE * TILE % TEAM
+#error "WGS must be a multiple of 64, or divide it"
 #endif
 
 // As exact as rsqrt, without its care for subnormal distances, which are excluded anyway.
@@ -47,14 +48,15 @@ void sum_tile(global const float4 *restrict binned, global const uint *restrict 
     const int3 tiles = count_tiles(points), tile = group_tile(tiles);
     const neighbourhood near = around(tile, tiles);
     const int rows = count_rows(near);
-    const int3 foot = TILE * tile + (int3)(id % TILE, id / TILE % TILE, 0);
+    const uint column = TEAM < TILE * TILE ? get_group_id(1) * TEAM + id : id;
+    const int3 foot = TILE * tile + (int3)(column % TILE, column / TILE % TILE, 0);
     const float3 at = position_of(foot), corner = position_of(TILE * tile);
     const float3 extent = convert_float3(min(points.xyz - TILE * tile, TILE));
 
-    if (id < rows) {
-        const uint2 run = atoms_in_row(starts, tiles, near, id);
-        run_starts[id] = run.x;
-        run_lengths[id] = run.y - run.x;
+    for (uint first = 0, i = id; first < MAX_ROWS && i < rows; first += WGS, i += WGS) {
+        const uint2 run = atoms_in_row(starts, tiles, near, i);
+        run_starts[i] = run.x;
+        run_lengths[i] = run.y - run.x;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     uint candidates = 0;

@@ -8,6 +8,8 @@
 //
 // A work-item loads the image in LOADS vectors of 4 values. A counter has 4 bytes.
 
+#include "blocks/index.cl"
+
 #if (OWNERS & (OWNERS - 1)) || RUN % 4 || SHARE % RUN || SHARE > 8192 || WGS % TEAM
 #error "OWNERS must be a power of two, 4 must divide RUN, RUN must divide SHARE, TEAM must divide WGS, and SHARE is at most 8192"
 #endif
@@ -41,7 +43,7 @@ uint entry_of(uint bin)
     return 4 * (bin / (RUN * OWNERS) * RUN + bin % RUN);
 }
 
-uint4 load_four(global const uint *image, ulong at, uint n)
+uint4 load_four(global const uint *image, Index at, uint n)
 {
     if (at + 4 <= n)
         return *(global const uint4 *)(image + at);

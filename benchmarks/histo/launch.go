@@ -20,13 +20,17 @@ func launchGPU(c *harness.Case, image values, histogram counts, bins int) {
 	const valuesPerLoad, entriesPerVector, entryBytes, counterBytes = 4, 8, 2, 4
 	// Each kernel has one more counter, which alignment may widen to a vector.
 	const spareCounters = 4
-	n, size := len(image.Data), c.GroupSize("WGS")
-	share := c.Fit("SHARE", c.Device().LocalMemory/counterBytes-spareCounters)
+	n, device := len(image.Data), c.Device()
+	share := c.Fit("SHARE", device.LocalMemory/counterBytes-spareCounters)
 	owners := min(max(1<<bits.Len(uint((bins-1)/share)), fewestOwners), mostOwners)
+	// A tiny work-group's tile would be nearly all padding.
+	owners = min(owners, entriesPerVector*device.FitGroup(mostOwners))
 	c.Define("OWNERS", owners)
 
 	// Each owner adds a counter and a vector of padding to the tile's local memory.
-	room := (c.Device().LocalMemory-counterBytes*(owners+spareCounters))/entryBytes - owners*entriesPerVector
+	room := (device.LocalMemory-counterBytes*(owners+spareCounters))/entryBytes - owners*entriesPerVector
+	size := c.Fit("WGS", min(device.MaxGroupSize, room/valuesPerLoad))
+	c.Fit("TEAM", size)
 	tile := size * valuesPerLoad * c.Fit("LOADS", room/(size*valuesPerLoad))
 	tiles := harness.CeilDiv(n, tile)
 	entries := harness.Scratch[uint16](c, "entries", tiles*(tile+owners*entriesPerVector))

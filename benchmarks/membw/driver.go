@@ -23,7 +23,7 @@ func Drive(c *harness.Case) error {
 	c.Define("ELEMENT_BYTES", element)
 
 	words, groups := p.chunk/wordBytes, harness.CeilDiv(p.chunk, p.span)
-	over, count, span := harness.Groups(groups, p.groupSize), uint64(p.chunk/element), uint64(p.span/element)
+	over, count, span := harness.Groups(groups, p.groupSize), c.Index(p.chunk/element), c.Index(p.span/element)
 	moved := p.chunk
 	if c.Text("test") == "copy" {
 		moved *= 2

@@ -1,6 +1,8 @@
 // A chunk's contents, which pattern.go restates for the host. Word w is a hash of key + w,
 // whatever the element's type, so no device can compress it.
 
+#include "blocks/index.cl"
+
 // The hash is one to one, so a word that lands at the wrong address shows. Each step is reversible:
 // an odd multiplier carries low bits upwards, and a shift folds high bits down.
 #define SCRAMBLE(words) ((words) *= 0x9e3779b1u, (words) ^= (words) >> 16, (words) *= 0x85ebca6bu, (words) ^= (words) >> 13)
@@ -22,9 +24,9 @@ typedef uint sums;
 #endif
 
 // Returns element i of the chunk with this key.
-ELEMENT pattern(uint key, ulong i)
+ELEMENT pattern(uint key, Index i)
 {
-    const ulong byte = i * ELEMENT_BYTES;
+    const Index byte = i * ELEMENT_BYTES;
     sums words = key + (uint)(byte / sizeof(uint)) + LANE_NUMBERS;
     SCRAMBLE(words);
     return words >> (uint)(byte % sizeof(uint) * CHAR_BIT);

@@ -2,6 +2,7 @@
 // because a core's prefetcher fetches more for several streams than for one. That prefetcher stops at
 // the end of each page, so the kernel also asks for the line AHEAD lines further on.
 
+#include "blocks/index.cl"
 #include "tree.cl"
 
 #if KEY_BYTES == 8
@@ -19,15 +20,15 @@
 #endif
 
 kernel __attribute__((reqd_work_group_size(WGS, 1, 1)))
-void reduce(global const KEY *restrict values, ulong n, global KEY *restrict partials)
+void reduce(global const KEY *restrict values, Index n, global KEY *restrict partials)
 {
     local KEY lows[WGS], highs[WGS];
     // An odd length keeps the runs in different sets of the cache.
-    const ulong longest = n / (WIDTH * STREAMS * get_global_size(0)), run = longest ? (longest - 1) | 1 : 0;
+    const Index longest = n / (WIDTH * STREAMS * get_global_size(0)), run = longest ? (longest - 1) | 1 : 0;
     global const KEYS *mine = (global const KEYS *)values + get_global_id(0) * STREAMS * run;
 
     KEYS low_lanes = KEY_MAX, high_lanes = KEY_MIN;
-    for (ulong i = 0; i < run; i++) {
+    for (Index i = 0; i < run; i++) {
 #pragma unroll
         for (int s = 0; s < STREAMS; s++) {
             PREFETCH(mine + s * run + i + AHEAD);
@@ -40,8 +41,8 @@ void reduce(global const KEY *restrict values, ulong n, global KEY *restrict par
         low = min(low, ((private KEY *)&low_lanes)[lane]);
         high = max(high, ((private KEY *)&high_lanes)[lane]);
     }
-    const ulong done = run * WIDTH * STREAMS * get_global_size(0);
-    for (ulong i = done + get_global_id(0); i < n; i += get_global_size(0))
+    const Index done = run * WIDTH * STREAMS * get_global_size(0);
+    for (Index i = done + get_global_id(0); i < n; i += get_global_size(0))
         INCLUDE(KEY, low, high, values[i]);
     store_partial(low, high, lows, highs, partials);
 }

@@ -21,6 +21,9 @@ const leastValuesEach = 16
 func Drive(c *harness.Case) error {
 	switch c.Text("type") {
 	case "double":
+		if c.Device().NoInt64 {
+			c.Skip("the keys of doubles are 64-bit integers, which the device lacks")
+		}
 		drive[float64](c)
 	case "float":
 		drive[float32](c)
@@ -48,10 +51,10 @@ func drive[T verify.Number](c *harness.Case) {
 	if c.Kind() == "gpu" && c.Device().Has("cl_khr_int64_extended_atomics") {
 		c.Define("BY_ATOMICS", true)
 		c.Launch("start", harness.Groups(1, 1), extremes)
-		c.Launch("reduce", harness.Groups(groups, size), values, uint64(n), extremes)
+		c.Launch("reduce", harness.Groups(groups, size), values, c.Index(n), extremes)
 		return
 	}
 	partials := harness.Scratch[T](c, "partials", 2*groups)
-	c.Launch("reduce", harness.Groups(groups, size), values, uint64(n), partials)
+	c.Launch("reduce", harness.Groups(groups, size), values, c.Index(n), partials)
 	c.Launch("finish", harness.Groups(1, size), partials, uint32(groups), extremes)
 }

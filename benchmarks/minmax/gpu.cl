@@ -4,6 +4,7 @@
 // With BY_ATOMICS the groups merge their results straight into the output. An almost empty kernel
 // before this one costs less than one after it that has to read and reduce.
 
+#include "blocks/index.cl"
 #include "tree.cl"
 
 #if KEY_BYTES == 8
@@ -19,13 +20,13 @@
 #endif
 
 kernel __attribute__((reqd_work_group_size(WGS, 1, 1)))
-void reduce(global const KEY *restrict values, ulong n, global KEY *restrict results)
+void reduce(global const KEY *restrict values, Index n, global KEY *restrict results)
 {
     local KEY lows[WGS], highs[WGS];
     KEY low = KEY_MAX, high = KEY_MIN;
 
-    const ulong tiles = n / (TILE * WIDTH);
-    for (ulong tile = get_group_id(0); tile < tiles; tile += get_num_groups(0)) {
+    const Index tiles = n / (TILE * WIDTH);
+    for (Index tile = get_group_id(0); tile < tiles; tile += get_num_groups(0)) {
         global const KEYS *mine = (global const KEYS *)values + tile * TILE + get_local_id(0);
         KEYS loaded[LOADS];
 #pragma unroll
@@ -41,7 +42,7 @@ void reduce(global const KEY *restrict values, ulong n, global KEY *restrict res
 #endif
         }
     }
-    for (ulong i = tiles * TILE * WIDTH + get_global_id(0); i < n; i += get_global_size(0))
+    for (Index i = tiles * TILE * WIDTH + get_global_id(0); i < n; i += get_global_size(0))
         INCLUDE(KEY, low, high, values[i]);
 #if BY_ATOMICS
     reduce_group(low, high, lows, highs);

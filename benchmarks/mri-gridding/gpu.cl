@@ -4,10 +4,11 @@
 // A cell is (re, im, count, unused). Planes of cells have a margin of REACH zeros on each side, so
 // the convolution tests no bounds within a plane.
 
+#include "blocks/index.cl"
 #include "atomic.cl"
 #include "sample.cl"
 
-kernel void clear(global float4 *cells, ulong count)
+kernel void clear(global float4 *cells, Index count)
 {
     if (get_global_id(0) < count)
         cells[get_global_id(0)] = 0;
@@ -21,7 +22,7 @@ kernel void accumulate(global const float *restrict samples, uint n, constant fl
         return;
     const int x = coordinate(sample, geometry, 0) + REACH;
     const int y = coordinate(sample, geometry, 1) + REACH;
-    const long z = coordinate(sample, geometry, 2);
+    const Offset z = coordinate(sample, geometry, 2);
     atomic_add_three(cells + (z * padded.y + y) * padded.x + x, (float3)(signal_of(sample), 1));
 }
 
@@ -50,7 +51,7 @@ kernel void convolve(global const float4 *restrict cells, int2 padded, int4 size
 
     for (int z = max(first - REACH, 0); z < end + REACH; z++) {
         if (z < size.z) {
-            global const float4 *middle = cells + ((long)z * padded.y + y + REACH) * padded.x + x + REACH;
+            global const float4 *middle = cells + ((Offset)z * padded.y + y + REACH) * padded.x + x + REACH;
             float3 share[ROWS][REACH + 1];
             OVER_WINDOW for (int i = 0; i < ROWS * (REACH + 1); i++)
                 share[i % ROWS][i / ROWS] = 0;
@@ -58,7 +59,7 @@ kernel void convolve(global const float4 *restrict cells, int2 padded, int4 size
             OVER_WINDOW for (int dx = 0; dx <= REACH; dx++) {
                 float3 pairs[ROWS + 2 * REACH];
                 OVER_WINDOW for (int line = 0; line < ROWS + 2 * REACH; line++) {
-                    global const float4 *at = middle + (long)(line - REACH) * padded.x;
+                    global const float4 *at = middle + (Offset)(line - REACH) * padded.x;
                     pairs[line] = dx == 0 ? at[0].xyz : at[-dx].xyz + at[dx].xyz;
                 }
                 OVER_WINDOW for (int i = 0; i < ROWS * (REACH + 1); i++) {

@@ -48,7 +48,7 @@ func (p problem) launchGPU(c *harness.Case) {
 	cells := harness.Scratch[float32](c, "cells", floatsPerCell*count)
 	padded := [2]int32{int32(nx + margin), int32(paddedRows)}
 
-	c.Launch("clear", harness.Cover(count, size), cells, uint64(count))
+	c.Launch("clear", harness.Cover(count, size), cells, c.Index(count))
 	c.Launch("accumulate", harness.Cover(p.samples, size), p.input, uint32(p.samples), p.geometry, padded, cells)
 	columns := harness.Cover(nx, min(groupWidth, size)).
 		By(harness.Cover(harness.CeilDiv(ny, rows), max(1, size/groupWidth))).

@@ -13,8 +13,8 @@ const wordSeed datasets.Seed = 521
 const (
 	wordBytes = 4
 
-	// The local table takes 16 KiB. A row is as wide as the reads of 32 work-items of 16 bytes.
-	tableRows, rowWords = 32, 128
+	// The local table takes up to 16 KiB. A row is as wide as the reads of 32 work-items of 16 bytes.
+	mostRows, rowWords = 32, 128
 
 	// Unless the size is given, the copy grows with the device. It is then far larger than the
 	// cache, and long against a launch, but does not make a small device wait.
@@ -61,7 +61,7 @@ func copyGlobal(c *harness.Case) error {
 
 	size, vectors := c.GroupSize("WGS"), words/width
 	items := harness.CeilDiv(vectors, c.Fit("WPT", mostCopyBytes/size))
-	c.Launch("copy", harness.Cover(items, size), uint64(vectors), source, copyOf(c, source))
+	c.Launch("copy", harness.Cover(items, size), c.Index(vectors), source, copyOf(c, source))
 	c.Work(harness.Work{Bytes: 2 * words * wordBytes})
 	return nil
 }
@@ -73,6 +73,7 @@ func readLocal(c *harness.Case) error {
 	}
 	passes := c.SizeUpTo("passes", maxPasses)
 	over, lanes := spread(c, width)
+	tableRows := min(mostRows, c.Device().LocalMemory/(rowWords*wordBytes))
 	table := randomWords(c, "table", tableRows*rowWords)
 	sums := harness.Output[uint32](c, "sums", lanes)
 	sums.Expect(func(got []uint32) verify.Result { return repeats(got, columnSums(table.Data, width, passes)) })

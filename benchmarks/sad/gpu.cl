@@ -36,6 +36,16 @@ uint window_quad(global const ushort *reference, int width, int height, int2 cor
     return pack(x < 0 ? pixels.xxxx : x >= width ? pixels.wwww : pixels);
 }
 
+// Returns the quad that starts x pixels into one, and goes on in the next.
+uint quad_from(uint quad, uint next, int x)
+{
+#ifdef NO_INT64
+    return x ? quad >> 8 * x | next << (32 - 8 * x) : quad;
+#else
+    return upsample(next, quad) >> 8 * x;
+#endif
+}
+
 // Copies the sums from index first up to end. Both arrays are aligned to 16 bytes.
 void copy_out(global ushort *to, local const ushort *from, uint first, uint end)
 {
@@ -66,11 +76,11 @@ void search(global const ushort *restrict reference, global const ushort *restri
 
     for (int i = id; i < WINDOW * WINDOW / CELL; i += WGS) {
         const int q = i % (WINDOW / CELL), y = i / (WINDOW / CELL);
-        const ulong pair = upsample(window_quad(reference, width, height, corner, q + 1, y),
-                                    window_quad(reference, width, height, corner, q, y));
+        const uint next = window_quad(reference, width, height, corner, q + 1, y);
+        const uint quad = window_quad(reference, width, height, corner, q, y);
 #pragma unroll
         for (int x = 0; x < CELL; x++)
-            window[y * PITCH + CELL * q + x] = pair >> 8 * x;
+            window[y * PITCH + CELL * q + x] = quad_from(quad, next, x);
     }
     for (int i = id; i < SIDE * QUADS_PER_ROW; i += WGS)
         quads[i] = pack(((global const ushort4 *)(current + (corner.y + i / QUADS_PER_ROW) * width + corner.x))[i % QUADS_PER_ROW]);

@@ -4,6 +4,8 @@
 // Pixels are at most 255, so every sum fits in 16 bits. The includer defines SUM, the type that
 // it adds them in.
 
+#include "blocks/index.cl"
+
 #define SIDE 16                   // of a macroblock, in pixels
 #define CELL 4                    // the side of the smallest block
 #define CELLS 16                  // in a macroblock
@@ -22,7 +24,7 @@ int2 macroblock_corner(int width)
     return SIDE * (int2)(macroblock % columns, macroblock / columns);
 }
 
-ulong macroblock_first_sum(void) { return (ulong)get_group_id(0) * BLOCKS * SHIFTS; }
+Index macroblock_first_sum(void) { return (Index)get_group_id(0) * BLOCKS * SHIFTS; }
 
 // Returns pixel (x, y) of the window around the macroblock at corner. The frame's edges repeat.
 ushort window_pixel(global const ushort *reference, int width, int height, int2 corner, int x, int y)

@@ -2,6 +2,7 @@
 // While it scans one from the cache, it sums the next from memory, so reads and writes overlap.
 // The tiles' states give it the sum of all before.
 
+#include "blocks/index.cl"
 #include "blocks/stream.cl"
 #include "blocks/vector.cl"
 
@@ -20,7 +21,7 @@ uint sum_of_lanes(uint16 v)
     return quarters.x + quarters.y + quarters.z + quarters.w;
 }
 
-uint look_back(volatile global State *states, long tile, global const uint *values)
+uint look_back(volatile global State *states, Offset tile, global const uint *values)
 {
     uint sum = 0;
     State state;
@@ -57,13 +58,13 @@ uint scan_and_sum(global const uint16 *from, uint carry, global uint16 *to, glob
 
 // The word after the last tile's state counts the tiles that have been drawn.
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
-void scan_tiles(global const uint *restrict values, ulong n, volatile global State *states, global uint *restrict sums)
+void scan_tiles(global const uint *restrict values, Index n, volatile global State *states, global uint *restrict sums)
 {
-    const ulong whole_tiles = n / TILE;
+    const Index whole_tiles = n / TILE;
     volatile global uint *drawn = (volatile global uint *)(states + whole_tiles);
     global const uint16 *lines = (global const uint16 *)values;
 
-    ulong tile = atomic_inc(drawn);
+    Index tile = atomic_inc(drawn);
     uint16 first_sums = 0;
     for (uint i = 0; i < LINES && tile < whole_tiles; i++)
         first_sums += lines[tile * LINES + i];
@@ -74,7 +75,7 @@ void scan_tiles(global const uint *restrict values, ulong n, volatile global Sta
         const uint carry = look_back(states, tile, values);
         states[tile] = make_state(PREFIX, carry + total);
 
-        const ulong next = atomic_inc(drawn);
+        const Index next = atomic_inc(drawn);
         total = scan_and_sum(lines + tile * LINES, carry, (global uint16 *)sums + tile * LINES,
                              lines + (next < whole_tiles ? next : tile) * LINES);
         tile = next;
@@ -83,7 +84,7 @@ void scan_tiles(global const uint *restrict values, ulong n, volatile global Sta
 
     if (tile == whole_tiles) {
         uint sum = look_back(states, tile, values);
-        for (ulong i = tile * TILE; i < n; i++) {
+        for (Index i = tile * TILE; i < n; i++) {
             sums[i] = sum;
             sum += values[i];
         }

@@ -1,7 +1,10 @@
 // Package scan computes the exclusive prefix sum of n uint32, wrapping at 2³².
 package scan
 
-import "clsuite/harness"
+import (
+	"clsuite/benchmarks/internal/subgroup"
+	"clsuite/harness"
+)
 
 // Drive declares one case. The host keeps no whole copy of either buffer, so n is bounded by the
 // device alone.
@@ -14,13 +17,18 @@ func Drive(c *harness.Case) error {
 	switch c.Kind() {
 	case "gpu":
 		const vectorWidth, mostRows = 4, 64
+		lanes, err := subgroup.Size(c)
+		if err != nil {
+			return err
+		}
 		size := c.GroupSize("WGS")
+		subgroup.Use(c, lanes, size)
 		tiles := harness.CeilDiv(n, size*c.Fit("ROWS", mostRows)*vectorWidth)
-		c.Launch("scan_tiles", harness.Groups(tiles, size), values, uint64(n), emptyStates(c, tiles), sums)
+		c.Launch("scan_tiles", harness.Groups(tiles, size), values, c.Index(n), emptyStates(c, tiles), sums)
 	case "cpu":
 		const lineWidth, mostLines = 16, 1 << 20
 		wholeTiles := n / (c.Fit("LINES", mostLines) * lineWidth)
-		c.Launch("scan_tiles", harness.Groups(c.Device().ComputeUnits, 1), values, uint64(n), emptyStates(c, wholeTiles+1), sums)
+		c.Launch("scan_tiles", harness.Groups(c.Device().ComputeUnits, 1), values, c.Index(n), emptyStates(c, wholeTiles+1), sums)
 	default:
 		Portable(c, "sums", values, sums, n)
 	}
@@ -30,6 +38,6 @@ func Drive(c *harness.Case) error {
 
 func emptyStates(c *harness.Case, count int) *harness.Buffer[uint64] {
 	states := harness.Scratch[uint64](c, "states", count)
-	c.Launch("clear_states", harness.Cover(count, min(64, c.Device().MaxGroupSize)), states, uint32(count))
+	c.Launch("clear_states", harness.Cover(count, c.Device().FitGroup(64)), states, uint32(count))
 	return states
 }

@@ -1,12 +1,13 @@
 // One pass: a work-group holds a tile in registers, learns the sum of all before it from the tiles'
 // states, and writes the tile out. Tiles are large, so that few of them start during one trip to
-// memory, and a look at the last 32 states nearly always finds a prefix.
+// memory, and a look at one state for each lane nearly always finds a prefix.
 //
 // A tile cannot go on before the slowest load of any earlier tile has come. So each tile asks the
 // cache for the one that lies AHEAD_KIB further on, which makes loads short and even.
 //
 // Each sub-group owns ROWS consecutive rows, and a row is one vector of four for each lane.
 
+#include "blocks/index.cl"
 #include "blocks/prefetch.cl"
 #include "blocks/subgroup.cl"
 
@@ -17,8 +18,8 @@
 
 #include "states.cl"
 
-#if WGS % SUBGROUP_SIZE || SUBGROUPS > SUBGROUP_SIZE
-#error "WGS must be a multiple of 32, and at most 1024"
+#if WGS % SUBGROUP_SIZE
+#error "WGS must be a multiple of SUBGROUP_SIZE"
 #endif
 
 // These two serve the last tile, where a vector may reach past the end.
@@ -37,31 +38,32 @@ void store_clipped(uint4 vector, global uint *to, int count)
 
 // Returns the sum of the tiles before this one. The first sub-group fetches a window of states,
 // nearest first, and every sub-group adds it up for itself.
-uint look_back(volatile global State *states, long tile, global const uint *values, local State *window, local uint *scratch)
+uint look_back(volatile global State *states, Offset tile, global const uint *values, local State *window, local uint *scratch)
 {
     const uint lane = subgroup_lane();
-    uint sum = 0, prefixes = 0;
-    for (long nearest = tile - 1; !prefixes; nearest -= SUBGROUP_SIZE) {
+    uint sum = 0;
+    Lanes prefixes = 0;
+    for (Offset nearest = tile - 1; !prefixes; nearest -= SUBGROUP_SIZE) {
         if (subgroup_index() == 0)
             window[lane] = await_state(states, nearest - lane, values);
         barrier(CLK_LOCAL_MEM_FENCE);
         const State state = window[lane];
         barrier(CLK_LOCAL_MEM_FENCE);
         prefixes = subgroup_ballot(kind_of(state) == PREFIX, scratch);
-        const bool covered = prefixes & ((1u << lane) - 1);
+        const bool covered = prefixes & lanes_before(lane);
         sum += subgroup_sum(covered ? 0 : sum_of(state), scratch);
     }
     return sum;
 }
 
-kernel __attribute__((reqd_work_group_size(WGS, 1, 1)))
-void scan_tiles(global const uint *restrict values, ulong n, volatile global State *states, global uint *restrict sums)
+SUBGROUP_KERNEL __attribute__((reqd_work_group_size(WGS, 1, 1)))
+void scan_tiles(global const uint *restrict values, Index n, volatile global State *states, global uint *restrict sums)
 {
     local uint subgroup_totals[SUBGROUPS], scratch[SUBGROUP_SCRATCH(WGS)];
     local State window[SUBGROUP_SIZE];
     const uint lane = subgroup_lane(), subgroup = subgroup_index();
-    const ulong tile = get_group_id(0);
-    const int count = min(n - tile * TILE, (ulong)TILE), mine = subgroup * ROWS * ROW + 4 * lane;
+    const Index tile = get_group_id(0);
+    const int count = min(n - tile * TILE, (Index)TILE), mine = subgroup * ROWS * ROW + 4 * lane;
     global const uint *from = values + tile * TILE + mine;
     global uint *to = sums + tile * TILE + mine;
 
@@ -91,14 +93,19 @@ void scan_tiles(global const uint *restrict values, ulong n, volatile global Sta
         subgroup_totals[subgroup] = subgroup_total;
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    const uint total = lane < SUBGROUPS ? subgroup_totals[lane] : 0;
-    const uint tile_total = subgroup_sum(total, scratch);
+    uint part = 0, earlier_part = 0;
+    for (uint first = 0, s = lane; first < SUBGROUPS; first += SUBGROUP_SIZE, s += SUBGROUP_SIZE) {
+        const uint total = s < SUBGROUPS ? subgroup_totals[s] : 0;
+        part += total;
+        earlier_part += s < subgroup ? total : 0;
+    }
+    const uint tile_total = subgroup_sum(part, scratch);
     if (get_local_id(0) == 0)
         states[tile] = make_state(OWN_SUM, tile_total);
     const uint earlier_tiles = look_back(states, tile, values, window, scratch);
     if (get_local_id(0) == 0)
         states[tile] = make_state(PREFIX, earlier_tiles + tile_total);
-    const uint carry = earlier_tiles + subgroup_sum(lane < subgroup ? total : 0, scratch);
+    const uint carry = earlier_tiles + subgroup_sum(earlier_part, scratch);
 
     if (count == TILE) {
 #pragma unroll

@@ -6,19 +6,20 @@
 #define SCAN_PORTABLE_CL
 
 #include "blocks/group.cl"
+#include "blocks/index.cl"
 
 #define SCAN_TILE (SCAN_WGS * SCAN_ITEMS)
 
 kernel __attribute__((reqd_work_group_size(SCAN_WGS, 1, 1)))
-void scan_totals(global const uint *values, ulong n, ulong stretch, global uint *totals)
+void scan_totals(global const uint *values, Index n, Index stretch, global uint *totals)
 {
     local uint scratch[SCAN_WGS];
-    const ulong start = get_group_id(0) * stretch, end = min(start + stretch, n);
+    const Index start = get_group_id(0) * stretch, end = min(start + stretch, n);
 
     uint sum = 0;
-    for (ulong first = start; first < end; first += SCAN_TILE) {
+    for (Index first = start; first < end; first += SCAN_TILE) {
         for (uint k = 0; k < SCAN_ITEMS; k++) {
-            const ulong i = first + k * SCAN_WGS + get_local_id(0);
+            const Index i = first + k * SCAN_WGS + get_local_id(0);
             sum += i < end ? values[i] : 0;
         }
     }
@@ -28,19 +29,19 @@ void scan_totals(global const uint *values, ulong n, ulong stretch, global uint 
 }
 
 kernel __attribute__((reqd_work_group_size(SCAN_WGS, 1, 1)))
-void scan_stretches(global const uint *values, ulong n, ulong stretch, global const uint *totals, global uint *sums)
+void scan_stretches(global const uint *values, Index n, Index stretch, global const uint *totals, global uint *sums)
 {
     // The tile lets neighbours touch neighbouring addresses, while each scans a run of its own.
     local uint tile[SCAN_TILE], scratch[SCAN_WGS];
     const uint id = get_local_id(0);
-    const ulong start = get_group_id(0) * stretch, end = min(start + stretch, n);
+    const Index start = get_group_id(0) * stretch, end = min(start + stretch, n);
 
     uint carry = 0;
     for (uint group = id; group < get_group_id(0); group += SCAN_WGS)
         carry += totals[group];
     carry = group_sum(carry, scratch);
 
-    for (ulong first = start; first < end; first += SCAN_TILE) {
+    for (Index first = start; first < end; first += SCAN_TILE) {
         for (uint k = 0; k < SCAN_ITEMS; k++) {
             const uint i = k * SCAN_WGS + id;
             tile[i] = first + i < end ? values[first + i] : 0;

@@ -17,6 +17,6 @@ func Portable(c *harness.Case, name string, values, sums *harness.Buffer[uint32]
 	stretches := harness.CeilDiv(n, stretch)
 	totals := harness.Scratch[uint32](c, name+"_totals", stretches)
 
-	c.Launch("scan_totals", harness.Groups(stretches, size), values, uint64(n), uint64(stretch), totals)
-	c.Launch("scan_stretches", harness.Groups(stretches, size), values, uint64(n), uint64(stretch), totals, sums)
+	c.Launch("scan_totals", harness.Groups(stretches, size), values, c.Index(n), c.Index(stretch), totals)
+	c.Launch("scan_stretches", harness.Groups(stretches, size), values, c.Index(n), c.Index(stretch), totals, sums)
 }

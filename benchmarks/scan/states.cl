@@ -7,12 +7,20 @@
 //
 // The includer defines TILE, in elements. Volatile accesses are assumed to move 32 bits whole.
 
+#include "blocks/index.cl"
+
 // A state is two words, each with a kind above one half of the sum. It counts only if the kinds
 // agree, so it needs neither a fence nor a 64-bit atomic operation.
+#ifdef NO_INT64
+typedef uint2 State;
+#define AS_STATE as_uint2
+#else
 typedef ulong State;
+#define AS_STATE as_ulong
+#endif
 enum Kind { EMPTY, OWN_SUM, PREFIX };
 
-State make_state(enum Kind kind, uint sum) { return as_ulong((ushort4)(sum, kind, sum >> 16, kind)); }
+State make_state(enum Kind kind, uint sum) { return AS_STATE((ushort4)(sum, kind, sum >> 16, kind)); }
 uint sum_of(State state) { return upsample(as_ushort4(state).s2, as_ushort4(state).s0); }
 
 enum Kind kind_of(State state)
@@ -22,7 +30,7 @@ enum Kind kind_of(State state)
 }
 
 // Returns a state of the tile, which must be a whole one, that is not empty.
-State await_state(volatile global State *states, long tile, global const uint *values)
+State await_state(volatile global State *states, Offset tile, global const uint *values)
 {
     if (tile < 0)
         return make_state(PREFIX, 0);

@@ -21,14 +21,14 @@ void sgemm(global const float *restrict a, Slivers a_slivers, global const float
     Sums sums;
     // The last band may overhang C. Its spare groups get no depth, because PoCL 3.1 loses stores
     // in a kernel that can return before a barrier.
-    multiply(sums, a + (ulong)top * a_slivers.s1, a_slivers.s0, bt + (ulong)left * b_slivers.s1, b_slivers.s0,
+    multiply(sums, a + (Index)top * a_slivers.s1, a_slivers.s0, bt + (Index)left * b_slivers.s1, b_slivers.s0,
              own_top < m ? depth : 0, staging);
 
     FOR_SUMS(i, RUN, j, 1) {
         const uint row = top + tile_row(i), column = left + tile_column(j);
         if (row < own_top || row >= m || column < own_left || column >= n)
             continue;
-        global float *to = c + (ulong)column * m + row;
+        global float *to = c + (Index)column * m + row;
         if (m % RUN == 0) {
             store_run(to, sums[j][i], sums[j][i + 1], sums[j][i + 2], sums[j][i + 3]);
             continue;

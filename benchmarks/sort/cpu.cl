@@ -1,12 +1,13 @@
 // Each work-item owns one stretch of the pairs. In each pass it counts the digits in its stretch,
 // and then, knowing everybody's counts, moves its pairs to their places in turn.
 
+#include "blocks/index.cl"
 #include "pairs.cl"
 
 #define DIGITS (1u << DIGIT_BITS)
 
 uint digit_of(uint key, uint pass) { return (key >> pass * DIGIT_BITS) % DIGITS; }
-size_t stretch_start(uint n, uint stretch) { return (ulong)n * stretch / get_global_size(0); }
+size_t stretch_start(uint n, uint stretch) { return part_start(n, stretch, get_global_size(0)); }
 
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
 void count_digits(global uint *keys, global uint2 *joined, uint n, uint pass, global uint *counts)

@@ -23,7 +23,9 @@ func Drive(c *harness.Case) error {
 
 	switch c.Kind() {
 	case "gpu":
-		oneSweep(c, keys, values, n, bits)
+		if err := oneSweep(c, keys, values, n, bits); err != nil {
+			return err
+		}
 	case "cpu":
 		byStretches(c, keys, values, n, bits)
 	default:

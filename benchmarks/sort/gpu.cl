@@ -12,10 +12,10 @@
 #define DIGITS_EACH ((DIGITS + WGS - 1) / WGS)
 
 #if WGS % SUBGROUP_SIZE || DIGITS % DIGITS_EACH
-#error "WGS must be 32, 64, 128, or a multiple of 32 from 256 up"
+#error "WGS must be a multiple of SUBGROUP_SIZE, and a power of two if it is below 128"
 #endif
 
-kernel __attribute__((reqd_work_group_size(WGS, 1, 1)))
+SUBGROUP_KERNEL __attribute__((reqd_work_group_size(WGS, 1, 1)))
 void move_pairs(global uint *keys, global uint *values, global uint2 *joined_from, global uint2 *joined_to,
                 uint n, uint pass, uint passes, global uint *states)
 {
@@ -28,7 +28,7 @@ void move_pairs(global uint *keys, global uint *values, global uint2 *joined_fro
 
     const Pairs from = {pass == 0, keys, values, joined_from}, to = {pass == passes - 1, keys, values, joined_to};
     const uint lane = subgroup_lane(), subgroup = subgroup_index(), tile = get_group_id(0);
-    const uint count = min(n - tile * TILE, (uint)TILE), first_digit = get_local_id(0) * DIGITS_EACH;
+    const uint count = min(n - tile * TILE, (uint)TILE), first_digit = subgroup_item() * DIGITS_EACH;
     volatile global uint *tile_0 = states + state_row(n, pass, 0), *own_states = tile_0 + (size_t)tile * DIGITS;
 
     uint2 pairs[ITEMS];
@@ -47,7 +47,10 @@ void move_pairs(global uint *keys, global uint *values, global uint2 *joined_fro
     if (lane == SUBGROUP_SIZE - 1)
         subgroup_totals[subgroup] = first_rank;
     barrier(CLK_LOCAL_MEM_FENCE);
-    first_rank += subgroup_sum(lane < subgroup ? subgroup_totals[lane] : 0, scratch) - own_total;
+    uint earlier_part = 0;
+    for (uint first = 0, s = lane; first < SUBGROUPS; first += SUBGROUP_SIZE, s += SUBGROUP_SIZE)
+        earlier_part += s < subgroup ? subgroup_totals[s] : 0;
+    first_rank += subgroup_sum(earlier_part, scratch) - own_total;
     for (uint k = 0, rank = first_rank; k < DIGITS_EACH && first_digit < DIGITS; k++)
         rank = counts_to_ranks(ranks, first_digit + k, rank);
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -63,7 +66,7 @@ void move_pairs(global uint *keys, global uint *values, global uint2 *joined_fro
     barrier(CLK_LOCAL_MEM_FENCE);
 
     if (to.apart)
-        store_runs(ordered, count, offsets, pass, to, SECTOR_BYTES / sizeof(uint));
+        store_runs(ordered, count, offsets, pass, to, PER_SECTOR(uint));
     else
-        store_runs(ordered, count, offsets, pass, to, SECTOR_BYTES / sizeof(uint2));
+        store_runs(ordered, count, offsets, pass, to, PER_SECTOR(uint2));
 }

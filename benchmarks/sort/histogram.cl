@@ -59,14 +59,17 @@ void count_digits(global const uint *restrict keys, uint n, uint passes, global 
     }
 }
 
-// One work-group for each pass, and one work-item for each vector of 4 digits.
-kernel __attribute__((reqd_work_group_size(DIGITS / 4, 1, 1)))
+// One work-group for each pass. A work-item takes a vector of 4 digits at a time.
+kernel __attribute__((reqd_work_group_size(START_WGS, 1, 1)))
 void start_digits(global const uint4 *histogram, uint n, global uint *states)
 {
-    local uint scratch[DIGITS / 4];
-    const uint4 v = histogram[get_global_id(0)];
-    uint total;
-    const uint before = group_scan(v.x + v.y + v.z + v.w, &total, scratch);
+    local uint scratch[START_WGS];
     global uint4 *first_row = (global uint4 *)(states + state_row(n, get_group_id(0), -1));
-    first_row[get_local_id(0)] = PLACE + before + (uint4)(0, v.x, v.x + v.y, v.x + v.y + v.z);
+    for (uint first = 0, place = PLACE; first < DIGITS / 4; first += START_WGS) {
+        const uint4 v = histogram[get_group_id(0) * (DIGITS / 4) + first + get_local_id(0)];
+        uint total;
+        const uint before = group_scan(v.x + v.y + v.z + v.w, &total, scratch);
+        first_row[first + get_local_id(0)] = place + before + (uint4)(0, v.x, v.x + v.y, v.x + v.y + v.z);
+        place += total;
+    }
 }

@@ -10,6 +10,7 @@
 #ifndef SORT_STATES_CL
 #define SORT_STATES_CL
 
+#include "blocks/index.cl"
 #include "pairs.cl"
 
 #define DIGITS 256
@@ -48,7 +49,7 @@ uint count_in_tile(Pairs from, int tile, uint pass, uint digit)
 uint look_back(volatile global uint *column, int tile, Pairs from, uint pass, uint digit)
 {
     uint skipped = 0, looks = 0;
-    for (long earlier = tile - 1;;) {
+    for (Offset earlier = tile - 1;;) {
         uint state = column[earlier * DIGITS];
         if (state >= PLACE)
             return state - PLACE + skipped;

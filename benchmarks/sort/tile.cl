@@ -1,7 +1,7 @@
 // What a work-group does with its tile: load, count, order and store.
 //
-// Each sub-group owns ITEMS consecutive rows of 32 pairs. Ranks are handed out by sub-group, then
-// by row, then by lane, which keeps the sort stable.
+// Each sub-group owns ITEMS consecutive rows, with a pair for each lane. Ranks are handed out by
+// sub-group, then by row, then by lane, which keeps the sort stable.
 
 #include "blocks/prefetch.cl"
 #include "blocks/subgroup.cl"
@@ -11,8 +11,9 @@
 #define SUBGROUPS (WGS / SUBGROUP_SIZE)
 // What fills up the last tile. It sorts behind every real pair.
 #define PADDING ((uint2)UINT_MAX)
-// The unit in which a GPU's cache is written.
+// The unit in which a GPU's cache is written. Narrow sub-groups ignore it: their windows would be mostly overlap.
 #define SECTOR_BYTES 32
+#define PER_SECTOR(type) (SUBGROUP_SIZE >= 32 ? SECTOR_BYTES / sizeof(type) : 1)
 
 #define INLINE static __attribute__((always_inline))
 
@@ -40,7 +41,7 @@ INLINE void load_rows(uint2 *pairs, Pairs from, uint tile, uint count)
 // Asks the cache for the tile that lies AHEAD_KIB further on, so that its loads will be short.
 INLINE void prefetch_ahead(Pairs from, uint tile, uint n)
 {
-    const ulong first = (ulong)tile * TILE + AHEAD_KIB * 1024 / sizeof(uint2);
+    const Index first = (Index)tile * TILE + AHEAD_KIB * 1024 / sizeof(uint2);
     if (get_local_id(0) > 0 || first + TILE > n)
         return;
     if (from.apart) {
@@ -91,8 +92,8 @@ INLINE void order_rows(const uint2 *pairs, uint pass, local uint *next_ranks, lo
         // Shifts the pass's byte to the top of the key, and from there to the bottom.
         // Given digit_of, the compiler would keep every digit from count_rows in a register.
         const uint digit = pairs[r].x << (24 - 8 * pass) >> 24;
-        const uint same = subgroup_match(digit, scratch);
-        const uint rank = next_ranks[digit] + popcount(same & ((1u << lane) - 1));
+        const Lanes same = subgroup_match(digit, scratch);
+        const uint rank = next_ranks[digit] + (uint)popcount(same & lanes_before(lane));
         subgroup_barrier();
         const bool last_with_digit = same >> lane == 1;
         if (last_with_digit)

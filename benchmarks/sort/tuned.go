@@ -1,19 +1,30 @@
 package sort
 
-import "clsuite/harness"
+import (
+	"clsuite/benchmarks/internal/subgroup"
+	"clsuite/harness"
+)
 
 // oneSweep declares the gpu variant.
-func oneSweep(c *harness.Case, keys, values *harness.Buffer[uint32], n, bits int) {
+func oneSweep(c *harness.Case, keys, values *harness.Buffer[uint32], n, bits int) error {
 	const (
 		digitBits, digits = 8, 1 << 8
 		bins              = 4 * digits
 		// What move_pairs keeps in local memory, in bytes, at most.
-		perGroup, perWorkItem, perPair = 2048, 36, 8
-		countersPerUnit                = 2
+		perGroup, perSubgroup, perWorkItem, perPair = 2048, 4 * digits, 4, 8
+		countersPerUnit                             = 2
 	)
+	lanes, err := subgroup.Size(c)
+	if err != nil {
+		return err
+	}
+	// Half of the room is kept for the pairs.
 	room := c.Device().GrantedLocalMemory()
-	size, countSize := c.Fit("WGS", min(c.Device().MaxGroupSize, room/2/perWorkItem)), c.GroupSize("COUNT_WGS")
-	tiles := harness.CeilDiv(n, size*c.Fit("ITEMS", (room-perGroup-perWorkItem*size)/perPair/size))
+	size := c.Fit("WGS", min(c.Device().MaxGroupSize, room/2/(perWorkItem+perSubgroup/lanes)))
+	taken := perGroup + perSubgroup*size/subgroup.Use(c, lanes, size) + perWorkItem*size
+	tiles := harness.CeilDiv(n, size*c.Fit("ITEMS", (room-taken)/perPair/size))
+	countSize, startSize := c.GroupSize("COUNT_WGS"), c.Device().FitGroup(digits/4)
+	c.Define("START_WGS", startSize)
 	c.Fit("COPIES", room/(4*bins))
 
 	r := newRoute(c, keys, values, n, harness.CeilDiv(bits, digitBits))
@@ -21,12 +32,13 @@ func oneSweep(c *harness.Case, keys, values *harness.Buffer[uint32], n, bits int
 	states := harness.Scratch[uint32](c, "states", r.passes*(1+tiles)*digits)
 	counters := min(countersPerUnit*c.Device().ComputeUnits, tiles)
 
-	c.Launch("clear_histogram", harness.Cover(bins, 64), histogram)
+	c.Launch("clear_histogram", harness.Cover(bins, startSize), histogram)
 	c.Launch("count_digits", harness.Groups(counters, countSize), keys, uint32(n), uint32(r.passes), histogram, states)
-	c.Launch("start_digits", harness.Groups(r.passes, digits/4), histogram, uint32(n), states)
+	c.Launch("start_digits", harness.Groups(r.passes, startSize), histogram, uint32(n), states)
 	for pass := range r.passes {
 		r.move(c, pass, harness.Groups(tiles, size), states)
 	}
+	return nil
 }
 
 // byStretches declares the cpu variant.

@@ -1,5 +1,6 @@
 // Each work-item takes a run of rows, and goes along each in vectors of one cache line.
 
+#include "blocks/index.cl"
 #include "blocks/vector.cl"
 #include "update.cl"
 
@@ -26,8 +27,8 @@ void update_row(global const float *restrict from, global float *restrict to, in
 
 kernel void advance(global const float *restrict from, global float *restrict to, int nx, int ny, int nz)
 {
-    const long rows = ny * nz;
-    const int first = rows * get_global_id(0) / get_global_size(0), end = rows * (get_global_id(0) + 1) / get_global_size(0);
+    const int first = part_start(ny * nz, get_global_id(0), get_global_size(0));
+    const int end = part_start(ny * nz, get_global_id(0) + 1, get_global_size(0));
     for (int row = first; row < end; row++) {
         if (inside(row % ny, ny) && inside(row / ny, nz)) {
             update_row(from + row * nx, to + row * nx, nx, nx * ny);

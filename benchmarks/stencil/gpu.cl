@@ -6,6 +6,11 @@
 // so tiles overlap by FUSED cells on every side, and work-groups never wait for one another.
 // Loads run AHEAD planes early, to hide their latency.
 
+// The tile of so small a work-group would be all rim.
+#if WIDTH < 4
+#include "portable.cl"
+#else
+
 #include "update.cl"
 
 #define WGS (WIDTH * HEIGHT)
@@ -88,3 +93,5 @@ void advance(global const float *restrict from, global float *restrict to, int n
         }
     }
 }
+
+#endif

@@ -12,12 +12,15 @@ type pass struct {
 	extra []any
 }
 
+// leastWidth is that of the narrowest tile that has cells inside its rim.
+const leastWidth = 4
+
 func plan(c *harness.Case, p problem) []pass {
 	var over harness.Range
-	switch c.Kind() {
-	case "gpu":
+	switch {
+	case c.Kind() == "gpu" && c.Device().MaxGroupSize >= leastWidth:
 		return planFused(c, p)
-	case "cpu":
+	case c.Kind() == "cpu":
 		over = harness.Groups(c.DefinedSize("GROUPS_PER_UNIT")*c.Device().ComputeUnits, 1)
 	default:
 		width := c.GroupSize("WIDTH")
@@ -31,7 +34,7 @@ func plan(c *harness.Case, p problem) []pass {
 func planFused(c *harness.Case, p problem) []pass {
 	const leastHeight = 4
 	device := c.Device()
-	width := c.Fit("WIDTH", device.MaxGroupSize/leastHeight)
+	width := c.Fit("WIDTH", max(device.MaxGroupSize/leastHeight, leastWidth))
 	height := c.Fit("HEIGHT", device.MaxGroupSize/width)
 	tall := height * c.DefinedSize("ROWS")
 	// The overlap may take half of a tile's side, and each step keeps one tile in local memory.

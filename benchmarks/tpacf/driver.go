@@ -14,6 +14,9 @@ const flopsPerPair = 5
 
 // Drive declares one case.
 func Drive(c *harness.Case) error {
+	if c.Device().NoInt64 {
+		c.Skip("the counts are 64-bit integers, which the device lacks")
+	}
 	s, stored, err := load(c)
 	if err != nil {
 		return err
@@ -24,7 +27,12 @@ func Drive(c *harness.Case) error {
 	counts.Expect(func(got []uint64) verify.Result { return check(got, want(), stored, c.Note) })
 	c.Save("tpacf.out", func(w io.Writer) error { return writeCounts(w, counts.Result()) })
 
-	size, tile := c.GroupSize("WGS"), c.Fit("TILE", maxTile)
+	size, largest := c.GroupSize("WGS"), maxTile
+	if c.Kind() == "gpu" {
+		const mostRows = 16 // that a work-item holds in registers
+		largest = min(largest, mostRows*size)
+	}
+	tile := c.Fit("TILE", largest)
 	tiles := harness.CeilDiv(s.n, tile)
 	vectors := harness.Scratch[float64](c, "vectors", 3*tiles*tile*(1+s.sets))
 	cosines := harness.Derived(c, "edges", edges())

@@ -35,17 +35,17 @@ uint2 in_memory_order(uint e, View view)
 
 // Reads the squares on the diagonal into triangles, and those below it into block.
 // Only the first `rows` rows exist.
-void load_block(local REAL *block, local REAL *triangles, global const REAL *matrix, View view, long rows, uint unit)
+void load_block(local REAL *block, local REAL *triangles, global const REAL *matrix, View view, Offset rows, uint unit)
 {
     for (uint e = get_local_id(0); e < BASE * BASE; e += INVERT_WGS) {
         const uint row = in_memory_order(e, view).x, column = in_memory_order(e, view).y;
         global const REAL *from = matrix + index_of(view, row, column);
         UNROLLED for (uint top = 0; top < INNER; top += BASE, from += BASE * view.s1) {
-            const bool exists = top + row < rows, stored = exists && row >= column + unit;
-            triangles[(top + column) * BASE + row] = stored ? from[top * view.s2] : row == column;
+            const bool exists = (Offset)(top + row) < rows, stored = exists && row >= column + unit;
+            triangles[(top + column) * BASE + row] = stored ? from[(Offset)top * view.s2] : row == column;
             UNROLLED for (uint left = 0; left < INNER; left += BASE)
                 if (left < top)
-                    block[(left + column) * PITCH + top + row] = exists ? from[left * view.s2] : 0;
+                    block[(left + column) * PITCH + top + row] = exists ? from[(Offset)left * view.s2] : 0;
         }
     }
 }
@@ -57,7 +57,7 @@ void store_block(global REAL *matrix, View view, local const REAL *block)
         global REAL *to = matrix + index_of(view, row, column);
         UNROLLED for (uint top = 0; top < INNER; top += BASE, to += BASE * view.s1)
             UNROLLED for (uint left = 0; left < INNER; left += BASE)
-                to[left * view.s2] = left <= top ? block[(left + column) * PITCH + top + row] : 0;
+                to[(Offset)left * view.s2] = left <= top ? block[(left + column) * PITCH + top + row] : 0;
     }
 }
 
@@ -119,9 +119,9 @@ void double_locally(local REAL *block, local REAL *work, uint size)
 
 // Returns where element (row, column) of the whole matrix lies among the inverses, which are
 // blocks of outer × outer that each have the given view.
-ulong inverse_index(View block_view, uint outer, uint row, uint column)
+Index inverse_index(View block_view, uint outer, uint row, uint column)
 {
-    return (ulong)(row & -outer) * outer + index_of(block_view, row & (outer - 1), column & (outer - 1));
+    return (Index)(row & -outer) * outer + index_of(block_view, row & (outer - 1), column & (outer - 1));
 }
 
 kernel __attribute__((reqd_work_group_size(INVERT_WGS, 1, 1)))
@@ -134,7 +134,7 @@ void invert_blocks(global const REAL *restrict matrix, View view, uint n, uint u
     const uint corner = get_group_id(0) * INNER;
 
     view.s0 = index_of(view, corner, corner);
-    load_block(block, work, matrix, view, (long)n - corner, unit);
+    load_block(block, work, matrix, view, (Offset)n - corner, unit);
     barrier(CLK_LOCAL_MEM_FENCE);
 
     for (uint column = get_local_id(0); column < INNER; column += INVERT_WGS) {
@@ -151,11 +151,11 @@ void invert_blocks(global const REAL *restrict matrix, View view, uint n, uint u
 
 // Sums the products of two strided vectors over the steps from first to end, both multiples of BASE.
 // Whole pieces of BASE let many reads be under way at once.
-REAL dot_product(global const REAL *x, long x_stride, global const REAL *y, long y_stride, uint first, uint end)
+REAL dot_product(global const REAL *x, Offset x_stride, global const REAL *y, Offset y_stride, uint first, uint end)
 {
     REAL sum = 0;
-    x += first * x_stride;
-    y += first * y_stride;
+    x += (Offset)first * x_stride;
+    y += (Offset)first * y_stride;
     for (uint piece = first; piece < end; piece += BASE)
         UNROLLED for (uint step = 0; step < BASE; step++, x += x_stride, y += y_stride)
             sum += *x * *y;
@@ -175,7 +175,7 @@ kernel void begin_doubling(global const REAL *restrict matrix, View view, uint n
         global const REAL *a = inverses + inverse_index(block_view, outer, corner, corner + column);
         sum = dot_product(c, view.s2, a, block_view.s1, column - column % BASE, size);
     }
-    work[(ulong)(corner / 2 + column) * size + row] = sum;
+    work[(Index)(corner / 2 + column) * size + row] = sum;
 }
 
 // The second half: −B⁻¹·work below the diagonal, and zeros above it.
@@ -184,7 +184,7 @@ kernel void end_doubling(global const REAL *restrict work, global REAL *inverses
     const uint size = get_global_size(0), row = get_global_id(0), column = get_global_id(1);
     const uint corner = 2 * size * get_global_id(2);
     global const REAL *b = inverses + inverse_index(block_view, outer, corner + size + row, corner + size);
-    global const REAL *c_by_a = work + (ulong)(corner / 2 + column) * size;
+    global const REAL *c_by_a = work + (Index)(corner / 2 + column) * size;
     const REAL sum = dot_product(b, block_view.s2, c_by_a, 1, 0, row - row % BASE + BASE);
     inverses[inverse_index(block_view, outer, corner + size + row, corner + column)] = -sum;
     inverses[inverse_index(block_view, outer, corner + row, corner + size + column)] = 0;

@@ -63,6 +63,6 @@ func launch[T matrix.Real](c *harness.Case, s system[T], x *harness.Buffer[T]) e
 	slivers := harness.CeilDiv(s.rhs, tiling.Columns)
 	solved := harness.Scratch[T](c, "solved", slivers*tiling.Columns*padded)
 	c.Launch("solve", harness.Groups(harness.CeilDiv(slivers, c.DefinedSize("SLIVERS")), tiling.GroupSize),
-		packed, inverses, uint32(a.N), uint32(s.rhs), s.alpha, s.b, x, view.Arg(), solved)
+		packed, inverses, uint32(a.N), uint32(s.rhs), s.alpha, s.b, x, view.Arg(c), solved)
 	return nil
 }

@@ -30,10 +30,10 @@ void solve(global const REAL *restrict packed, global const REAL *restrict inver
 
     for (uint top = 0; top < n; top += TILE_ROWS)
         for (uint left = first; left < end; left += TILE_COLUMNS) {
-            global REAL *sliver = solved + (ulong)left * padded, *lines = sliver + top * TILE_COLUMNS;
+            global REAL *sliver = solved + (Index)left * padded, *lines = sliver + top * TILE_COLUMNS;
             Sums sums;
 
-            multiply(sums, packed + (ulong)top * padded, TILE_ROWS, sliver, TILE_COLUMNS, top, staging);
+            multiply(sums, packed + (Index)top * padded, TILE_ROWS, sliver, TILE_COLUMNS, top, staging);
             FOR_SUMS(i, 1, j, 1) {
                 // What lies past the edges is never used, so any finite value will do there.
                 const uint row = min(top + tile_row(i), n - 1), column = min(left + tile_column(j), columns - 1);
@@ -42,7 +42,7 @@ void solve(global const REAL *restrict packed, global const REAL *restrict inver
             store_lines(lines, sums);
             barrier(CLK_GLOBAL_MEM_FENCE);
 
-            multiply(sums, inverses + (ulong)top * TILE_ROWS, TILE_ROWS, lines, TILE_COLUMNS, TILE_ROWS, staging);
+            multiply(sums, inverses + (Index)top * TILE_ROWS, TILE_ROWS, lines, TILE_COLUMNS, TILE_ROWS, staging);
             store_lines(lines, sums);
             FOR_SUMS(i, 1, j, 1) {
                 const uint row = top + tile_row(i), column = left + tile_column(j);

@@ -70,4 +70,9 @@ func (v View) Transposed() View { return View{v.Origin, v.Across, v.Down} }
 func (v View) UpsideDown(count int) View { return View{v.Index(count-1, 0), -v.Down, v.Across} }
 
 // Arg returns the view as a kernel's argument.
-func (v View) Arg() [4]int64 { return [4]int64{int64(v.Origin), int64(v.Down), int64(v.Across)} }
+func (v View) Arg(c *harness.Case) any {
+	if c.Device().NoInt64 {
+		return [4]int32{int32(v.Origin), int32(v.Down), int32(v.Across)}
+	}
+	return [4]int64{int64(v.Origin), int64(v.Down), int64(v.Across)}
+}

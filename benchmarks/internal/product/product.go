@@ -26,7 +26,7 @@ type Tiling struct {
 
 // Plan fits the variant's defines to the device, and selects the variant's form of the product.
 func Plan[T matrix.Real](c *harness.Case) (Tiling, error) {
-	size, across := c.GroupSize("WGS"), c.Defined("ITEMS_ACROSS")
+	size, across := fitGroup(c)
 	if across < 1 || size%across != 0 || across%2 != 0 && size > 1 {
 		return Tiling{}, fmt.Errorf("define ITEMS_ACROSS is %d, and must be even and divide WGS, which is %d", across, size)
 	}
@@ -37,17 +37,39 @@ func Plan[T matrix.Real](c *harness.Case) (Tiling, error) {
 	}
 	t := Tiling{GroupSize: size, Rows: size / across * c.Defined("ITEM_ROWS"), Columns: across * c.Defined("ITEM_COLUMNS"), Depth: 1}
 
+	// The pipeline of gpu takes two steps at a time, and needs a work-item to copy each.
+	const fewestSteps = 2
+	form := c.Kind()
+	if form == "gpu" && size < fewestSteps {
+		form = "portable"
+	}
 	lines := matrix.LocalElements[T](c) / (t.Rows + t.Columns)
-	switch c.Kind() {
+	switch form {
 	case "gpu":
-		t.Depth = c.Fit("DEPTH", min(size, lines/c.Fit("STAGES", lines)))
+		t.Depth = c.Fit("DEPTH", min(size, lines/c.Fit("STAGES", lines/fewestSteps)))
 	case "portable":
 		t.Depth = c.Fit("DEPTH", lines)
 	}
 	matrix.DefineReal[T](c)
-	c.Define("PRODUCT_"+c.Kind(), true)
+	c.Define("PRODUCT_"+form, true)
 	c.Define("PACK_STEPS", packSteps)
 	return t, nil
+}
+
+// fitGroup returns the size of a work-group, and how many of its work-items lie side by side.
+// A group that the device shrinks still gives a tile of 16 rows or more, which trsm needs.
+func fitGroup(c *harness.Case) (size, across int) {
+	const fewestRows = 16
+	asked := c.DefinedSize("WGS")
+	if size = c.GroupSize("WGS"); size == asked {
+		return size, c.Defined("ITEMS_ACROSS")
+	}
+	// Work-items are dealt out in pairs.
+	across = c.Fit("ITEMS_ACROSS", max(size/(fewestRows/Run), min(size, 2)))
+	if down := size / across; down*c.Defined("ITEM_ROWS") < fewestRows {
+		c.Define("ITEM_ROWS", fewestRows/down)
+	}
+	return size, across
 }
 
 // PadDepth rounds the length of a sum up to what the product takes.
@@ -68,9 +90,10 @@ func Pack[T matrix.Real](c *harness.Case, name string, from Operand[T], paddedDe
 	count, runs := harness.CeilDiv(from.Rows, from.Tile), from.Tile/Run
 	slivers := harness.Scratch[T](c, name, count*from.Tile*paddedDepth)
 	// The largest power of two that divides runs.
-	width := min(runs&-runs, packGroupSize)
-	over := harness.Cover(runs, width).By(harness.Cover(harness.CeilDiv(paddedDepth, packSteps), packGroupSize/width)).By(harness.Cover(count, 1))
-	c.Launch("pack", over, from.Buffer, from.View.Arg(), uint32(from.Rows), uint32(from.Depth), matrix.Flag(from.BelowDiagonal),
+	size := c.Device().FitGroup(packGroupSize)
+	width := min(runs&-runs, size)
+	over := harness.Cover(runs, width).By(harness.Cover(harness.CeilDiv(paddedDepth, packSteps), size/width)).By(harness.Cover(count, 1))
+	c.Launch("pack", over, from.Buffer, from.View.Arg(c), uint32(from.Rows), uint32(from.Depth), matrix.Flag(from.BelowDiagonal),
 		slivers, uint32(paddedDepth))
 	return slivers
 }

@@ -29,16 +29,17 @@ func (m Matrix[T]) Invert(c *harness.Case, block int, inverses *harness.Buffer[T
 
 	rows := m.InversesLength(block) / block
 	c.Launch("invert_blocks", harness.Groups(rows/inner, c.GroupSize("INVERT_WGS")),
-		m.Buffer, m.View.Arg(), uint32(m.N), matrix.Flag(m.Unit), inverses, blockView.Arg(), uint32(block))
+		m.Buffer, m.View.Arg(c), uint32(m.N), matrix.Flag(m.Unit), inverses, blockView.Arg(c), uint32(block))
 	if inner == block {
 		return
 	}
 	work := harness.Scratch[T](c, "doubling", rows*block/4)
+	groupSize := c.Device().FitGroup(doublingGroupSize)
 	for size := inner; size < block; size *= 2 {
-		width := min(size, doublingGroupSize)
-		over := harness.Cover(size, width).By(harness.Cover(size, doublingGroupSize/width)).By(harness.Cover(rows/(2*size), 1))
-		c.Launch("begin_doubling", over, m.Buffer, m.View.Arg(), uint32(m.N), inverses, blockView.Arg(), uint32(block), work)
-		c.Launch("end_doubling", over, work, inverses, blockView.Arg(), uint32(block))
+		width := min(size, groupSize)
+		over := harness.Cover(size, width).By(harness.Cover(size, groupSize/width)).By(harness.Cover(rows/(2*size), 1))
+		c.Launch("begin_doubling", over, m.Buffer, m.View.Arg(c), uint32(m.N), inverses, blockView.Arg(c), uint32(block), work)
+		c.Launch("end_doubling", over, work, inverses, blockView.Arg(c), uint32(block))
 	}
 }
 
