@@ -70,6 +70,14 @@ func Scratch[T verify.Number](c *Case, name string, count int) *Buffer[T] {
 	return declare[T](c, name, count).Overwritten()
 }
 
+// Flag declares one word that is 0 when a round starts, and is not reset between its executions.
+// If a kernel sets it, the case's result gets the note. It costs nothing until then.
+func Flag(c *Case, name, note string) *Buffer[uint32] {
+	b := Derived(c, name, []uint32{0})
+	b.declared.NoteIfChanged = note
+	return b
+}
+
 // Overwritten lets kernels use up an input, whose final contents are not checked. It is restored
 // before each execution, outside the sample. Overwritten returns b.
 func (b *Buffer[T]) Overwritten() *Buffer[T] {

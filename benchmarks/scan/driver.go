@@ -24,11 +24,11 @@ func Drive(c *harness.Case) error {
 		size := c.GroupSize("WGS")
 		subgroup.Use(c, lanes, size)
 		tiles := harness.CeilDiv(n, size*c.Fit("ROWS", mostRows)*vectorWidth)
-		c.Launch("scan_tiles", harness.Groups(tiles, size), values, c.Index(n), emptyStates(c, tiles), sums)
+		c.Launch("scan_tiles", harness.Groups(tiles, size), values, c.Index(n), emptyStates(c, tiles), sums, fellBack(c))
 	case "cpu":
 		const lineWidth, mostLines = 16, 1 << 20
 		wholeTiles := n / (c.Fit("LINES", mostLines) * lineWidth)
-		c.Launch("scan_tiles", harness.Groups(c.Device().ComputeUnits, 1), values, c.Index(n), emptyStates(c, wholeTiles+1), sums)
+		c.Launch("scan_tiles", harness.Groups(c.Device().ComputeUnits, 1), values, c.Index(n), emptyStates(c, wholeTiles+1), sums, fellBack(c))
 	default:
 		Portable(c, "sums", values, sums, n)
 	}
@@ -40,4 +40,8 @@ func emptyStates(c *harness.Case, count int) *harness.Buffer[uint64] {
 	states := harness.Scratch[uint64](c, "states", count)
 	c.Launch("clear_states", harness.Cover(count, c.Device().FitGroup(64)), states, uint32(count))
 	return states
+}
+
+func fellBack(c *harness.Case) *harness.Buffer[uint32] {
+	return harness.Flag(c, "fell_back", "a look-back waited too long for an earlier tile, and fell back to recomputing its sum")
 }

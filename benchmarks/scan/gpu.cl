@@ -38,14 +38,15 @@ void store_clipped(uint4 vector, global uint *to, int count)
 
 // Returns the sum of the tiles before this one. The first sub-group fetches a window of states,
 // nearest first, and every sub-group adds it up for itself.
-uint look_back(volatile global State *states, Offset tile, global const uint *values, local State *window, local uint *scratch)
+uint look_back(volatile global State *states, Offset tile, global const uint *values, global uint *fell_back,
+               local State *window, local uint *scratch)
 {
     const uint lane = subgroup_lane();
     uint sum = 0;
     Lanes prefixes = 0;
     for (Offset nearest = tile - 1; !prefixes; nearest -= SUBGROUP_SIZE) {
         if (subgroup_index() == 0)
-            window[lane] = await_state(states, nearest - lane, values);
+            window[lane] = await_state(states, nearest - lane, values, fell_back);
         barrier(CLK_LOCAL_MEM_FENCE);
         const State state = window[lane];
         barrier(CLK_LOCAL_MEM_FENCE);
@@ -57,7 +58,8 @@ uint look_back(volatile global State *states, Offset tile, global const uint *va
 }
 
 SUBGROUP_KERNEL __attribute__((reqd_work_group_size(WGS, 1, 1)))
-void scan_tiles(global const uint *restrict values, Index n, volatile global State *states, global uint *restrict sums)
+void scan_tiles(global const uint *restrict values, Index n, volatile global State *states, global uint *restrict sums,
+                global uint *fell_back)
 {
     local uint subgroup_totals[SUBGROUPS], scratch[SUBGROUP_SCRATCH(WGS)];
     local State window[SUBGROUP_SIZE];
@@ -102,7 +104,7 @@ void scan_tiles(global const uint *restrict values, Index n, volatile global Sta
     const uint tile_total = subgroup_sum(part, scratch);
     if (get_local_id(0) == 0)
         states[tile] = make_state(OWN_SUM, tile_total);
-    const uint earlier_tiles = look_back(states, tile, values, window, scratch);
+    const uint earlier_tiles = look_back(states, tile, values, fell_back, window, scratch);
     if (get_local_id(0) == 0)
         states[tile] = make_state(PREFIX, earlier_tiles + tile_total);
     const uint carry = earlier_tiles + subgroup_sum(earlier_part, scratch);

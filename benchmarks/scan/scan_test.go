@@ -36,19 +36,9 @@ func TestSizesAroundEveryBoundary(t *testing.T) {
 	}
 }
 
-// One thread runs the tiles from the last to the first, so no state that is awaited ever comes.
 func TestLookBackSurvivesTheWorstSchedule(t *testing.T) {
-	backwards := suitetest.Edit{File: "gpu.cl", Old: "tile = get_group_id(0);", New: "tile = get_num_groups(0) - 1 - get_group_id(0);"}
-	run := func(edits ...suitetest.Edit) suitetest.Outcome {
-		return suitetest.Command(t, []string{"POCL_MAX_PTHREAD_COUNT=1"}, "run",
-			"--rounds", "1", "--variant", "gpu", "--param", "n=600011", "--benchmarks", suitetest.Edited(t, edits...))
-	}
-	run(backwards).AllPass(t)
-
-	brokenFallback := suitetest.Edit{File: "states.cl", Old: "i = 0; i < TILE;", New: "i = 1; i < TILE;"}
-	if got := run(backwards, brokenFallback).Cases[0]; got.Status != "wrong" {
-		t.Errorf("with a broken fallback the case is %s, so the fallback did not run", got.Status)
-	}
+	skipsOne := suitetest.Edit{File: "states.cl", Old: "i = 0; i < TILE;", New: "i = 1; i < TILE;"}
+	suitetest.SurvivesWorstSchedule(t, skipsOne, "--param", "n=80021")
 }
 
 func TestOneDroppedCarryIsWrong(t *testing.T) {

@@ -17,7 +17,7 @@
 
 SUBGROUP_KERNEL __attribute__((reqd_work_group_size(WGS, 1, 1)))
 void move_pairs(global uint *keys, global uint *values, global uint2 *joined_from, global uint2 *joined_to,
-                uint n, uint pass, uint passes, global uint *states)
+                uint n, uint pass, uint passes, global uint *states, global uint *fell_back)
 {
     local uint2 ordered[TILE];
     // First how often each sub-group has each digit, and then the next rank that it hands out.
@@ -58,7 +58,7 @@ void move_pairs(global uint *keys, global uint *values, global uint2 *joined_fro
     order_rows(pairs, pass, ranks + subgroup * DIGITS, ordered, scratch);
 
     for (uint k = 0; k < DIGITS_EACH && first_digit < DIGITS; k++) {
-        const uint digit = first_digit + k, place = look_back(tile_0 + digit, tile, from, pass, digit);
+        const uint digit = first_digit + k, place = look_back(tile_0 + digit, tile, from, pass, digit, fell_back);
         own_states[digit] = PLACE + place + totals[k];
         offsets[digit] = place - first_rank;
         first_rank += totals[k];

@@ -29,11 +29,10 @@ func TestSizesAroundEveryBoundary(t *testing.T) {
 	}
 }
 
-// One thread runs the tiles from the last to the first, so no state that is awaited ever comes.
+// A count that is too low keeps every place within the buffers.
 func TestLookBackSurvivesTheWorstSchedule(t *testing.T) {
-	backwards := suitetest.Edit{File: "gpu.cl", Old: "tile = get_group_id(0);", New: "tile = get_num_groups(0) - 1 - get_group_id(0);"}
-	suitetest.Command(t, []string{"POCL_MAX_PTHREAD_COUNT=1"}, "run",
-		"--rounds", "1", "--variant", "gpu", "--param", "n=40009", "--param", "bits=17", "--benchmarks", suitetest.Edited(t, backwards)).AllPass(t)
+	skipsOne := suitetest.Edit{File: "states.cl", Old: "i = 0; i < TILE;", New: "i = 1; i < TILE;"}
+	suitetest.SurvivesWorstSchedule(t, skipsOne, "--param", "n=6151", "--param", "bits=17")
 }
 
 // In the first pass on keys of one bit, each work-item places its run backwards. The keys still rise.

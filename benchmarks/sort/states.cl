@@ -4,8 +4,8 @@
 // counts early. Later it adds up the rows before its own, back to the nearest that holds a place,
 // and publishes the place at which the next tile goes on. A first row holds where each digit starts.
 //
-// Nobody waits for long: after PATIENCE looks at empty states, the reader counts for itself. So a
-// pass ends under any schedule. Volatile accesses are assumed to move 32 bits whole.
+// Nobody waits for long: after PATIENCE looks at empty states, the reader counts for itself and sets
+// fell_back. So a pass ends under any schedule. Volatile accesses are assumed to move 32 bits whole.
 
 #ifndef SORT_STATES_CL
 #define SORT_STATES_CL
@@ -46,7 +46,7 @@ uint count_in_tile(Pairs from, int tile, uint pass, uint digit)
 }
 
 // Returns the place of the tile's first pair with the digit. column is that digit's state in tile 0.
-uint look_back(volatile global uint *column, int tile, Pairs from, uint pass, uint digit)
+uint look_back(volatile global uint *column, int tile, Pairs from, uint pass, uint digit, global uint *fell_back)
 {
     uint skipped = 0, looks = 0;
     for (Offset earlier = tile - 1;;) {
@@ -54,8 +54,10 @@ uint look_back(volatile global uint *column, int tile, Pairs from, uint pass, ui
         if (state >= PLACE)
             return state - PLACE + skipped;
         // This may replace a place that has just come, which only makes others look further back.
-        if (state == EMPTY && ++looks > PATIENCE)
+        if (state == EMPTY && ++looks > PATIENCE) {
             column[earlier * DIGITS] = state = OWN_COUNT + count_in_tile(from, earlier, pass, digit);
+            *fell_back = true;
+        }
         if (state != EMPTY) {
             skipped += state - OWN_COUNT;
             earlier--;

@@ -30,13 +30,14 @@ func oneSweep(c *harness.Case, keys, values *harness.Buffer[uint32], n, bits int
 	r := newRoute(c, keys, values, n, harness.CeilDiv(bits, digitBits))
 	histogram := harness.Scratch[uint32](c, "histogram", bins)
 	states := harness.Scratch[uint32](c, "states", r.passes*(1+tiles)*digits)
+	fellBack := harness.Flag(c, "fell_back", "a look-back waited too long for an earlier tile, and fell back to recomputing its counts")
 	counters := min(countersPerUnit*c.Device().ComputeUnits, tiles)
 
 	c.Launch("clear_histogram", harness.Cover(bins, startSize), histogram)
 	c.Launch("count_digits", harness.Groups(counters, countSize), keys, uint32(n), uint32(r.passes), histogram, states)
 	c.Launch("start_digits", harness.Groups(r.passes, startSize), histogram, uint32(n), states)
 	for pass := range r.passes {
-		r.move(c, pass, harness.Groups(tiles, size), states)
+		r.move(c, pass, harness.Groups(tiles, size), states, fellBack)
 	}
 	return nil
 }
@@ -69,6 +70,8 @@ func newRoute(c *harness.Case, keys, values *harness.Buffer[uint32], n, passes i
 
 func (r route) source(pass int) *harness.Buffer[uint64] { return r.joined[pass%2] }
 
-func (r route) move(c *harness.Case, pass int, over harness.Range, places *harness.Buffer[uint32]) {
-	c.Launch("move_pairs", over, r.keys, r.values, r.source(pass), r.source(pass+1), uint32(r.n), uint32(pass), uint32(r.passes), places)
+// move launches a pass. extra holds the arguments that are the variant's own.
+func (r route) move(c *harness.Case, pass int, over harness.Range, extra ...any) {
+	args := []any{r.keys, r.values, r.source(pass), r.source(pass + 1), uint32(r.n), uint32(pass), uint32(r.passes)}
+	c.Launch("move_pairs", over, append(args, extra...)...)
 }

@@ -58,6 +58,8 @@ type Buffer struct {
 	Derived bool
 	// Written is set if kernels may change the buffer.
 	Written bool
+	// NoteIfChanged, in a buffer that is not Written, makes a change this note and no fault.
+	NoteIfChanged string
 	// OnHost marks the host's end of a transfer.
 	OnHost bool
 

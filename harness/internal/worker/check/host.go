@@ -20,7 +20,10 @@ func (c *Checker) changedInputs() (faults []string, err error) {
 		changed := false
 		err := c.session.ReadBlocks(b, func(offset int, block []byte) error {
 			if at := firstDifference(block, b.BlockAt(offset, room)); at >= 0 && !changed {
-				changed = true
+				if changed = true; b.NoteIfChanged != "" {
+					c.session.Job.Note(b.NoteIfChanged)
+					return nil
+				}
 				faults = append(faults, fmt.Sprintf("%s: a kernel changed this read-only input, at index %d", b.Name, (offset+at)/b.ElementSize))
 			}
 			return nil
