@@ -20,10 +20,7 @@ func (c *Checker) chooseDigest() (uint64, error) {
 	if bytes > mostHashedOnHost {
 		if checksum, err := c.session.NewChecksum(); err == nil {
 			c.digest = func() (uint64, error) {
-				if err := checksum.Enqueue(c.outputs); err != nil {
-					return 0, err
-				}
-				sums, err := checksum.Read()
+				sums, err := checksum.Of(c.outputs)
 				return maphash.Bytes(seed, sums), err
 			}
 			last := c.outputs[len(c.outputs)-1]

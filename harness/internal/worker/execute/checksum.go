@@ -42,13 +42,13 @@ func (s *Session) NewChecksum() (*Checksum, error) {
 
 func (c *Checksum) bytes() int { return 4 * c.groups * c.groupSize }
 
-// Enqueue starts to sum these buffers.
-func (c *Checksum) Enqueue(buffers []*job.Buffer) error {
+// Of returns the sums of these buffers. They last until the session's next transfer.
+func (c *Checksum) Of(buffers []*job.Buffer) ([]byte, error) {
 	const vectorBytes, saltStep = 16, 0x632be5ab
 	queue := c.session.Queue
 	// A launch that is lost then gives other sums, and never the last execution's.
 	if err := queue.Fill(c.sums, c.bytes(), 0); err != nil {
-		return err
+		return nil, err
 	}
 	var salt uint32
 	for _, b := range buffers {
@@ -63,15 +63,10 @@ func (c *Checksum) Enqueue(buffers []*job.Buffer) error {
 				err = queue.Launch(c.kernel, []int{c.groups * c.groupSize}, []int{c.groupSize}, nil, nil)
 			}
 			if err != nil {
-				return err
+				return nil, err
 			}
 		}
 	}
-	return nil
-}
-
-// Read returns the sums. They last until the session's next transfer.
-func (c *Checksum) Read() ([]byte, error) {
 	sums := c.session.staging[:c.bytes()]
-	return sums, c.session.Queue.Read(c.sums, 0, sums, nil)
+	return sums, queue.Read(c.sums, 0, sums, nil)
 }

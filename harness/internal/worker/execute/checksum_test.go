@@ -30,8 +30,7 @@ func TestChecksumSeesEveryChange(t *testing.T) {
 				for _, at := range places {
 					must(t, s.Queue.Write(s.Body(b), at, []byte{0x80}, nil))
 				}
-				must(t, checksum.Enqueue(buffers))
-				sums, err := checksum.Read()
+				sums, err := checksum.Of(buffers)
 				must(t, err)
 				return slices.Clone(sums)
 			}

@@ -3,9 +3,7 @@ package sample
 import (
 	"cmp"
 	"errors"
-	"slices"
 
-	"clsuite/harness/internal/bench/job"
 	"clsuite/harness/internal/device/opencl"
 	"clsuite/harness/internal/record"
 )
@@ -18,34 +16,15 @@ const (
 	sweepItemSize = 16
 )
 
-// prepareCache adds the observer that gives every execution a cold or a warm cache. It comes last,
-// since poisoning and checking touch the cache too.
-func (s *Sampler) prepareCache() (err error) {
-	var prepare func() error
-	switch {
-	case s.Session.Device.Simulated():
-	case s.Request.Cache == record.Cold:
-		prepare, err = s.newFlush()
-	default:
-		prepare = s.newPrefetch()
+// prepareCache adds the observer that flushes the cache. It comes last, since poisoning and checking
+// touch the cache too. A warm cache needs none: those touch only what the kernels have just written.
+func (s *Sampler) prepareCache() error {
+	if s.Request.Cache != record.Cold || s.Session.Device.Simulated() {
+		return nil
 	}
-	s.Observers = append(s.Observers, Observer{Before: prepare})
+	flush, err := s.newFlush()
+	s.Observers = append(s.Observers, Observer{Before: flush})
 	return err
-}
-
-// newPrefetch reads the inputs again, which the poison may have pushed out. The outputs have just been
-// written. It returns nil if there is nothing to read, or nothing to read it with.
-func (s *Sampler) newPrefetch() func() error {
-	j := s.Session.Job
-	inputs := slices.DeleteFunc(slices.Clone(j.Buffers), func(b *job.Buffer) bool { return b.Written || b.OnHost })
-	if len(inputs) == 0 {
-		return nil
-	}
-	reader, err := s.Session.NewChecksum()
-	if err != nil {
-		return nil
-	}
-	return func() error { return reader.Enqueue(inputs) }
 }
 
 // newFlush returns a function that reads a large buffer. That shrinks to the memory that is free.
