@@ -18,7 +18,7 @@
 #define SUBGROUP_SIZE 32
 #elif SUBGROUP_SIZE >= 8
 // Compilers define cl_khr_subgroups in OpenCL C 1.2 too, but declare its functions only from 2.0 on.
-#if defined(cl_intel_subgroups) || (defined(cl_khr_subgroups) && __OPENCL_C_VERSION__ >= 200)
+#if defined(cl_intel_subgroups) || defined(__opencl_c_subgroups) || (defined(cl_khr_subgroups) && __OPENCL_C_VERSION__ >= 200)
 #define SUBGROUP_BUILTIN
 #endif
 #endif

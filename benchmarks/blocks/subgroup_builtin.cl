@@ -1,5 +1,5 @@
-// subgroup.cl's operations by cl_khr_subgroups or cl_intel_subgroups, with shuffles and ballots
-// where the runtime has those too.
+// subgroup.cl's operations by the functions of cl_khr_subgroups, which OpenCL C 3.0 and Intel's
+// extension have too. Shuffles and ballots are used where the runtime has them.
 //
 // The compiler picks the size of the device's own sub-group, here called a wave, and only Intel's
 // extension lets a kernel demand one. So a wave may hold several of our sub-groups. If it is too

@@ -123,3 +123,7 @@ func FuzzFiles(f *testing.F) {
 		}
 	})
 }
+
+func TestFitsATinyDevice(t *testing.T) {
+	suitetest.FitsTinyDevice(t, []string{"12"}, "--variant", "gpu")
+}

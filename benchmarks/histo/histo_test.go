@@ -128,3 +128,7 @@ func TestSubtleMistakesAreWrong(t *testing.T) {
 	// The counts are never cleared, which fresh memory would hide.
 	suitetest.Wrong(t, suitetest.Edit{File: "portable.cl", Old: "counts[get_global_id(0)] = 0;", New: ";"}, "--variant", "portable")
 }
+
+func TestFitsATinyDevice(t *testing.T) {
+	suitetest.FitsTinyDevice(t, []string{"1"}, "--variant", "gpu")
+}

@@ -55,3 +55,15 @@ func TestOneDroppedCarryIsWrong(t *testing.T) {
 func TestBadSizeIsRefused(t *testing.T) {
 	suitetest.Refused(t, []string{"parameter n is 0"}, "--param", "n=0")
 }
+
+func TestFitsATinyDevice(t *testing.T) {
+	suitetest.FitsTinyDevice(t, []string{"12"}, "--variant", "gpu")
+}
+
+func TestPortableFitsATinyDevice(t *testing.T) {
+	suitetest.FitsTinyDevice(t, []string{"2"}, "--variant", "portable")
+}
+
+func TestBadSubgroupSizeIsRefused(t *testing.T) {
+	suitetest.Refused(t, []string{"SUBGROUP_SIZE is 24"}, "--variant", "gpu", "--define", "SUBGROUP_SIZE=24")
+}

@@ -89,3 +89,7 @@ func TestBadParametersAreRefused(t *testing.T) {
 	suitetest.Refused(t, []string{"bits", "33"}, "--param", "bits=33")
 	suitetest.Refused(t, []string{"parameter n is 4000000001"}, "--param", "n=4000000001")
 }
+
+func TestFitsATinyDevice(t *testing.T) {
+	suitetest.FitsTinyDevice(t, []string{"1", "96"}, "--variant", "gpu", "--param", "n=4099")
+}

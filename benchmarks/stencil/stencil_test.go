@@ -75,3 +75,7 @@ func TestBadFoldersAreRefused(t *testing.T) {
 		suitetest.Refused(t, test.message, "--dataset", cube(t, test.parameters, test.grid, test.result))
 	}
 }
+
+func TestFitsATinyDevice(t *testing.T) {
+	suitetest.FitsTinyDevice(t, []string{"2", "12"}, "--variant", "gpu")
+}

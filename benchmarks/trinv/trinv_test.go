@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"clsuite/benchmarks/internal/suitetest"
+	"clsuite/internal/imitate"
 )
 
 func TestMain(m *testing.M) { suitetest.Main(m, Drive) }
@@ -25,4 +26,14 @@ func TestReadingAUnitDiagonalIsWrong(t *testing.T) {
 
 func TestNegativePaddingIsRefused(t *testing.T) {
 	suitetest.Refused(t, []string{"parameter padding is -1"}, "--param", "padding=-1")
+}
+
+// OpenCL promises 32 KiB of local memory, which the largest block does not fit whole.
+func TestPortableFits32KiB(t *testing.T) {
+	suitetest.Command(t, imitate.Env(t, "SHIM_LOCAL_MEM=32768"), "run",
+		"--variant", "portable", "--param", "block=128", "--param", "type=float,double").AllPass(t)
+}
+
+func TestFitsATinyDevice(t *testing.T) {
+	suitetest.FitsTinyDevice(t, []string{"12"}, "--variant", "portable", "--param", "block=128", "--param", "triangle=upper")
 }

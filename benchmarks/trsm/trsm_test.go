@@ -82,3 +82,7 @@ func TestBadSettingsAreRefused(t *testing.T) {
 	suitetest.Refused(t, []string{"parameter alpha is 1e+30"}, "--param", "alpha=1e30")
 	suitetest.Refused(t, []string{"tiles of 48 rows"}, "--variant", "cpu", "--define", "ITEM_ROWS=48")
 }
+
+func TestFitsATinyDevice(t *testing.T) {
+	suitetest.FitsTinyDevice(t, []string{"1", "12"}, "--variant", "gpu", "--param", "triangle=upper")
+}

@@ -33,13 +33,16 @@ func Use(c *harness.Case, size, groupSize int) int {
 	return c.Fit("SUBGROUP_SIZE", groupSize)
 }
 
-func offered(d harness.Device) bool { return d.Has("cl_khr_subgroups") || d.Has("cl_intel_subgroups") }
+// offered reports whether the runtime has sub-group functions. In OpenCL 3.0 they need no extension.
+func offered(d harness.Device) bool {
+	return d.NvidiaSM == 0 && (d.MinSubgroupSize > 0 || d.Has("cl_khr_subgroups") || d.Has("cl_intel_subgroups"))
+}
 
 // suited returns a size that divides the device's own. The compiler may pick that for each kernel.
 func suited(d harness.Device) int {
 	const warp, onEveryIntel = 32, 16
 	switch {
-	case d.NvidiaSM > 0 || !offered(d):
+	case !offered(d):
 		return warp
 	case d.Has("cl_intel_required_subgroup_size"):
 		return onEveryIntel

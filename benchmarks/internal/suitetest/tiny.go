@@ -1,0 +1,21 @@
+package suitetest
+
+import (
+	"slices"
+	"testing"
+
+	"clsuite/internal/imitate"
+)
+
+// FitsTinyDevice requires the cases that args select to pass on an embedded device, which has
+// 16 KiB of local memory, no 64-bit integers, and work-groups of at most each of these sizes.
+func FitsTinyDevice(t *testing.T, groupSizes []string, args ...string) {
+	t.Helper()
+	skipIfShort(t)
+	embedded := imitate.Env(t, "SHIM_LOCAL_MEM=16384", "SHIM_EMBEDDED=1")
+	for _, size := range groupSizes {
+		t.Run("work-groups of "+size, func(t *testing.T) {
+			Command(t, slices.Concat(embedded, []string{"SHIM_MAX_GROUP=" + size}), "run", args...).AllPass(t)
+		})
+	}
+}
