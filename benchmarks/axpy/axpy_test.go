@@ -39,7 +39,7 @@ func TestExactFormSkipsOtherSizes(t *testing.T) {
 func TestBrokenKernelsAreWrong(t *testing.T) {
 	for name, test := range map[string]struct{ file, old, new, param string }{
 		"the tail is left out":          {"axpy.cl", "i < end;", "i < end - 1;", "n=4099"},
-		"an element between is changed": {"axpy.cl", "const ulong at", "if (i == 0) y[y_offset + 1] *= 1.000001f; const ulong at", "form=strided"},
+		"an element between is changed": {"axpy.cl", "const Index at", "if (i == 0) y[y_offset + 1] *= 1.000001f; const Index at", "form=strided"},
 		"batches share an alpha":        {"axpy.cl", "alphas[batch]", "alphas[0]", "form=batched"},
 		"i squared is 1":                {"types.cl", "-(x).s1", "(x).s1", "type=complex-float"},
 		"doubles get a float's alpha":   {"types.cl", "(REAL)(alpha).s0", "(float)(alpha).s0", "type=double"},
