@@ -82,7 +82,7 @@ func newSide(file string, result *record.Result) side {
 func (a *app) conclude(c *compare.Comparison, baseFile, newFile string, o *options) error {
 	verdict := comparisonVerdict(c, o.strict)
 	if verdict == nil && c.Undecided {
-		defer a.say("warning: this passes with nothing decided, since no case was shown to be the same; --strict makes that an error")
+		defer a.say("warning: this passes with nothing decided, since no case is the same or closely bounded; --strict makes that an error")
 	}
 	if !o.asJSON {
 		terminal.Comparison(a.stdout, c, baseFile, newFile)

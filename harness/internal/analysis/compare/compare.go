@@ -41,7 +41,7 @@ type Comparison struct {
 	ReplayGeomean float64 `json:"replay_geomean,omitempty"`
 	// Detectable is the least of the rows' detectable slowdowns.
 	Detectable float64 `json:"detectable,omitempty"`
-	// Undecided tells that there are times, and that no row is slower, faster or the same.
+	// Undecided tells that there are times, and that no row is slower, faster or closely bounded.
 	Undecided bool   `json:"undecided,omitempty"`
 	Rows      []*Row `json:"rows"`
 
@@ -119,8 +119,9 @@ func Results(base, next *record.Result, threshold float64) *Comparison {
 // An Effort says how far to go in settling the unsure rows.
 type Effort struct {
 	MaxRounds int
-	// Bound is a ratio. A row that looks unchanged and is known within it gets no more rounds.
-	Bound float64
+	// StopWhenClose gives no more rounds to a row that looks unchanged and is closely bounded. On a
+	// shared CPU, "same" for all would take several times as long, and catch nothing more.
+	StopWhenClose bool
 }
 
 // Settle compares two results, and measures the doubtful rows again until they are settled or the
@@ -141,7 +142,7 @@ func Settle(base, next *record.Result, threshold float64, effort Effort, more fu
 		for _, row := range c.Rows {
 			// A slow minute must not pass for a change against stored times, so those get a second look.
 			drastic := row.degraded || row.Method == Stored && (row.Verdict == Slower || row.Verdict == Faster)
-			if c.inDoubt(row, effort.Bound) || drastic && rounds == first {
+			if c.inDoubt(row, effort) || drastic && rounds == first {
 				doubtful = append(doubtful, cmp.Or(row.replay, row.Base), row.New)
 			}
 		}
@@ -158,10 +159,13 @@ func Settle(base, next *record.Result, threshold float64, effort Effort, more fu
 }
 
 // inDoubt reports whether more rounds are worth their time.
-func (c *Comparison) inDoubt(row *Row, bound float64) bool {
+func (c *Comparison) inDoubt(row *Row, effort Effort) bool {
 	looksChanged := !c.negligible(row.Ratio) && (row.Low > 1 || row.High < 1)
-	return row.Verdict == Unsure && row.promising && (looksChanged || !row.within(bound))
+	return row.Verdict == Unsure && row.promising && (looksChanged || !effort.StopWhenClose || !c.closelyBounded(row))
 }
+
+// closelyBounded reports whether the row is known within three times the threshold.
+func (c *Comparison) closelyBounded(row *Row) bool { return row.within(1 + 3*c.Threshold) }
 
 func begin(base, next *record.Result, threshold float64) *Comparison {
 	pairing := base.Settings.Pairing
@@ -242,7 +246,7 @@ func (c *Comparison) finish() *Comparison {
 			row.Verdict, row.Reason = Slower, "the machine has become slower: the baseline's own kernel is well past its stored time"
 		}
 	}
-	c.Undecided = c.Count(Unsure) > 0 && c.Count(Slower, Faster, Same) == 0
+	c.Undecided = c.Count(Unsure) > 0 && c.Count(Slower, Faster) == 0 && !slices.ContainsFunc(c.Rows, c.closelyBounded)
 	ratios := c.figures(func(row *Row) float64 { return row.Ratio })
 	if c.GeomeanCases = len(ratios); len(ratios) > 0 {
 		c.Geomean = stat.GeometricMean(ratios, nil)

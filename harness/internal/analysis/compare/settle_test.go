@@ -91,17 +91,17 @@ func TestOnlyDoubtfulRowsGetMoreRounds(t *testing.T) {
 }
 
 func TestARowWithinTheBoundGetsNoMoreRounds(t *testing.T) {
-	for bound, wantMore := range map[float64]bool{0: true, 1.15: false} {
+	for _, stop := range []bool{false, true} {
 		rounds := around(1, 0.1)
 		base := interleaved(result(passing("a", rounds...)))
 		slices.Reverse(rounds)
 		asked := false
-		c, _ := Settle(base, interleaved(result(passing("a", rounds...))), DefaultThreshold, Effort{28, bound}, func([]*record.Case, int) error {
+		c, _ := Settle(base, interleaved(result(passing("a", rounds...))), DefaultThreshold, Effort{28, stop}, func([]*record.Case, int) error {
 			asked = true
 			return nil
 		})
-		if row := c.Rows[0]; asked != wantMore || row.BoundText() != "at most 1.15× slower" {
-			t.Errorf("within %g: more rounds is %v, and the row is %q", bound, asked, row.BoundText())
+		if row := c.Rows[0]; asked == stop || c.Undecided || row.BoundText() != "at most 1.15× slower" {
+			t.Errorf("stop is %v: more rounds is %v, and the row is %q", stop, asked, row.BoundText())
 		}
 	}
 }

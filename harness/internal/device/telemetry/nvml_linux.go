@@ -6,11 +6,7 @@ import (
 	"github.com/ebitengine/purego"
 )
 
-const (
-	nvmlSuccess = 0
-	// nvmlNoAttach keeps NVML from waking every card in the machine.
-	nvmlNoAttach = 2
-)
+const nvmlSuccess = 0
 
 // An nvmlCard is a card of NVIDIA's.
 type nvmlCard struct {
@@ -36,8 +32,9 @@ func openNVML(name string, device record.Device) Card {
 		return nil
 	}
 	c := &nvmlCard{library: library}
-	var start func(flags uint32) int32
-	if !c.bind(&start, "nvmlInitWithFlags") || !c.bind(&c.shutdown, "nvmlShutdown") || start(nvmlNoAttach) != nvmlSuccess {
+	// With the flag that attaches no card, driver 580 finds none by its UUID.
+	var start func() int32
+	if !c.bind(&start, "nvmlInit_v2") || !c.bind(&c.shutdown, "nvmlShutdown") || start() != nvmlSuccess {
 		return nil
 	}
 	find := func(symbol, key string) bool {

@@ -24,16 +24,6 @@ type Criterion struct {
 	Strict bool
 }
 
-// effort lets a case that looks unchanged rest once it is known within three times the threshold. On
-// a shared CPU, "same" for all would take four times as long, and catch nothing more.
-func (by Criterion) effort() compare.Effort {
-	const closeEnough = 3
-	if by.Strict {
-		return compare.Effort{MaxRounds: by.MaxRounds}
-	}
-	return compare.Effort{MaxRounds: by.MaxRounds, Bound: 1 + closeEnough*by.Threshold}
-}
-
 // A Judgement is a comparison that was measured, and the files of its sides.
 type Judgement struct {
 	*compare.Comparison
@@ -66,9 +56,10 @@ func (w *Workflow) Compare(ctx context.Context, base *record.Result, baseFile st
 			return nil, fmt.Errorf("%s: %w", baseFile, err)
 		}
 	}
+	effort := compare.Effort{MaxRounds: by.MaxRounds, StopWhenClose: !by.Strict}
 	j := &Judgement{BaseFile: baseFile, NewFile: file.path}
 	if err = w.Finish(ctx, file); err == nil {
-		j.Comparison, err = compare.Settle(base, file.Result(), by.Threshold, by.effort(), w.measurer(ctx, file))
+		j.Comparison, err = compare.Settle(base, file.Result(), by.Threshold, effort, w.measurer(ctx, file))
 	}
 	if j.Unsaved = w.Close(file); err != nil {
 		return nil, errors.Join(err, j.Unsaved)

@@ -3,7 +3,7 @@
 
 enum { SUCCESS = 0, NO_PERMISSION = 4, NOT_FOUND = 6, DENIED = -1 };
 
-int nvmlInitWithFlags(unsigned flags) { return SUCCESS; }
+int nvmlInit_v2(void) { return SUCCESS; }
 int nvmlShutdown(void) { return SUCCESS; }
 
 int nvmlDeviceGetHandleByUUID(const char *uuid, long *handle)
