@@ -131,6 +131,8 @@ type Reply struct {
 	// DeviceBytes is the size of the case's buffers.
 	DeviceBytes int
 	Fit         Fit
+	// Telemetry spans the round.
+	Telemetry *record.Telemetry
 	// Pending, if set, is how long to wait for another reply. This one holds if none comes.
 	Pending time.Duration
 	// Interrupted says what the worker was doing when its stdin closed. Such a reply has nothing else.

@@ -23,7 +23,9 @@ type Result struct {
 	Host     Host              `json:"host"`
 	Settings Settings          `json:"settings"`
 	Device   Device            `json:"device"`
-	Cases    []*Case           `json:"cases"`
+	// Telemetry is nil where no source knows the device.
+	Telemetry *Telemetry `json:"telemetry,omitempty"`
+	Cases     []*Case    `json:"cases"`
 	// Plan lists all the cases of an unfinished run, also those that have had no round yet.
 	Plan []Planned `json:"plan,omitempty"`
 	// Replay holds a baseline's kernels, as they were measured again beside the cases.
@@ -70,6 +72,8 @@ type Settings struct {
 	Pairing string `json:"pairing,omitempty"`
 	// Untimed marks a check.
 	Untimed bool `json:"untimed,omitempty"`
+	// Burn is the duration that a burn was asked for, and else 0.
+	Burn time.Duration `json:"burn_ns,omitempty"`
 }
 
 // Device describes an OpenCL device.
@@ -172,6 +176,8 @@ type Case struct {
 	Work
 	Stages []Stage `json:"stages,omitempty"`
 	Rounds []Round `json:"rounds"`
+	// Burn takes the place of the rounds in a burn's result, whatever the status.
+	Burn *Burn `json:"burn,omitempty"`
 }
 
 // The values of Case.TimingMethod, from the best to the worst.
@@ -231,6 +237,8 @@ type Round struct {
 	ExchangeNS int64 `json:"exchange_ns,omitempty"`
 	// SharedDevice marks a round during which another process was using the GPU.
 	SharedDevice bool `json:"shared_device,omitempty"`
+	// Telemetry is the card's state just after the last sample.
+	Telemetry *Reading `json:"telemetry,omitempty"`
 }
 
 // A Tally counts a run's cases by how they ended. Those with a warning are also counted in Warned.

@@ -21,6 +21,10 @@ const (
 	Rebuilt           WarningCode = "rebuilt"
 	VariantFallback   WarningCode = "variant-fallback"
 	Teardown          WarningCode = "teardown"
+	Throttled         WarningCode = "throttled"
+	NarrowLink        WarningCode = "narrow-link"
+	NewECCErrors      WarningCode = "ecc-errors"
+	RateSag           WarningCode = "rate-sag"
 )
 
 // Warned reports whether the case, which may be nil, has a warning.

@@ -50,7 +50,7 @@ func (r *round) afterFirst() error {
 			return sample.Quota{Few: check.Poisons, Many: check.Poisons}.Repeat(r.checker.RunNext)
 		}
 		checks := sample.Observer{Before: r.checker.Before, After: func(sample.Execution) error { return r.checker.After() }}
-		sampler := sample.Sampler{Session: r.session, Request: r.Round, Observers: []sample.Observer{checks}, Case: &r.found, Round: &r.measured}
+		sampler := sample.Sampler{Session: r.session, Request: r.Round, Card: r.card, Observers: []sample.Observer{checks}, Case: &r.found, Round: &r.measured}
 		return sampler.Run()
 	})
 	if err == nil {

@@ -13,6 +13,7 @@ import (
 	"clsuite/harness/internal/bench/declarative"
 	"clsuite/harness/internal/bench/job"
 	"clsuite/harness/internal/device/opencl"
+	"clsuite/harness/internal/device/telemetry"
 	"clsuite/harness/internal/parboil/layout"
 	"clsuite/harness/internal/protocol"
 	"clsuite/harness/internal/record"
@@ -32,8 +33,11 @@ type round struct {
 	phases *phase.Tracker
 	send   func(protocol.Reply)
 
-	job      *job.Job
-	session  *execute.Session
+	job     *job.Job
+	session *execute.Session
+	// card is set once the device is open, and survey is how it stood then.
+	card     telemetry.Card
+	survey   *record.Telemetry
 	checker  *check.Checker
 	found    record.Case
 	measured record.Round
@@ -44,6 +48,9 @@ func (r *round) serve() {
 	r.measured = record.Round{Started: time.Now().UTC().Truncate(time.Millisecond), PhasesNS: r.phases.NS}
 	err := r.runFitted()
 	reply := r.reply(err)
+	if r.card != nil {
+		r.card.Close()
+	}
 	// After a fault the device may be stuck, and ending the process is the safer release.
 	if err == nil && !r.SkipTeardown {
 		reply.Pending = teardownLimit
@@ -60,6 +67,9 @@ func (r *round) reply(err error) protocol.Reply {
 	c.Params, c.Defines, c.Work, c.Notes = r.job.Params, r.job.Defines, r.job.Work, r.job.Notes
 	if r.checker != nil {
 		c.Check = r.checker.Tally
+	}
+	if r.card != nil {
+		reply.Telemetry = r.survey.Then(r.card.Survey())
 	}
 	var stop job.Stop
 	var misfit execute.Misfit
@@ -144,7 +154,10 @@ func (r *round) declare() (err error) {
 func (r *round) asCase() *harness.Case { return (*harness.Case)(job.Wrap(r.job)) }
 
 func (r *round) open() (err error) {
-	r.session, err = execute.Open(r.Device, r.job, r.phases)
+	if r.session, err = execute.Open(r.Device, r.job, r.phases); err == nil && r.card == nil {
+		r.card = telemetry.Open(r.Device)
+		r.survey = r.card.Survey()
+	}
 	return err
 }
 

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"clsuite/harness/internal/analysis/health"
 	"clsuite/harness/internal/record"
 
 	"gonum.org/v1/gonum/stat"
@@ -86,6 +87,8 @@ type Row struct {
 	Machine float64 `json:"machine_ratio,omitempty"`
 	// Reason explains the verdict and, for Unsure, says what would settle it.
 	Reason string `json:"reason,omitempty"`
+	// Cause is what in the two sides' telemetry would explain a longer time.
+	Cause string `json:"likely_cause,omitempty"`
 
 	// BaseNS is the replay's time, if there is one.
 	BaseNS float64 `json:"baseline_ns,omitempty"`
@@ -244,6 +247,9 @@ func (c *Comparison) finish() *Comparison {
 	for _, row := range c.Rows {
 		if row.degraded {
 			row.Verdict, row.Reason = Slower, "the machine has become slower: the baseline's own kernel is well past its stored time"
+		}
+		if row.Verdict == Slower || row.Verdict == Unsure && row.Ratio > 1+c.Threshold {
+			row.Cause = health.Cause(health.Of(c.Base, row.Base), health.Of(c.New, row.New))
 		}
 	}
 	c.Undecided = c.Count(Unsure) > 0 && c.Count(Slower, Faster) == 0 && !slices.ContainsFunc(c.Rows, c.closelyBounded)

@@ -81,6 +81,10 @@ func (c *Comparison) differences() []Difference {
 		note("PCI address", c.Base.Device.PCI, c.New.Device.PCI)
 		eachKey(c.Base.Host.Environment, c.New.Host.Environment, func(name, base, next string) { note("$"+name, base, next) })
 	}
+	if base, next := c.Base.Telemetry, c.New.Telemetry; base != nil && next != nil {
+		note("power limit in watts", positive(int(base.PowerLimitW)), positive(int(next.PowerLimitW)))
+		note("PCIe lanes", positive(base.Link.Width), positive(next.Link.Width))
+	}
 	eachKey(c.Base.Labels, c.New.Labels, func(name, base, next string) { note("label "+name, base, next) })
 	for _, row := range c.Rows {
 		if row.Base == nil || row.New == nil {

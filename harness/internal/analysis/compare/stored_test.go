@@ -99,3 +99,27 @@ func TestTheSummarySaysWhatCouldBeCaught(t *testing.T) {
 		}
 	}
 }
+
+func TestASlowerRowNamesItsLikelyCause(t *testing.T) {
+	at := func(factor, clock, limit float64) *record.Result {
+		run := many(1, factor)
+		for i := range run.Cases[0].Rounds {
+			run.Cases[0].Rounds[i].Telemetry = &record.Reading{ClockMHz: clock}
+		}
+		run.Telemetry = &record.Telemetry{PowerLimitW: limit}
+		return run
+	}
+	for want, next := range map[string]*record.Result{
+		"a lower clock, 990 MHz against 1980":    at(2, 990, 700),
+		"a lower power limit, 350 W against 700": at(2, 1980, 350),
+	} {
+		if got := Results(at(1, 1980, 700), next, DefaultThreshold).Rows[0].Explanation(); !strings.HasSuffix(got, "likely cause: "+want) {
+			t.Errorf("got %q, want the cause %q", got, want)
+		}
+	}
+	for _, next := range []*record.Result{at(2, 1980, 700), at(1, 990, 350), many(1, 2)} {
+		if row := Results(at(1, 1980, 700), next, DefaultThreshold).Rows[0]; row.Cause != "" {
+			t.Errorf("a row that is %s has the cause %q", row.Verdict, row.Cause)
+		}
+	}
+}

@@ -62,6 +62,9 @@ func (r *Row) Notes() (notes []string) {
 	if r.Reason != "" {
 		notes = append(notes, r.Reason)
 	}
+	if r.Cause != "" {
+		notes = append(notes, "likely cause: "+r.Cause)
+	}
 	if r.WhyStored != "" {
 		notes = append(notes, "not replayed: "+r.WhyStored)
 	}

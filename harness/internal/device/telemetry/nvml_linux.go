@@ -1,6 +1,10 @@
 package telemetry
 
 import (
+	"reflect"
+	"runtime"
+	"slices"
+
 	"clsuite/harness/internal/record"
 
 	"github.com/ebitengine/purego"
@@ -10,8 +14,9 @@ const nvmlSuccess = 0
 
 // An nvmlCard is a card of NVIDIA's.
 type nvmlCard struct {
-	library, handle uintptr
-	shutdown        func() int32
+	// handle is the device's, and board the whole card's. They differ for a MIG instance.
+	library, handle, board uintptr
+	shutdown               func() int32
 }
 
 // bind sets a function to the first of these symbols that the library has. Older drivers lack the newer.
@@ -44,6 +49,10 @@ func openNVML(name string, device record.Device) Card {
 	// The address would give a MIG instance its whole card, with the other instances' processes.
 	if device.UUID != "" && (find("nvmlDeviceGetHandleByUUID", "GPU-"+device.UUID) || find("nvmlDeviceGetHandleByUUID", "MIG-"+device.UUID)) ||
 		device.UUID == "" && device.PCI != "" && find("nvmlDeviceGetHandleByPciBusId_v2", device.PCI) {
+		var boardOf func(instance uintptr, board *uintptr) int32
+		if !c.bind(&boardOf, "nvmlDeviceGetDeviceHandleFromMigDeviceHandle") || boardOf(c.handle, &c.board) != nvmlSuccess {
+			c.board = c.handle
+		}
 		return c
 	}
 	c.Close()
@@ -60,6 +69,113 @@ func (c *nvmlCard) Processes() int {
 		return 0
 	}
 	return int(count)
+}
+
+// ask calls nvmlDeviceGet<name>, which takes a handle, some constants, and a pointer to its answer.
+func ask[T any](c *nvmlCard, handle uintptr, name string, constants ...uintptr) (answer T, ok bool) {
+	ok = c.call(name, &answer, handle, constants)
+	return answer, ok
+}
+
+func (c *nvmlCard) call(name string, answer any, handle uintptr, constants []uintptr) bool {
+	address, err := purego.Dlsym(c.library, "nvmlDeviceGet"+name)
+	if err != nil {
+		return false
+	}
+	var pinner runtime.Pinner
+	pinner.Pin(answer)
+	defer pinner.Unpin()
+	code, _, _ := purego.SyscallN(address, slices.Concat([]uintptr{handle}, constants, []uintptr{reflect.ValueOf(answer).Pointer()})...)
+	return int32(code) == nvmlSuccess
+}
+
+// figure returns the board's answer of the type unsigned int, or 0.
+func (c *nvmlCard) figure(name string, constants ...uintptr) float64 {
+	value, _ := ask[uint32](c, c.board, name, constants...)
+	return float64(value)
+}
+
+// The values of NVML's enumerations.
+const (
+	clockSM, clockMemory               = 1, 2
+	sensorGPU, thresholdSlowdown       = 0, 1
+	corrected, uncorrected, sinceStart = 0, 1, 0
+	fieldMemoryTemperature             = 82
+)
+
+// Read takes the clock and its reasons first, since they change soonest once a load has ended.
+func (c *nvmlCard) Read() *record.Reading {
+	r := record.Reading{
+		Throttle: c.throttle(), ClockMHz: c.figure("ClockInfo", clockSM), MemoryClockMHz: c.figure("ClockInfo", clockMemory),
+		PowerW: c.figure("PowerUsage") / 1000, TemperatureC: c.figure("Temperature", sensorGPU),
+	}
+	utilisation, _ := ask[struct{ gpu, memory uint32 }](c, c.board, "UtilizationRates")
+	r.BusyPercent = float64(utilisation.gpu)
+	field := struct {
+		id, scope       uint32
+		_               [2]int64
+		valueType, code uint32
+		value           [2]uint32
+	}{id: fieldMemoryTemperature}
+	const unsignedInt = 1
+	if c.call("FieldValues", &field, c.board, []uintptr{1}) && field.code == nvmlSuccess && field.valueType == unsignedInt {
+		r.MemoryTemperatureC = float64(field.value[0])
+	}
+	return nilIfEmpty(r)
+}
+
+func (c *nvmlCard) throttle() (reasons []record.Throttle) {
+	const setting, powerCap, slowdown, softwareThermal, hardwareThermal, powerBrake = 0x2, 0x4, 0x8, 0x20, 0x40, 0x80
+	bits, ok := ask[uint64](c, c.board, "CurrentClocksEventReasons")
+	if !ok {
+		bits, _ = ask[uint64](c, c.board, "CurrentClocksThrottleReasons")
+	}
+	for reason, mask := range map[record.Throttle]uint64{
+		record.ThrottleSetting: setting, record.ThrottlePower: powerCap,
+		record.ThrottleThermal: softwareThermal | hardwareThermal, record.ThrottleHardware: slowdown | powerBrake,
+	} {
+		if bits&mask != 0 {
+			reasons = append(reasons, reason)
+		}
+	}
+	slices.Sort(reasons)
+	return reasons
+}
+
+func (c *nvmlCard) Survey() *record.Telemetry {
+	counts := c.counts()
+	return &record.Telemetry{
+		Source: "nvml", PowerLimitW: c.figure("EnforcedPowerLimit") / 1000, DefaultPowerLimitW: c.figure("PowerManagementDefaultLimit") / 1000,
+		MaxClockMHz: c.figure("MaxClockInfo", clockSM), SlowdownC: c.figure("TemperatureThreshold", thresholdSlowdown),
+		Link: record.Link{
+			Generation: int(c.figure("CurrPcieLinkGeneration")), MaxGeneration: int(c.figure("MaxPcieLinkGeneration")),
+			Width: int(c.figure("CurrPcieLinkWidth")), MaxWidth: int(c.figure("MaxPcieLinkWidth")),
+		},
+		Before: counts, After: counts,
+	}
+}
+
+func (c *nvmlCard) counts() record.Counts {
+	counts := record.Counts{}
+	for counter, kind := range map[record.Counter]uintptr{record.CorrectedECC: corrected, record.UncorrectedECC: uncorrected} {
+		if count, ok := ask[int64](c, c.board, "TotalEccErrors", kind, sinceStart); ok {
+			counts[counter] = count
+		}
+	}
+	if count, ok := ask[uint32](c, c.board, "PcieReplayCounter"); ok {
+		counts[record.Replays] = int64(count)
+	}
+	var remapped func(handle uintptr, corrected, uncorrected, pending, failed *uint32) int32
+	var rows [4]uint32
+	if c.bind(&remapped, "nvmlDeviceGetRemappedRows") && remapped(c.board, &rows[0], &rows[1], &rows[2], &rows[3]) == nvmlSuccess {
+		counts[record.RemappedRows] = int64(rows[0]) + int64(rows[1])
+	}
+	return counts
+}
+
+func (c *nvmlCard) FreeMemory() int {
+	memory, _ := ask[struct{ total, free, used uint64 }](c, c.handle, "MemoryInfo")
+	return int(memory.free)
 }
 
 func (c *nvmlCard) Close() { c.shutdown() }

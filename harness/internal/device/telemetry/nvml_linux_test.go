@@ -8,11 +8,30 @@ import (
 	"clsuite/harness/internal/record"
 )
 
-func TestNVMLFindsTheCardAndCountsItsProcesses(t *testing.T) {
+func buildNVML(t *testing.T) string {
 	library := filepath.Join(t.TempDir(), "nvml.so")
 	if log, err := exec.Command("gcc", "-shared", "-fPIC", "-o", library, "testdata/nvml.c").CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, log)
 	}
+	return library
+}
+
+func TestNVMLReadsWhatTheCardAllows(t *testing.T) {
+	library := buildNVML(t)
+	card := openNVML(library, record.Device{UUID: "busy"})
+	counts := record.Counts{record.CorrectedECC: 1 << 33, record.UncorrectedECC: 0, record.RemappedRows: 3, record.Replays: 12}
+	expect(t, card, 79<<30, &record.Reading{
+		ClockMHz: 1410, MemoryClockMHz: 2619, TemperatureC: 87, MemoryTemperatureC: 91, PowerW: 498.5, BusyPercent: 99,
+		Throttle: []record.Throttle{record.ThrottlePower, record.ThrottleThermal},
+	}, &record.Telemetry{
+		Source: "nvml", PowerLimitW: 500, DefaultPowerLimitW: 700, MaxClockMHz: 1980, SlowdownC: 89,
+		Link: record.Link{Generation: 4, MaxGeneration: 5, Width: 8, MaxWidth: 16}, Before: counts, After: counts,
+	})
+	expect(t, openNVML(library, record.Device{UUID: "denied"}), 0, nil, &record.Telemetry{Source: "nvml"})
+}
+
+func TestNVMLFindsTheCardAndCountsItsProcesses(t *testing.T) {
+	library := buildNVML(t)
 	for name, test := range map[string]struct {
 		library string
 		device  record.Device

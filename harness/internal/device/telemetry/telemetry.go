@@ -1,11 +1,23 @@
-// Package telemetry reads what a card's management library knows of it. It never changes a setting, and
-// a card without such a library is no error.
+// Package telemetry reads what a card's management library or its kernel driver knows of it. It never
+// changes a setting, and a card without such a source is no error.
 package telemetry
 
-import "clsuite/harness/internal/record"
+import (
+	"cmp"
+	"os"
 
-// A Card is one physical device, as one source sees it.
+	"clsuite/harness/internal/record"
+)
+
+// A Card is one physical device, as one source sees it. One goroutine at a time may use it.
 type Card interface {
+	// Read returns the present clocks, temperatures and power, or nil if none is known.
+	Read() *record.Reading
+	// Survey returns the limits, the link and the counters, or nil without a source. The present counts
+	// are both Before and After.
+	Survey() *record.Telemetry
+	// FreeMemory returns the bytes that no process holds, or 0 if that is not known.
+	FreeMemory() int
 	// Processes counts those that hold a compute context on the card, or returns 0 if that is not known.
 	// It gives no pids: inside a container they are another namespace's, and match none of ours.
 	Processes() int
@@ -14,10 +26,14 @@ type Card interface {
 
 // Open finds an OpenCL device's card. Without a source, it returns one of which nothing is known.
 func Open(device record.Device) Card {
-	if device.Type == "gpu" {
-		if card := openNVML(nvmlLibrary, device); card != nil {
-			return card
-		}
+	if device.Type == "cpu" {
+		return unknownCard{}
+	}
+	if card := openNVML(nvmlLibrary, device); card != nil {
+		return card
+	}
+	if card := openSysfs(cmp.Or(os.Getenv("SUITE_SYSFS"), "/sys"), device.PCI); card != nil {
+		return card
 	}
 	return unknownCard{}
 }
@@ -27,5 +43,17 @@ const nvmlLibrary = "libnvidia-ml.so.1"
 
 type unknownCard struct{}
 
-func (unknownCard) Processes() int { return 0 }
-func (unknownCard) Close()         {}
+func (unknownCard) Read() *record.Reading     { return nil }
+func (unknownCard) Survey() *record.Telemetry { return nil }
+func (unknownCard) FreeMemory() int           { return 0 }
+func (unknownCard) Processes() int            { return 0 }
+func (unknownCard) Close()                    {}
+
+func nilIfEmpty(r record.Reading) *record.Reading {
+	for _, figure := range r.Figures() {
+		if *figure > 0 {
+			return &r
+		}
+	}
+	return nil
+}

@@ -45,7 +45,7 @@ func (r *Run) Resume(ctx context.Context, was *record.Result) error {
 	maps.Copy(labels, was.Labels)
 	maps.Copy(labels, r.Labels)
 	r.Labels = labels
-	r.header.Started, r.header.Resumed = was.Started, was.Resumed
+	r.header.Started, r.header.Resumed, r.header.Telemetry = was.Started, was.Resumed, was.Telemetry
 	r.header.Resumed = append(r.header.Resumed, time.Now().UTC().Truncate(time.Second))
 	return r.checkInputs(ctx)
 }

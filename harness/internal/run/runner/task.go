@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"clsuite/harness/internal/analysis/health"
 	"clsuite/harness/internal/analysis/outliers"
 	"clsuite/harness/internal/bench/plan"
 	"clsuite/harness/internal/protocol"
@@ -80,10 +81,24 @@ func (t *Task) round(ctx context.Context, to link) error {
 	default:
 		t.absorb(got.Case)
 	}
+	t.noteTelemetry(got.Telemetry)
 	if t.fit = got.Fit; got.cutShort != "" && t.Record.Status == record.Pass {
 		t.Record.Warn(record.Teardown, "the driver "+got.cutShort+" while releasing the device, after a round that was complete")
 	}
 	return nil
+}
+
+// noteTelemetry adds a worker's span to the run's, and warns of what the card did in it.
+func (t *Task) noteTelemetry(span *record.Telemetry) {
+	if span == nil {
+		return
+	}
+	if earlier := t.run.header.Telemetry; earlier != nil {
+		// An error that was counted between two workers must be someone's warning too.
+		span.Before = earlier.After
+	}
+	t.run.header.Telemetry = t.run.header.Telemetry.Then(span)
+	health.Judge(t.Record, span)
 }
 
 // fallBack makes the task one of the portable variant, if it may, and keeps the compiler's failure.

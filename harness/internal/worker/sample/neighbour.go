@@ -5,7 +5,6 @@ import (
 	"math"
 	"time"
 
-	"clsuite/harness/internal/device/telemetry"
 	"clsuite/harness/internal/protocol"
 	"clsuite/harness/internal/record"
 )
@@ -16,17 +15,15 @@ func (s *Sampler) watchingForNeighbours(sample func() error) error {
 	if s.Request.Device.Type != "gpu" {
 		return sample()
 	}
-	card := telemetry.Open(s.Request.Device)
-	defer card.Close()
 	ours := 1
 	if s.Request.Role != protocol.Alone {
 		ours++
 	}
-	before := card.Processes()
+	before := s.Card.Processes()
 	if err := sample(); err != nil {
 		return err
 	}
-	if max(before, card.Processes()) > ours {
+	if max(before, s.Card.Processes()) > ours {
 		s.markShared("another process had a context on this GPU")
 		return nil
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"clsuite/harness/internal/bench/job"
+	"clsuite/harness/internal/device/telemetry"
 	"clsuite/harness/internal/protocol"
 	"clsuite/harness/internal/record"
 	"clsuite/harness/internal/worker/execute"
@@ -30,6 +31,7 @@ type Execution struct {
 type Sampler struct {
 	Session *execute.Session
 	Request *protocol.Round
+	Card    telemetry.Card
 	// Observers are called in order, both before and after. The cache is prepared after them all.
 	Observers []Observer
 	// Case gets the method, the stages and the warnings, and Round the times.
@@ -137,6 +139,8 @@ func (s *Sampler) sampleOnce(take func(measure func() (int64, error)) error) err
 		}
 		return 0, err
 	})
+	// The card is still as the samples left it, and no sample can feel the reading.
+	s.Round.Telemetry = s.Card.Read()
 	if err != nil || byWallClock {
 		return err
 	}

@@ -1,0 +1,91 @@
+package record
+
+import "time"
+
+// A Burn is what a case did under "suite burn". Its times are seconds since its load began.
+type Burn struct {
+	Started time.Time `json:"started,omitzero"`
+	Seconds float64   `json:"seconds"`
+	// MemoryBytes is the device memory that the load used.
+	MemoryBytes int `json:"memory_bytes"`
+
+	// Errors counts the wrong executions. Losses counts the workers that crashed or lost their device.
+	Executions int `json:"executions"`
+	Errors     int `json:"errors"`
+	Hangs      int `json:"hangs"`
+	Losses     int `json:"losses"`
+
+	// Unit is what the rates count in a second: FLOP, OP, B, item or execution. Only right answers count.
+	Unit string `json:"unit"`
+	// BurstRate is that of the first seconds, and SustainedRate that of the second half.
+	BurstRate     float64 `json:"burst_rate"`
+	SustainedRate float64 `json:"sustained_rate"`
+
+	// These are 0 without telemetry. The mean power and the energy are those of the second half.
+	MaxTemperatureC       float64    `json:"max_temperature_c,omitempty"`
+	MaxMemoryTemperatureC float64    `json:"max_memory_temperature_c,omitempty"`
+	MinClockMHz           float64    `json:"min_clock_mhz,omitempty"`
+	MeanPowerW            float64    `json:"mean_power_w,omitempty"`
+	JoulesPerUnit         float64    `json:"joules_per_unit,omitempty"`
+	BusyPercent           float64    `json:"busy_percent,omitempty"`
+	Throttle              []Throttle `json:"throttle,omitempty"`
+
+	// Events has the first faults in full. Series has a bounded number of points, and counts them all.
+	Events []BurnEvent `json:"events,omitempty"`
+	Series []BurnPoint `json:"series,omitempty"`
+}
+
+// Sag returns the share of the burst rate that the sustained rate lacks, or 0.
+func (b *Burn) Sag() float64 {
+	if b.BurstRate <= 0 || b.SustainedRate <= 0 {
+		return 0
+	}
+	return max(0, 1-b.SustainedRate/b.BurstRate)
+}
+
+// Faults counts all that makes a burn fail.
+func (b *Burn) Faults() int { return b.Errors + b.Hangs + b.Losses }
+
+// A BurnPoint sums up the time since the point before it. Temperatures are its highest, and the
+// other figures its means.
+type BurnPoint struct {
+	At float64 `json:"at_s"`
+	// Rate is 0 if no right execution ended.
+	Rate   float64 `json:"rate,omitempty"`
+	Faults int     `json:"faults,omitempty"`
+	Reading
+}
+
+// A FaultKind says what went wrong in a burn.
+type FaultKind string
+
+// The kinds.
+const (
+	WrongAnswer FaultKind = "wrong"
+	Hang        FaultKind = "hang"
+	Loss        FaultKind = "lost"
+)
+
+// A BurnEvent is one fault, with the card's state at that moment.
+type BurnEvent struct {
+	Kind FaultKind `json:"kind"`
+	At   float64   `json:"at_s"`
+	Time time.Time `json:"time"`
+	// Execution is its number, from 1.
+	Execution int    `json:"execution,omitempty"`
+	Message   string `json:"message"`
+	// Words are the first wrong ones, where their right values are known to the bit.
+	Words     []WrongWord `json:"words,omitempty"`
+	Telemetry *Reading    `json:"telemetry,omitempty"`
+}
+
+// A WrongWord is 32 bits of a buffer.
+type WrongWord struct {
+	Buffer string `json:"buffer"`
+	Offset int    `json:"offset_bytes"`
+	Got    uint32 `json:"got"`
+	Want   uint32 `json:"want"`
+}
+
+// IsBurn reports whether "suite burn" wrote the result.
+func (r *Result) IsBurn() bool { return r.Settings.Burn > 0 }
