@@ -11,7 +11,7 @@ import (
 // The limits are those that clinfo reports for each device. docs/runtimes.md lists them.
 func TestDefaultVariantsRunOnImitatedDevices(t *testing.T) {
 	skipIfShort(t)
-	const needsFP64 = "peak/portable/small/limit=fp64"
+	needFP64 := []string{"peak/portable/small/limit=fp64", "tpacf/gpu/small"}
 	for name, device := range map[string]struct {
 		settings string
 		skipped  []string
@@ -20,16 +20,16 @@ func TestDefaultVariantsRunOnImitatedDevices(t *testing.T) {
 		"AMD Radeon RX 6800": {settings: "UNITS=30 MAX_GROUP=256 MAX_ITEM=1024 LOCAL_MEM=65536 UNIFIED=0 CACHE=16384 ALIGN_BITS=2048"},
 		"Intel Iris Xe": {
 			settings: "UNITS=96 MAX_GROUP=512 KERNEL_GROUP=256 LOCAL_MEM=65536 NO_FP64=1 UNIFIED=1",
-			skipped:  []string{needsFP64},
+			skipped:  needFP64,
 		},
 		"Apple M1": {
 			settings: "UNITS=8 VERSION=1.2 MAX_GROUP=256 LOCAL_MEM=32768 NO_FP64=1 UNIFIED=1 TIMER_DIVIDE=41.67 ALIGN_BITS=32768",
-			skipped:  []string{needsFP64},
+			skipped:  needFP64,
 			badClock: true,
 		},
 		"VideoCore IV": {
 			settings: "UNITS=1 VERSION=1.2 MAX_GROUP=12 LOCAL_MEM=32768 NO_FP64=1 EMBEDDED=1 UNIFIED=1 GLOBAL_MEM=268435456 MAX_ALLOC=268435456",
-			skipped:  []string{needsFP64, "tpacf/gpu/small"},
+			skipped:  needFP64,
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
