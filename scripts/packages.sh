@@ -49,6 +49,11 @@ install_browser() {
   fi
 }
 
+# The fleet's test runs a cluster of its own. Without a slurm.conf, the packages' daemons stay off.
+install_slurm() {
+  install_packages slurmctld slurmd slurm-client munge
+}
+
 install_lint_packages() {
   install_packages shellcheck cppcheck flake8 mypy
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -84,4 +85,17 @@ func TestRunsWaitOnlyForTheirOwnCard(t *testing.T) {
 		t.Errorf("a run on another card was disturbed:\n%s", output)
 	}
 	d.start(runRight+"--timeout 12s -o same.json").exits(0, "another run kept the GPU busy")
+}
+
+func TestACardThatHangsCostsOnlyItsOwnResult(t *testing.T) {
+	d := newDesk(t)
+	d.env = append(d.env, imitate.Env(t, "SHIM_DEVICES=2", "SHIM_TYPE=gpu", "SHIM_UUID=1,2", "SHIM_HANG=1,0", "SUITE_HOST=n")...)
+	p := d.start(runRight + "--device all --param label=1,2 -o out")
+	d.await("the other card's result", func() bool { return d.read("out/n-1.json") != "" && !d.result("out/n-1.json").Unfinished })
+	d.must(p.cmd.Process.Signal(os.Interrupt))
+	p.exits(130)
+	d.wantStatuses("out/n-1.json", "pass", "pass")
+
+	d.start(runRight+"--device all --param label=1,2,3,4 --timeout 1s -o out").exits(1, "seems to hang")
+	d.wantStatuses("out/n-0.json", "timeout", "timeout", "timeout", "error")
 }

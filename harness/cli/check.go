@@ -24,6 +24,7 @@ func (a *app) checkCommand() *cobra.Command {
 	o.selectionFlags(cmd.Flags())
 	o.workerFlags(cmd.Flags())
 	o.outputFlags(cmd.Flags())
+	allowSeveralDevices(cmd.Flags())
 	cmd.Flags().Lookup("full").Usage = "check every combination of the axes, and not the boundary sizes"
 	edges := cmd.Flags().Bool("edges", false, "check only the plain case and the boundary sizes, not the axes")
 	sanitize := cmd.Flags().Bool("sanitize", false, "run under Oclgrind, which finds data races, uninitialised reads and bad accesses")

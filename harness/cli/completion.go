@@ -22,10 +22,14 @@ func (a *app) addCompletion(root *cobra.Command) {
 		"a-variant": a.completeFrom((*manifest.Benchmark).VariantNames, cobra.ShellCompDirectiveNoFileComp),
 		"b-variant": a.completeFrom((*manifest.Benchmark).VariantNames, cobra.ShellCompDirectiveNoFileComp),
 		"cache":     cobra.FixedCompletions([]string{record.Cold, record.Warm}, cobra.ShellCompDirectiveNoFileComp),
-		"device":    cobra.FixedCompletions([]string{"gpu", "cpu"}, cobra.ShellCompDirectiveNoFileComp),
+		"device":    cobra.FixedCompletions([]string{"gpu", "cpu", "all"}, cobra.ShellCompDirectiveNoFileComp),
 	}
 	names := a.completeFrom(func(b *manifest.Benchmark) []string { return []string{b.Name} }, cobra.ShellCompDirectiveDefault)
-	for _, cmd := range root.Commands() {
+	commands := root.Commands()
+	if fleet, _, err := root.Find([]string{"fleet"}); err == nil {
+		commands = slices.Concat(commands, fleet.Commands())
+	}
+	for _, cmd := range commands {
 		if strings.Contains(cmd.Use, "NAME|DIR") {
 			cmd.ValidArgsFunction = func(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
 				return names(cmd, nil, typed)

@@ -80,6 +80,8 @@ func Main(builtin fs.FS, drivers map[string]harness.Driver, args []string, stdou
 		Version:       version(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
+
+		PersistentPreRun: a.warnOfReplacedDevices,
 	}
 	root.AddCommand(
 		a.devicesCommand(),
@@ -88,6 +90,7 @@ func Main(builtin fs.FS, drivers map[string]harness.Driver, args []string, stdou
 		a.compareCommand(),
 		a.abCommand(),
 		a.reportCommand(),
+		a.fleetCommand(),
 		a.checkCommand(),
 		a.tuneCommand(),
 		a.newCommand(),
@@ -136,8 +139,10 @@ func (a *app) say(format string, args ...any) {
 	fmt.Fprintln(a.stderr, "suite:", units.Text(fmt.Sprintf(format, args...)))
 }
 
-func (a *app) printJSON(value any) error {
-	encoder := json.NewEncoder(a.stdout)
+func (a *app) printJSON(value any) error { return writeJSON(a.stdout, value) }
+
+func writeJSON(w io.Writer, value any) error {
+	encoder := json.NewEncoder(w)
 	encoder.SetIndent("", " ")
 	return encoder.Encode(value)
 }

@@ -11,6 +11,7 @@ import (
 	"clsuite/harness/internal/run/workflow"
 	"clsuite/internal/suggest"
 
+	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 )
 
@@ -60,13 +61,47 @@ func (o *options) filterFlags(flags *pflag.FlagSet) {
 // workerFlags say where and how the kernels are built and run.
 func (o *options) workerFlags(flags *pflag.FlagSet) {
 	s := &o.settings
-	flags.StringVar(&s.Device, "device", "", "an index, gpu, cpu, a UUID, a PCI address or part of a `NAME` (default: the strongest GPU, else the CPU)")
+	flags.Var(&deviceFlag{selector: &s.Device}, "device", "an index, gpu, cpu, a UUID, a PCI address or part of a `NAME` (default: the strongest GPU, else the CPU)")
 	flags.StringArrayVar(&o.defines, "define", nil, "pass `K=V` to the kernel compiler (repeatable)")
 	flags.StringVar(&s.BuildOpts, "build-options", "", "pass `OPTIONS` to the kernel compiler")
 	flags.StringVar(&s.Tuned, "tuned", "", "take defines from `FILE`, which \"suite tune\" wrote")
 	flags.StringArrayVar(&s.Benchmarks, "benchmarks", nil, "also use the benchmark folders in `DIR`, which replace built-in ones of the same name")
 	flags.DurationVar(&s.Timeout, "timeout", s.Timeout, "the time limit of one round")
 	o.sources.register(flags)
+}
+
+// A deviceFlag is the value of --device. It remembers the selectors that a later one replaced.
+type deviceFlag struct {
+	selector *string
+	replaced []string
+}
+
+func (*deviceFlag) Type() string     { return "string" }
+func (d *deviceFlag) String() string { return *d.selector }
+
+func (d *deviceFlag) Set(selector string) error {
+	if *d.selector != "" && *d.selector != selector {
+		d.replaced = append(d.replaced, *d.selector)
+	}
+	*d.selector = selector
+	return nil
+}
+
+// warnOfReplacedDevices speaks up for a repeated --device. The last one wins, as scripts that append
+// a flag to a line of defaults expect.
+func (a *app) warnOfReplacedDevices(cmd *cobra.Command, _ []string) {
+	if flag := cmd.Flags().Lookup("device"); flag != nil {
+		if d, ok := flag.Value.(*deviceFlag); ok && len(d.replaced) > 0 {
+			a.say("warning: --device is given more than once, and only %q counts. For several devices, give \"suite run\" a list: --device %s,%[1]s",
+				d, strings.Join(d.replaced, ","))
+		}
+	}
+}
+
+// allowSeveralDevices mends the help of a command that takes them.
+func allowSeveralDevices(flags *pflag.FlagSet) {
+	flags.Lookup("device").Usage = "all, or a list such as 0,2, or " + flags.Lookup("device").Usage
+	flags.Lookup("output").Usage += "; for several devices, the folder of their results"
 }
 
 // timingFlags say how the cases are timed.

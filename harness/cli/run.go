@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -24,14 +25,10 @@ func (a *app) runCommand() *cobra.Command {
   suite run histo --dataset parboil-default
   suite run minmax --variant all --param n=1e6,1e7 --cache warm
   suite run --all -o baseline.json
+  suite run --all --device all -o node/
   suite run --resume baseline.json`,
 	}
-	o := newOptions()
-	o.selectionFlags(cmd.Flags())
-	o.workerFlags(cmd.Flags())
-	o.timingFlags(cmd.Flags())
-	o.outputFlags(cmd.Flags())
-	cmd.Flags().StringVar(&o.saveTo, "save", "", "write each case's inputs and outputs under `DIR`")
+	o := runFlags(cmd.Flags())
 	stages := cmd.Flags().Bool("stages", false, "show the time of each stage")
 	resume := cmd.Flags().String("resume", "", "finish the interrupted run whose result is `FILE`")
 	cmd.RunE = func(cmd *cobra.Command, names []string) error {
@@ -46,6 +43,18 @@ func (a *app) runCommand() *cobra.Command {
 		return a.finishAndShow(cmd.Context(), file, o, *stages)
 	}
 	return cmd
+}
+
+// runFlags are those that run shares with a fleet's nodes.
+func runFlags(flags *pflag.FlagSet) *options {
+	o := newOptions()
+	o.selectionFlags(flags)
+	o.workerFlags(flags)
+	o.timingFlags(flags)
+	o.outputFlags(flags)
+	allowSeveralDevices(flags)
+	flags.StringVar(&o.saveTo, "save", "", "write each case's inputs and outputs under `DIR`")
+	return o
 }
 
 // resume refuses the flags that would change what is measured.
@@ -79,6 +88,17 @@ func (a *app) runAndShow(ctx context.Context, o *options, stages bool) error {
 	if err != nil {
 		return err
 	}
+	devices, err := a.workflow.SeveralDevices(ctx, request)
+	if err != nil {
+		return err
+	}
+	if len(devices) > 0 {
+		files, err := a.workflow.StartEach(ctx, request, devices)
+		if err != nil {
+			return err
+		}
+		return a.finishAndShowEach(ctx, files, o)
+	}
 	file, err := a.workflow.Start(ctx, request)
 	if err != nil {
 		return err
@@ -104,6 +124,28 @@ func (a *app) finishAndShow(ctx context.Context, file *workflow.ResultFile, o *o
 		return err
 	}
 	return runVerdict(result.Tally(), o.strict)
+}
+
+// finishAndShowEach is finishAndShow for several devices.
+func (a *app) finishAndShowEach(ctx context.Context, files []*workflow.ResultFile, o *options) error {
+	err := a.workflow.FinishEach(ctx, files)
+	var results []*record.Result
+	var all record.Result
+	for _, file := range files {
+		results = append(results, file.Result())
+		all.Cases = append(all.Cases, file.Result().Cases...)
+	}
+	switch {
+	case len(all.Cases) == 0:
+	case o.asJSON:
+		err = errors.Join(err, a.printJSON(results))
+	default:
+		terminal.SideBySide(a.stdout, results)
+	}
+	for _, file := range files {
+		err = errors.Join(err, a.workflow.Close(file))
+	}
+	return cmp.Or(err, runVerdict(all.Tally(), o.strict))
 }
 
 // runVerdict gives the exit code of a finished run.

@@ -13,6 +13,11 @@ import (
 	"clsuite/internal/format/rawtext"
 )
 
+var (
+	errEmpty     = errors.New("not a result file: it is empty")
+	errOtherJSON = errors.New(`not a result file: it lacks "format" or "cases"`)
+)
+
 func decode(text io.Reader) (*Result, error) {
 	// The lists stay text at first: the format may follow them, and decides how they are read.
 	var file struct {
@@ -29,13 +34,13 @@ func decode(text io.Reader) (*Result, error) {
 	case file.Format > Format:
 		return nil, fmt.Errorf("has format %d, which is newer than this program's %d: upgrade suite", file.Format, Format)
 	case errors.Is(err, io.EOF):
-		return nil, errors.New("not a result file: it is empty")
+		return nil, errEmpty
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		return nil, errors.New("the file is cut short")
 	case err != nil:
 		return nil, notAResult(err)
 	case file.Format < 1 || isAbsent(file.Cases):
-		return nil, errors.New(`not a result file: it lacks "format" or "cases"`)
+		return nil, errOtherJSON
 	}
 	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
 		return nil, errors.New("not a result file: more text follows the result")

@@ -44,3 +44,13 @@ func SplitID(id string) (benchmark, variant, dataset string, overrides []string)
 	parts := append(strings.SplitN(id, "/", 4), "", "", "")
 	return parts[0], parts[1], parts[2], strings.FieldsFunc(parts[3], func(r rune) bool { return r == ',' })
 }
+
+// FinishedCases counts the cases that need no more rounds.
+func (r *Result) FinishedCases() (count int) {
+	for _, c := range r.Cases {
+		if c.Status != Pass || len(c.Rounds) >= r.Settings.Rounds {
+			count++
+		}
+	}
+	return count
+}

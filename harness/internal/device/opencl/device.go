@@ -89,16 +89,23 @@ func Devices() (devices []Device, passedOver []string, err error) {
 	return devices, passedOver, nil
 }
 
-// Find returns the device that an earlier listing described.
+// Find returns the device that an earlier listing described. Its index has moved if a card before it
+// has vanished since.
 func Find(was record.Device) (Device, error) {
 	devices, _, err := Devices()
 	if err != nil {
 		return Device{}, err
 	}
-	if was.Index >= len(devices) || devices[was.Index].Name != was.Name || devices[was.Index].UUID != was.UUID {
-		return Device{}, fmt.Errorf("device %d is no longer %s", was.Index, was.Name)
+	isIt := func(d Device) bool {
+		return d.Name == was.Name && d.Platform == was.Platform && d.UUID == was.UUID && d.PCI == was.PCI
 	}
-	return devices[was.Index], nil
+	if was.Index < len(devices) && isIt(devices[was.Index]) {
+		return devices[was.Index], nil
+	}
+	if moved := slices.IndexFunc(devices, isIt); moved >= 0 && was.UUID+was.PCI != "" {
+		return devices[moved], nil
+	}
+	return Device{}, fmt.Errorf("the device has vanished: device %d is no longer %s", was.Index, was.Name)
 }
 
 func handles(call string, get func(capacity uint32, ids *handle, count *uint32) int32) ([]handle, error) {

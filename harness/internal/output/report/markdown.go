@@ -47,6 +47,10 @@ func writeMarkdown(w io.Writer, report *Report) error {
 	for _, r := range report.runs {
 		m.cases(r, len(report.runs) > 1)
 	}
+	return m.finish(w)
+}
+
+func (m *markdown) finish(w io.Writer) error {
 	if m.full {
 		m.WriteString(markdownOverflow)
 	}

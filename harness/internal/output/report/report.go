@@ -16,11 +16,14 @@ import (
 	"clsuite/harness/internal/record"
 )
 
-// A Format is one way to write a report.
-type Format struct {
+// A FormatOf is one way to write a kind of report.
+type FormatOf[T any] struct {
 	Name, Extension string
-	Write           func(io.Writer, *Report) error
+	Write           func(io.Writer, T) error
 }
+
+// A Format is one way to write a Report.
+type Format = FormatOf[*Report]
 
 // Formats lists the formats.
 var Formats = []Format{

@@ -104,6 +104,40 @@ func Choose(devices []record.Device, selector string) (chosen record.Device, amb
 	return chosen, ambiguous, err
 }
 
+// AllDevices is the selector for every GPU, or for every device where there is no GPU.
+const AllDevices = "all"
+
+// ChooseSeveral picks the devices that AllDevices or a list of selectors names. It returns none for a
+// selector of one device, whose name may well hold a comma. A broken card is among all: its failure
+// is what the user is looking for.
+func ChooseSeveral(devices []record.Device, selector string) (chosen []record.Device, err error) {
+	if strings.EqualFold(strings.TrimSpace(selector), AllDevices) {
+		hasGPU := slices.ContainsFunc(devices, func(d record.Device) bool { return d.Type == "gpu" && !d.Simulated() })
+		hasReal := slices.ContainsFunc(devices, func(d record.Device) bool { return !d.Simulated() })
+		return slices.DeleteFunc(slices.Clone(devices), func(d record.Device) bool {
+			return hasGPU && d.Type == "cpu" || hasReal && d.Simulated()
+		}), nil
+	}
+	if one, _, _ := Choose(devices, selector); one.Name != "" || !strings.Contains(selector, ",") {
+		return nil, nil
+	}
+	for part := range strings.SplitSeq(selector, ",") {
+		device, ambiguous, err := Choose(devices, part)
+		switch {
+		case strings.TrimSpace(part) == "":
+			return nil, fmt.Errorf("the list of devices %q has an empty place", selector)
+		case err != nil && device.Unusable == "":
+			return nil, err
+		case ambiguous != nil:
+			return nil, fmt.Errorf("%q is ambiguous. The choices are %s", part, ListDevices(ambiguous))
+		case slices.ContainsFunc(chosen, func(d record.Device) bool { return d.Index == device.Index }):
+			return nil, fmt.Errorf("the list %q names device %d twice", selector, device.Index)
+		}
+		chosen = append(chosen, device)
+	}
+	return chosen, nil
+}
+
 func byStrength(a, b record.Device) int {
 	return cmp.Or(rank(a)-rank(b), a.ComputeUnits*a.ClockMHz-b.ComputeUnits*b.ClockMHz)
 }

@@ -28,12 +28,15 @@ type Host struct {
 // NewHost returns the host of a program of this version.
 func NewHost(version string) *Host { return &Host{version: version} }
 
-func describeHost() record.Host {
-	// A machine without a name is no reason to stop.
+// HostName is what results call this machine. One without a name is no reason to stop.
+func HostName() string {
 	name, _ := os.Hostname()
+	return cmp.Or(os.Getenv("SUITE_HOST"), os.Getenv("SLURMD_NODENAME"), name)
+}
+
+func describeHost() record.Host {
 	return record.Host{
-		Name: cmp.Or(os.Getenv("SUITE_HOST"), os.Getenv("SLURMD_NODENAME"), name),
-		OS:   runtime.GOOS, Arch: runtime.GOARCH, Cores: runtime.NumCPU(), Go: runtime.Version(),
+		Name: HostName(), OS: runtime.GOOS, Arch: runtime.GOARCH, Cores: runtime.NumCPU(), Go: runtime.Version(),
 		Environment: runtimeVariables(os.Environ()),
 	}
 }

@@ -3,6 +3,7 @@
 package runner
 
 import (
+	"sync/atomic"
 	"time"
 
 	"clsuite/harness/internal/bench/plan"
@@ -17,6 +18,8 @@ type Run struct {
 	Unhashed bool
 	// Tolerant makes bad input the failure of one case, whatever the schedule says.
 	Tolerant bool
+	// GivesUp ends the run once the device seems to hang, where each case would wait for its timeout.
+	GivesUp bool
 	// SaveTo is the folder for --save, or "".
 	SaveTo string
 	Labels map[string]string
@@ -24,6 +27,8 @@ type Run struct {
 
 	host   *Host
 	header record.Result
+	// timeouts counts the latest rounds, if they all ran out of time.
+	timeouts atomic.Int32
 }
 
 // NewRun prepares a run.

@@ -17,6 +17,8 @@ import (
 	"clsuite/internal/format/rawtext"
 )
 
+const timeoutsOfAHungDevice = 3
+
 // A Task is one case of a run, and what its rounds have found.
 type Task struct {
 	Plan   plan.Case
@@ -53,6 +55,10 @@ func (t *Task) round(ctx context.Context, to link) error {
 		t.end(record.Skipped, "the device lacks "+t.Plan.Lacking)
 		return nil
 	}
+	if t.run.GivesUp && t.run.timeouts.Load() >= timeoutsOfAHungDevice {
+		t.end(record.Error, fmt.Sprintf("not run: the device seems to hang, after %d timeouts in a row", timeoutsOfAHungDevice))
+		return nil
+	}
 	settings := t.run.header.Settings
 	request := t.request()
 	request.Role = to.role
@@ -62,9 +68,12 @@ func (t *Task) round(ctx context.Context, to link) error {
 	got, err := ask(ctx, t.Plan.Worker, protocol.Request{Round: request}, settings.Env, settings.Timeout+request.Patience, to.pipes...)
 	t.noteSharing()
 	t.cost = cost{time.Since(start) - t.run.host.noise.spend(got.Case.Rounds), got.DeviceBytes}
-	var late timeout
+	late, timedOut := errors.AsType[timeout](err)
+	if t.run.timeouts.Add(1); !timedOut {
+		t.run.timeouts.Store(0)
+	}
 	switch {
-	case errors.As(err, &late):
+	case timedOut:
 		t.end(record.Timeout, strings.TrimSuffix(fmt.Sprintf("a round did not end within %v (see --timeout): %s", settings.Timeout, late.activity), ": "))
 	case errors.As(err, new(crash)):
 		t.end(record.Crash, err.Error())

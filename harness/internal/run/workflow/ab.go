@@ -49,7 +49,7 @@ func (w *Workflow) prepareSides(ctx context.Context, a, b *Request) (_ []*Result
 		keepShared(runs[0], runs[1])
 		keepShared(runs[1], runs[0])
 	}
-	path := cmp.Or(a.Output, newResultPath(runs[0]))
+	path := cmp.Or(a.Output, newResultName()+".json")
 	extension := filepath.Ext(path)
 	files := make([]*ResultFile, len(names))
 	for i, name := range names {

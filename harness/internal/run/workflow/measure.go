@@ -17,15 +17,7 @@ func (w *Workflow) Finish(ctx context.Context, file *ResultFile) error {
 
 // measure brings tasks up to a number of rounds, and saves the files as it goes.
 func (w *Workflow) measure(ctx context.Context, tasks []*runner.Task, rounds int, files ...*ResultFile) error {
-	left := func() (count int) {
-		for _, task := range tasks {
-			if task.Wants(rounds) {
-				count += rounds - len(task.Record.Rounds)
-			}
-		}
-		return count
-	}
-	total := left()
+	total := roundsLeft(tasks, rounds)
 	progress := w.Track(total)
 	defer progress.End()
 	warn := func(text string) {
@@ -49,9 +41,18 @@ func (w *Workflow) measure(ctx context.Context, tasks []*runner.Task, rounds int
 			if task.Shared {
 				warn("another run of suite is using the same device")
 			}
-			progress.Done(total - left())
+			progress.Done(total - roundsLeft(tasks, rounds))
 		},
 	})
+}
+
+func roundsLeft(tasks []*runner.Task, rounds int) (count int) {
+	for _, task := range tasks {
+		if task.Wants(rounds) {
+			count += rounds - len(task.Record.Rounds)
+		}
+	}
+	return count
 }
 
 // measurer returns a function that brings cases up to a number of rounds, in the order given.

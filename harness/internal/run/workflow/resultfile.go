@@ -59,7 +59,7 @@ func (w *Workflow) newResultFile(run *runner.Run, path string, keep bool) (*Resu
 		return &ResultFile{run: run}, nil
 	}
 	if path == "" {
-		path = newResultPath(run)
+		path = newResultName() + ".json"
 	}
 	if err := CheckWritable(path); err != nil {
 		return nil, fmt.Errorf("cannot write the result to %s: %w", path, err)
@@ -78,10 +78,9 @@ func (w *Workflow) newResultFile(run *runner.Run, path string, keep bool) (*Resu
 	return &ResultFile{run: run, path: path, kernels: kernels}, err
 }
 
-// newResultPath has a random part, which keeps apart two runs that start in the same second.
-func newResultPath(run *runner.Run) string {
-	name := run.Result().Started.Format("2006-01-02T150405Z-") + strings.ToLower(rand.Text()[:6]) + ".json"
-	return filepath.Join(ResultsFolder, name)
+// newResultName has a random part, which keeps apart two runs that start in the same second.
+func newResultName() string {
+	return filepath.Join(ResultsFolder, time.Now().UTC().Format("2006-01-02T150405Z-")+strings.ToLower(rand.Text()[:6]))
 }
 
 // CheckWritable asks for room for a usual result.
@@ -106,6 +105,9 @@ func (f *ResultFile) save() {
 		f.last.bytes = info.Size()
 	}
 }
+
+// Path is where the result is kept, or "".
+func (f *ResultFile) Path() string { return f.path }
 
 // Close tells the user where the result is, or why it is not there.
 func (w *Workflow) Close(f *ResultFile) error {

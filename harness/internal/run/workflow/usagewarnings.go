@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -18,7 +19,7 @@ func (w *Workflow) warnOfShadowedFolders(s plan.Selection, cases []plan.Case) {
 	for _, name := range s.Names {
 		shadows := func(c plan.Case) bool { return strings.EqualFold(c.Benchmark, name) && !SameFile(c.Of.Dir, name) }
 		if manifest.IsBenchmark(name) && slices.ContainsFunc(cases, shadows) {
-			w.Say("warning: %s is taken as a benchmark's name: write ./%[1]s for the folder", name)
+			w.warnOnce(fmt.Sprintf("%s is taken as a benchmark's name: write ./%[1]s for the folder", name))
 		}
 	}
 	shadows := func(c plan.Case) bool { return c.Of.Folder != nil && c.DatasetPath == "" }
@@ -26,7 +27,7 @@ func (w *Workflow) warnOfShadowedFolders(s plan.Selection, cases []plan.Case) {
 		return
 	}
 	if _, err := layout.OpenFolder(s.Dataset); err == nil {
-		w.Say("warning: %s is taken as a dataset's name: write ./%[1]s for the folder", s.Dataset)
+		w.warnOnce(fmt.Sprintf("%s is taken as a dataset's name: write ./%[1]s for the folder", s.Dataset))
 	}
 }
 
@@ -40,7 +41,7 @@ func (w *Workflow) warnOfIdleDefines(defines record.Values, cases []plan.Case) {
 	for _, name := range defines.Names() {
 		mentions := func(c plan.Case) bool { return strings.Contains(c.Source.Text, name) }
 		if known[name] == nil && !slices.ContainsFunc(cases, mentions) {
-			w.Say("warning: no kernel mentions this --define: %v", suggest.Unknown("define", name, known.Names()))
+			w.warnOnce(fmt.Sprintf("no kernel mentions this --define: %v", suggest.Unknown("define", name, known.Names())))
 		}
 	}
 }

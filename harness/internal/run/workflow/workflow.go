@@ -74,6 +74,10 @@ func (w *Workflow) Prepare(ctx context.Context, r *Request) (*runner.Run, error)
 	if err != nil {
 		return nil, err
 	}
+	return w.prepareOn(ctx, r, library, device)
+}
+
+func (w *Workflow) prepareOn(ctx context.Context, r *Request, library *manifest.Library, device record.Device) (*runner.Run, error) {
 	cases, err := r.Selection.Cases(library, device)
 	if err != nil {
 		return nil, err
@@ -89,21 +93,34 @@ func (w *Workflow) Start(ctx context.Context, r *Request) (*ResultFile, error) {
 	if err != nil {
 		return nil, err
 	}
+	allowFallback(run, r)
+	return w.newResultFile(run, r.Output, !r.Untimed)
+}
+
+// allowFallback lets the portable variant stand in for those that the user did not name.
+func allowFallback(run *runner.Run, r *Request) {
 	for _, task := range run.Tasks {
 		task.MayFallBack = r.Selection.Variant == ""
 	}
-	return w.newResultFile(run, r.Output, !r.Untimed)
+}
+
+// discover reads the benchmarks.
+func (w *Workflow) discover(r *Request) (*manifest.Library, error) {
+	library, err := manifest.Discover(w.Builtin, r.Settings.Benchmarks)
+	if err == nil {
+		r.Settings.Benchmarks = library.Roots()
+		library.SearchLike(r.Settings.BuildOpts)
+	}
+	return library, err
 }
 
 // survey reads the benchmarks and picks the device. If the selector preferred matches a device, it
 // wins over the request's.
 func (w *Workflow) survey(ctx context.Context, r *Request, preferred string) (*manifest.Library, record.Device, error) {
-	library, err := manifest.Discover(w.Builtin, r.Settings.Benchmarks)
+	library, err := w.discover(r)
 	if err != nil {
 		return nil, record.Device{}, err
 	}
-	r.Settings.Benchmarks = library.Roots()
-	library.SearchLike(r.Settings.BuildOpts)
 	listing, err := runner.Devices(ctx, r.Settings.Env)
 	if err == nil && r.Settings.Device == "" {
 		err = listing.TryDefault(ctx, r.Settings.Env)
@@ -117,6 +134,9 @@ func (w *Workflow) survey(ctx context.Context, r *Request, preferred string) (*m
 	devices := listing.Devices
 	if device, ambiguous, err := runner.Choose(devices, preferred); preferred != "" && err == nil && ambiguous == nil {
 		return library, device, nil
+	}
+	if several, _ := runner.ChooseSeveral(devices, r.Settings.Device); several != nil {
+		return nil, record.Device{}, fmt.Errorf("this command takes one device, and not %q; the devices are %s", r.Settings.Device, runner.ListDevices(devices))
 	}
 	device, ambiguous, err := runner.Choose(devices, r.Settings.Device)
 	if ambiguous != nil {

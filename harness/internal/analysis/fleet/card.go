@@ -1,0 +1,219 @@
+// Package fleet holds each card of a fleet against the others of its model, and names the odd ones.
+package fleet
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"clsuite/harness/internal/analysis/roofline"
+	"clsuite/harness/internal/record"
+)
+
+// A Verdict is what is to be said of a card.
+type Verdict string
+
+// The verdicts.
+const (
+	Failed  Verdict = "failed"
+	Missing Verdict = "missing"
+	Slow    Verdict = "slow"
+	Unsure  Verdict = "unsure"
+	OK      Verdict = "ok"
+)
+
+// Verdicts lists the verdicts, from the worst to the best.
+func Verdicts() []Verdict { return []Verdict{Failed, Missing, Slow, Unsure, OK} }
+
+func (v Verdict) rank() int { return slices.Index(Verdicts(), v) }
+
+// Bad reports whether the verdict is a reason to take the host out of service.
+func (v Verdict) Bad() bool { return v.rank() <= Slow.rank() }
+
+// A Card is one device of one host. One that stands for a node or a card without a result has no Model.
+type Card struct {
+	Host    string  `json:"host"`
+	UUID    string  `json:"uuid"`
+	PCI     string  `json:"pci,omitempty"`
+	Index   int     `json:"index"`
+	Model   string  `json:"name,omitempty"`
+	File    string  `json:"result,omitempty"`
+	Verdict Verdict `json:"verdict"`
+	// Cases are those in which the card is slow, the worst first.
+	Cases    []SlowCase `json:"cases"`
+	Failures []Failure  `json:"failures,omitempty"`
+	// Findings say in sentences what is odd about the card, and what that points to.
+	Findings []string `json:"findings,omitempty"`
+	// Ratios has the card's time over its group's, for each of the group's columns, or 0.
+	Ratios []float64 `json:"-"`
+
+	started       time.Time
+	runtime       string
+	driver        string
+	units, memory int
+	timings       []timing
+	skipped       []string
+	warnings      map[record.WarningCode]string
+	// unfinished says how far a run came that was cut short.
+	unfinished string
+}
+
+// A SlowCase has the card's time over that of its peers, or over the baseline's.
+type SlowCase struct {
+	ID         string  `json:"id"`
+	Ratio      float64 `json:"ratio"`
+	VsBaseline bool    `json:"against_baseline,omitempty"`
+	bottleneck bottleneck
+}
+
+// A Failure is a case that was tried and did not pass.
+type Failure struct {
+	ID      string        `json:"id"`
+	Status  record.Status `json:"status"`
+	Message string        `json:"message"`
+}
+
+// The ranks of a case's rounds that are kept.
+const (
+	fastest = iota
+	median
+	slowest
+)
+
+// A timing is what is kept of a case that passed.
+type timing struct {
+	id string
+	// conditions must be equal for two times of one case to be comparable.
+	conditions string
+	bottleneck bottleneck
+	// work is what the times are divided by, since some cases scale their work with the device.
+	work float64
+	ns   [slowest + 1]float64
+}
+
+// NewCard keeps of a result what the verdict needs, which is a small part of it.
+func NewCard(file string, r *record.Result) *Card {
+	const longestMessage = 300
+	d := r.Device
+	c := &Card{
+		// Results of the first release name no host.
+		Host: cmp.Or(r.Host.Name, strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))),
+		UUID: d.UUID, PCI: d.PCI, Index: d.Index, Model: cmp.Or(d.Name, "Unnamed device"), File: file, Verdict: OK, Cases: []SlowCase{},
+		started: r.Started, runtime: d.Platform, driver: d.DriverVersion, units: d.ComputeUnits, memory: d.GlobalMemory,
+		warnings: map[record.WarningCode]string{},
+	}
+	if r.Unfinished {
+		c.unfinished = "its run was cut short"
+		if done := r.FinishedCases(); len(r.Plan) > 0 {
+			c.unfinished += fmt.Sprintf(", with %d of %d cases finished", done, len(r.Plan))
+		}
+	}
+	limits := roofline.Of(r)
+	for _, measured := range r.Cases {
+		switch {
+		case measured.Status.Failed():
+			c.Failures = append(c.Failures, Failure{measured.ID, measured.Status, firstLine(measured.Message, longestMessage)})
+		case measured.Status == record.Skipped:
+			c.skipped = append(c.skipped, measured.ID)
+		case measured.KernelNS > 0:
+			c.timings = append(c.timings, newTiming(measured, r.Settings, limits))
+		}
+		for i, code := range measured.WarningCodes[:min(len(measured.WarningCodes), len(measured.Warnings))] {
+			c.warnings[code] = cmp.Or(c.warnings[code], firstLine(measured.Warnings[i], longestMessage))
+		}
+	}
+	return c
+}
+
+// newTiming has no times if every round shared the card with another process.
+func newTiming(c *record.Case, settings record.Settings, limits roofline.Limits) timing {
+	t := timing{
+		id: c.ID, conditions: strings.Join([]string{c.TimingMethod, c.SourceSHA256, settings.Cache, settings.BuildOpts}, "\n"),
+		bottleneck: bottleneckOf(c, limits), work: float64(max(1, cmp.Or(c.Flops, c.Bytes, c.Items))),
+		ns: [...]float64{c.KernelNS, c.KernelNS, c.KernelNS},
+	}
+	all := c.RoundMedians()
+	alone := (&record.Case{Rounds: slices.DeleteFunc(slices.Clone(c.Rounds), func(r record.Round) bool { return r.SharedDevice })}).RoundMedians()
+	if len(alone) > 0 {
+		scale := c.KernelNS / record.Median(all)
+		t.ns = [...]float64{scale * slices.Min(alone), scale * record.Median(alone), scale * slices.Max(alone)}
+	} else if len(all) > 0 {
+		clear(t.ns[:])
+	}
+	return t
+}
+
+// Absent stands for a host, or a card of it, that has no result.
+func Absent(host, why string) *Card {
+	return &Card{Host: host, Index: -1, Verdict: Missing, Cases: []SlowCase{}, Findings: []string{why}}
+}
+
+func firstLine(text string, most int) string {
+	line, _, _ := strings.Cut(text, "\n")
+	return strings.ToValidUTF8(strings.Clone(line[:min(len(line), most)]), "")
+}
+
+// Name tells the card from the others of the fleet.
+func (c *Card) Name() string {
+	if c.Model == "" {
+		return c.Host
+	}
+	return fmt.Sprintf("%s, device %d", c.Host, c.Index)
+}
+
+// Notable reports whether there is anything to say of the card.
+func (c *Card) Notable() bool { return c.Verdict != OK || len(c.Findings) > 0 }
+
+// IsSlowIn reports whether the case is among the card's slow ones.
+func (c *Card) IsSlowIn(id string) bool {
+	return slices.ContainsFunc(c.Cases, func(s SlowCase) bool { return s.ID == id })
+}
+
+// find adds a finding, and makes the verdict no better than the one given.
+func (c *Card) find(verdict Verdict, format string, args ...any) {
+	c.worsen(verdict)
+	c.Findings = append(c.Findings, fmt.Sprintf(format, args...))
+}
+
+func (c *Card) worsen(verdict Verdict) {
+	if verdict.rank() < c.Verdict.rank() {
+		c.Verdict = verdict
+	}
+}
+
+// mergeRepeats makes one card of several results from the same one. Of each case, the newest counts.
+func mergeRepeats(cards []*Card) (merged []*Card) {
+	cards = slices.SortedStableFunc(slices.Values(cards), func(a, b *Card) int { return b.started.Compare(a.started) })
+	newest := map[[4]string]*Card{}
+	for _, c := range cards {
+		key := [4]string{c.Host, c.UUID, c.PCI, c.runtime}
+		if first := newest[key]; first != nil && c.UUID+c.PCI != "" {
+			first.adopt(c)
+			continue
+		}
+		newest[key], merged = c, append(merged, c)
+	}
+	return merged
+}
+
+func (c *Card) adopt(older *Card) {
+	has := map[string]bool{}
+	for _, t := range c.timings {
+		has[t.id] = true
+	}
+	for _, f := range c.Failures {
+		has[f.ID] = true
+	}
+	c.timings = append(c.timings, slices.DeleteFunc(older.timings, func(t timing) bool { return has[t.id] })...)
+	for _, f := range older.Failures {
+		if has[f.ID] {
+			// A card that is wrong only now and then is the hardest to find.
+			c.find(OK, "%s was %s in the earlier result %s", f.ID, f.Status, older.File)
+		} else {
+			c.Failures = append(c.Failures, f)
+		}
+	}
+}

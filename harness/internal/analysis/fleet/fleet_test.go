@@ -1,0 +1,170 @@
+package fleet
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"clsuite/harness/internal/analysis/roofline"
+	"clsuite/harness/internal/record"
+)
+
+func scale(r *record.Result, factor func(*record.Case) float64) {
+	for _, c := range r.Cases {
+		by := factor(c)
+		for _, round := range c.Rounds {
+			round.SamplesNS[0] = int64(by * float64(round.SamplesNS[0]))
+		}
+		c.Summarise()
+	}
+}
+
+func every(*record.Case) bool { return true }
+
+func limitIs(kinds ...roofline.Kind) func(*record.Case) bool {
+	return func(c *record.Case) bool { kind, _ := roofline.Measured(c); return slices.Contains(kinds, kind) }
+}
+
+func says(t *testing.T, c *Card, verdict Verdict, text string) {
+	t.Helper()
+	if reasons := strings.Join(c.Reasons(), "\n"); c.Verdict != verdict || !strings.Contains(reasons, text) {
+		t.Errorf("%s is %s, want %s with %q:\n%s", c.Name(), c.Verdict, verdict, text, reasons)
+	}
+}
+
+func TestOneOddCardIsNamedWithItsCause(t *testing.T) {
+	slow := func(is func(*record.Case) bool) func(*record.Result) {
+		return func(r *record.Result) { scale(r, slowIn(1.2, is)) }
+	}
+	for text, odd := range map[string]struct {
+		edit    func(*record.Result)
+		verdict Verdict
+	}{
+		"the PCIe link":     {slow(limitIs(roofline.Upload, roofline.Download)), Slow},
+		"the host's CPU":    {slow(limitIs(roofline.Launch)), Slow},
+		"the card's memory": {slow(func(c *record.Case) bool { return c.Benchmark == "membw" || c.Benchmark == "axpy" }), Slow},
+		"arithmetic":        {slow(func(c *record.Case) bool { return c.Flops > 100*c.Bytes }), Slow},
+		"the whole card":    {slow(every), Slow},
+		"takes 1.": {func(r *record.Result) {
+			// It slows once it is warm.
+			for _, round := range r.Cases[0].Rounds[1:] {
+				round.SamplesNS[0] = round.SamplesNS[0] * 6 / 5
+			}
+			r.Cases[0].Summarise()
+		}, Slow},
+		"wrong: y[3]":         {func(r *record.Result) { r.Cases[2].Status, r.Cases[2].Message = record.Wrong, "y[3] is 0\nmore" }, Failed},
+		"fewer compute units": {func(r *record.Result) { r.Device.ComputeUnits -= 2 }, OK},
+		"less memory":         {func(r *record.Result) { r.Device.GlobalMemory /= 2 }, OK},
+		"another driver":      {func(r *record.Result) { r.Device.DriverVersion = "535.1" }, OK},
+		"warning: chunk 7":    {func(r *record.Result) { r.Cases[0].Warn(record.SlowChunks, "chunk 7 is slow") }, OK},
+		"skipped 1 case":      {func(r *record.Result) { r.Cases[0].Status = record.Skipped }, Unsure},
+		"cut short":           {func(r *record.Result) { r.Unfinished = true }, Missing},
+		"are not judged":      {func(r *record.Result) { r.Settings.Cache = record.Warm }, Unsure},
+		"shared the device": {func(r *record.Result) {
+			scale(r, slowIn(2, every))
+			for _, c := range r.Cases {
+				for i := range c.Rounds {
+					c.Rounds[i].SharedDevice = true
+				}
+			}
+		}, Unsure},
+	} {
+		f := judged(t, newDelivery(t, 1).fleet(8, func(n int, r *record.Result) {
+			if n == 5 {
+				odd.edit(r)
+			}
+		}), Criteria{})
+		if notable := f.Notable(); len(notable) != 1 || notable[0].UUID != "uuid-5" {
+			t.Fatalf("%s: %s", text, f.Summary())
+		}
+		says(t, f.Cards[0], odd.verdict, text)
+	}
+}
+
+func TestManySlowCardsDoNotHideEachOther(t *testing.T) {
+	f := judged(t, newDelivery(t, 2).fleet(48, func(n int, r *record.Result) {
+		if n < 4 || n >= 36 && n%4 > 0 {
+			scale(r, slowIn(1.12, every))
+		}
+	}), Criteria{})
+	if got := f.BadHosts(); f.Count(Slow) != 13 || !slices.Equal(got, []string{"n1", "n10", "n11", "n12"}) {
+		t.Errorf("%s The bad hosts are %v", f.Summary(), got)
+	}
+	for _, c := range f.Notable() {
+		if blamesHost := strings.Contains(c.Findings[0], "every card of this host"); blamesHost != (c.Host == "n1") {
+			t.Errorf("%s: %v", c.Name(), c.Findings)
+		}
+	}
+}
+
+func TestWideScatterAccusesNobody(t *testing.T) {
+	d, accused := newDelivery(t, 3), 0
+	for trial := range 60 {
+		noisy := []func(*record.Case) bool{every, limitIs(roofline.Upload)}[trial%2]
+		accused += min(1, judged(t, d.fleet(4+trial/2, func(_ int, r *record.Result) {
+			scale(r, func(c *record.Case) float64 { return slowIn(math.Exp(0.1*d.dice.NormFloat64()), noisy)(c) })
+		}), Criteria{}).Count(Slow))
+	}
+	if accused > 2 {
+		t.Errorf("%d of 60 fleets with a scatter of 10%% have a card accused", accused)
+	}
+}
+
+func TestFewerUnitsShowInTheRate(t *testing.T) {
+	f := judged(t, newDelivery(t, 4).fleet(8, func(n int, r *record.Result) {
+		if fp32 := r.Cases[slices.IndexFunc(r.Cases, limitIs(roofline.FP32))]; n == 0 {
+			fp32.Flops /= 2
+		}
+	}), Criteria{})
+	says(t, f.Cards[0], Slow, "peak/portable/default takes")
+}
+
+func TestSmallGroupsAndBaselines(t *testing.T) {
+	d := newDelivery(t, 5)
+	good := func() *Card { return NewCard("good.json", d.result(99, healthy)) }
+	slowed := func(_ int, r *record.Result) { scale(r, slowIn(1.15, every)) }
+	says(t, judged(t, d.fleet(2, slowed), Criteria{}).Cards[0], Unsure, "too few cards")
+	if f := judged(t, d.fleet(16, slowed), Criteria{}); f.Count(OK) != 16 {
+		t.Errorf("cards that are all alike: %s", f.Summary())
+	}
+	for _, size := range []int{1, 16} {
+		if f := judged(t, d.fleet(size, func(int, *record.Result) {}), Criteria{Baseline: good()}); f.Count(OK) != size {
+			t.Errorf("a healthy delivery: %s", f.Summary())
+		}
+		for _, c := range judged(t, d.fleet(size, slowed), Criteria{Baseline: good()}).Cards {
+			says(t, c, Slow, "the baseline's time")
+		}
+	}
+	other := good()
+	other.Model = "Another card"
+	if _, err := Judge(d.fleet(4, slowed), Criteria{Baseline: other}); err == nil {
+		t.Error("a baseline of another model was taken")
+	}
+}
+
+func TestAbsentNodesAndCards(t *testing.T) {
+	f := judged(t, newDelivery(t, 6).fleet(11, func(int, *record.Result) {}), Criteria{Nodes: []record.Node{{Name: "n1"}, {Name: "n9", Reason: "drained: fan"}}})
+	says(t, f.Cards[0], Missing, "fewer cards than its peers: 3 of")
+	says(t, f.Cards[1], Missing, "drained: fan")
+	if got := f.Summary(); got != "11 cards on 4 hosts: 2 missing, 11 ok." {
+		t.Error(got)
+	}
+}
+
+func TestTheNewestResultOfACardCounts(t *testing.T) {
+	d := newDelivery(t, 7)
+	cards := d.fleet(4, func(n int, r *record.Result) {
+		if n == 0 {
+			r.Cases[0].Status = record.Wrong
+		}
+	})
+	again := d.result(0, healthy)
+	again.Started, again.Cases = again.Started.Add(time.Hour), again.Cases[:1]
+	f := judged(t, append(cards, NewCard("again.json", again)), Criteria{})
+	says(t, f.Cards[0], OK, "was wrong in the earlier result 0.json")
+	if len(f.Cards) != 4 || slices.Contains(f.Cards[0].Ratios, 0) {
+		t.Errorf("%s The card's ratios are %v", f.Summary(), f.Cards[0].Ratios)
+	}
+}

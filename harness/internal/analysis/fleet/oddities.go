@@ -1,0 +1,102 @@
+package fleet
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"clsuite/harness/internal/record"
+)
+
+// findUnjudged makes a card unsure if most of its times had nothing to be held against.
+func (g *Group) findUnjudged(comparedWithBaseline map[*Card]bool) {
+	if g.Size < LeastCards {
+		g.Notes = append(g.Notes, fmt.Sprintf("too few cards to judge against each other, which takes %d; --baseline holds them against a known good card", LeastCards))
+	}
+	for _, c := range g.Cards {
+		unjudged := len(c.timings)
+		for _, ratio := range c.Ratios {
+			if ratio > 0 {
+				unjudged--
+			}
+		}
+		switch {
+		case unjudged == 0 || comparedWithBaseline[c]:
+		case g.Size < LeastCards:
+			c.find(Unsure, "too few cards of its model to judge its speed")
+		default:
+			verdict := OK
+			if 2*unjudged >= len(c.timings) {
+				verdict = Unsure
+			}
+			c.find(verdict, "%d of its %d times are not judged: it shared the device, or too few others ran those cases alike", unjudged, len(c.timings))
+		}
+	}
+}
+
+// findOddities lists what sets a card apart from most of its group, other than its times.
+func (g *Group) findOddities() {
+	// Drivers keep a little memory for themselves, and not always the same amount.
+	const memorySlack, gib = 0.02, 1 << 30
+	units, unitsAgreed := usualOf(g.Cards, func(c *Card) int { return c.units })
+	driver, driverAgreed := usualOf(g.Cards, func(c *Card) string { return c.driver })
+	var sizes []float64
+	passes, warned := map[string]int{}, map[record.WarningCode]int{}
+	for _, c := range g.Cards {
+		sizes = append(sizes, float64(c.memory))
+		for _, t := range c.timings {
+			passes[t.id]++
+		}
+		for code := range c.warnings {
+			warned[code]++
+		}
+	}
+	slices.Sort(sizes)
+	memory := sizes[len(sizes)/2]
+	for _, c := range g.Cards {
+		if len(c.Failures) > 0 {
+			c.worsen(Failed)
+		}
+		if unitsAgreed && c.units < units {
+			c.find(OK, "it has fewer compute units than its peers: %d, where they have %d", c.units, units)
+		}
+		if float64(c.memory) < (1-memorySlack)*memory {
+			c.find(OK, "it has less memory than its peers: %.1f GiB, where they have %.1f", float64(c.memory)/gib, memory/gib)
+		}
+		if driverAgreed && c.driver != driver {
+			c.find(OK, "it has another driver version than its peers: %s, where they have %s", c.driver, driver)
+		}
+		if lacking := slices.DeleteFunc(slices.Clone(c.skipped), func(id string) bool { return 2*passes[id] <= g.Size }); len(lacking) > 0 {
+			c.find(Unsure, "it skipped %s that its peers ran, such as %s", count(len(lacking), "case"), lacking[0])
+		} else if len(c.skipped) > 0 && len(c.timings)+len(c.Failures) == 0 && len(passes) > 0 {
+			c.find(Unsure, "it skipped every case")
+		}
+		for _, code := range slices.Sorted(maps.Keys(c.warnings)) {
+			if !g.mostHave(warned[code]) {
+				c.find(OK, "warning: %s", c.warnings[code])
+			}
+		}
+	}
+	if !driverAgreed {
+		g.Notes = append(g.Notes, "no driver version is on most of its cards")
+	}
+	for _, code := range slices.Sorted(maps.Keys(warned)) {
+		if g.mostHave(warned[code]) {
+			g.Notes = append(g.Notes, fmt.Sprintf("%d of its cards have the warning %s", warned[code], code))
+		}
+	}
+}
+
+func (g *Group) mostHave(cards int) bool { return cards > 1 && 2*cards > g.Size }
+
+// usualOf returns the commonest value, and whether at least half have it. Of two that are as common
+// it takes the larger, since cards and units get lost and do not appear.
+func usualOf[T any, V cmp.Ordered](all []T, value func(T) V) (usual V, agreed bool) {
+	counts := map[V]int{}
+	for _, one := range all {
+		counts[value(one)]++
+	}
+	usual = slices.MaxFunc(slices.Collect(maps.Keys(counts)), func(a, b V) int { return cmp.Or(counts[a]-counts[b], cmp.Compare(a, b)) })
+	return usual, 2*counts[usual] >= len(all)
+}

@@ -1,0 +1,84 @@
+package fleet
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"clsuite/harness/internal/record"
+)
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// Summary counts the cards by their verdicts.
+func (f *Fleet) Summary() string {
+	hosts, cards := map[string]bool{}, 0
+	for _, c := range f.Cards {
+		hosts[c.Host] = true
+	}
+	for _, g := range f.Groups {
+		cards += g.Size
+	}
+	var counts []string
+	for _, verdict := range Verdicts() {
+		if n := f.Count(verdict); n > 0 {
+			counts = append(counts, fmt.Sprintf("%d %s", n, verdict))
+		}
+	}
+	return fmt.Sprintf("%s on %s: %s.", count(cards, "card"), count(len(hosts), "host"), strings.Join(counts, ", "))
+}
+
+// Title names the group.
+func (g *Group) Title() string { return fmt.Sprintf("%d × %s (%s)", g.Size, g.Model, g.Runtime) }
+
+// Remarks say how finely the group could be judged, and give its notes.
+func (g *Group) Remarks() []string {
+	if len(g.Columns) == 0 {
+		return g.Notes
+	}
+	var scatters, detectable, baseline []float64
+	for _, column := range g.Columns {
+		scatters, detectable = append(scatters, column.Scatter), append(detectable, column.Detectable)
+		if column.BaselineRatio > 0 {
+			baseline = append(baseline, column.BaselineRatio)
+		}
+	}
+	text := fmt.Sprintf("in the typical case, its healthy cards differ by %.1f%%, and a card is named from %.2f×", 100*record.Median(scatters), record.Median(detectable))
+	if noisiest := slices.MaxFunc(g.Columns, func(a, b *Column) int { return cmp.Compare(a.Detectable, b.Detectable) }); noisiest.Detectable > 1.01*record.Median(detectable) {
+		text += fmt.Sprintf("; in the noisiest, %s, from %.2f×", noisiest.ID, noisiest.Detectable)
+	}
+	remarks := []string{text}
+	if len(baseline) > 0 {
+		remarks = append(remarks, fmt.Sprintf("its typical card takes %.2f× to %.2f× the baseline's time, over %s", slices.Min(baseline), slices.Max(baseline), count(len(baseline), "case")))
+	}
+	return append(remarks, g.Notes...)
+}
+
+// Identity is what a technician finds the card by.
+func (c *Card) Identity() string {
+	return strings.Join(slices.DeleteFunc([]string{c.Model, c.PCI, c.UUID}, func(fact string) bool { return fact == "" }), ", ")
+}
+
+// Reasons are the sentences behind a card's verdict, with only the first few of its cases.
+func (c *Card) Reasons() (reasons []string) {
+	const shown = 3
+	for _, f := range c.Failures[:min(len(c.Failures), shown)] {
+		reasons = append(reasons, strings.TrimSuffix(fmt.Sprintf("%s: %s: %s", f.ID, f.Status, f.Message), ": "))
+	}
+	if more := len(c.Failures) - shown; more > 0 {
+		reasons = append(reasons, "and "+count(more, "more failed case"))
+	}
+	for _, s := range c.Cases[:min(len(c.Cases), shown)] {
+		reasons = append(reasons, fmt.Sprintf("%s takes %.2f× %s time", s.ID, s.Ratio, map[bool]string{false: "its peers'", true: "the baseline's"}[s.VsBaseline]))
+	}
+	if more := len(c.Cases) - shown; more > 0 {
+		reasons = append(reasons, "and "+count(more, "more slow case"))
+	}
+	return append(reasons, c.Findings...)
+}

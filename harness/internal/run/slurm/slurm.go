@@ -1,0 +1,192 @@
+// Package slurm is the seam to the Slurm scheduler. It calls Slurm's own commands, never through a shell.
+package slurm
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// MostNodes bounds a host list.
+const MostNodes = 100_000
+
+// commandLimit is above Slurm's own time limits, which give the better message.
+const commandLimit = 2 * time.Minute
+
+// Available reports which of Slurm's commands is lacking, if any.
+func Available() error {
+	for _, name := range []string{"sbatch", "squeue", "sinfo", "scancel", "scontrol"} {
+		if _, err := exec.LookPath(name); err != nil {
+			return fmt.Errorf("this needs Slurm, and %s is not on the PATH", name)
+		}
+	}
+	return nil
+}
+
+// filters are the variables with which a user's profile would hide jobs or nodes, or make scancel ask.
+var filters = regexp.MustCompile(`^(SQUEUE|SINFO|SCANCEL)_`)
+
+// call returns the lines that a command prints.
+func call(ctx context.Context, name string, args ...string) ([]string, error) {
+	ctx, cancel := context.WithTimeout(ctx, commandLimit)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, name, args...)
+	var stderr bytes.Buffer
+	cmd.Env, cmd.Stderr = slices.DeleteFunc(os.Environ(), filters.MatchString), &stderr
+	output, err := cmd.Output()
+	if err != nil {
+		complaint := strings.Join(strings.Fields(strings.ReplaceAll(stderr.String(), name+": error:", "")), " ")
+		return nil, fmt.Errorf("%s: %s", name, cmp.Or(strings.TrimPrefix(complaint, name+": "), err.Error()))
+	}
+	return strings.FieldsFunc(string(output), func(r rune) bool { return r == '\n' }), nil
+}
+
+var hostName = regexp.MustCompile(`^\w[\w.-]*$`)
+
+// IsHostName reports whether a name can stand in a host list, and for one host only.
+func IsHostName(name string) bool { return hostName.MatchString(name) }
+
+// Expand returns the names in a host list such as n[1-4,7], each once.
+func Expand(ctx context.Context, list string) (names []string, err error) {
+	lines, err := call(ctx, "scontrol", "--", "show", "hostnames", list)
+	if err != nil {
+		return nil, err
+	}
+	// scontrol exits with 0 on a list that it cannot read.
+	if len(lines) == 0 || slices.ContainsFunc(lines, func(name string) bool { return !IsHostName(name) }) {
+		return nil, fmt.Errorf("%q is not a host list such as 'n[1-64]' or n1,n2", list)
+	}
+	if len(lines) > MostNodes {
+		return nil, fmt.Errorf("%q has %d nodes, past the limit of %d", list, len(lines), MostNodes)
+	}
+	seen := map[string]bool{}
+	for _, name := range lines {
+		if !seen[name] {
+			seen[name], names = true, append(names, name)
+		}
+	}
+	return names, nil
+}
+
+// outOfService matches sinfo's states in which a node takes no job until someone acts.
+var outOfService = regexp.MustCompile(`^(down|drain|fail|inval|error)`)
+
+// Nodes returns the nodes that Slurm has. The text of one that is out of service says why.
+func Nodes(ctx context.Context) (map[string]string, error) {
+	lines, err := call(ctx, "sinfo", "--all", "--noheader", "--Node", "--format=%N|%T|%E")
+	nodes := map[string]string{}
+	for _, line := range lines {
+		if fields := strings.SplitN(line, "|", 3); len(fields) == 3 {
+			if nodes[fields[0]] = ""; outOfService.MatchString(fields[1]) {
+				nodes[fields[0]] = fmt.Sprintf("the node is %s: %s", strings.TrimRight(fields[1], "*~#!%$@^-+"), fields[2])
+			}
+		}
+	}
+	return nodes, err
+}
+
+// A Submission is a script to run alone on one node.
+type Submission struct {
+	Name, Node string
+	// Options are the user's own for sbatch.
+	Options []string
+	// Command is the script's path and its arguments.
+	Command []string
+}
+
+// spacedOption matches an option that was typed with its value as one word, such as "-p gpu".
+var spacedOption = regexp.MustCompile(`^(--[\w-]+|-\w) +(.*)$`)
+
+// Submit returns the new job's id.
+func Submit(ctx context.Context, s Submission) (id string, err error) {
+	// A node of its own has all its cards, and no neighbour. Only the memory must be asked for.
+	args := []string{"--exclusive"}
+	if !slices.ContainsFunc(s.Options, func(option string) bool { return strings.HasPrefix(option, "--mem") }) {
+		args = append(args, "--mem=0")
+	}
+	for _, option := range s.Options {
+		if parts := spacedOption.FindStringSubmatch(option); parts != nil {
+			args = append(args, parts[1:]...)
+		} else {
+			args = append(args, option)
+		}
+	}
+	// These come last and so prevail: the job is found again by its name and its node.
+	args = append(args, "--parsable", "--no-requeue", "--output=/dev/null", "--nodes=1", "--nodelist="+s.Node, "--job-name="+s.Name)
+	lines, err := call(ctx, "sbatch", append(args, s.Command...)...)
+	if err != nil {
+		return "", err
+	}
+	if len(lines) == 0 {
+		return "", errors.New("sbatch printed no job id")
+	}
+	id, _, _ = strings.Cut(lines[len(lines)-1], ";")
+	return id, nil
+}
+
+// A Phase is a job's state in short.
+type Phase int
+
+// The phases. A job is Completing from its script's end until its node has cleaned up.
+const (
+	Pending Phase = iota
+	Running
+	Completing
+	Ended
+)
+
+// A Job is what squeue tells of one.
+type Job struct {
+	ID, Node string
+	// State is Slurm's word, such as TIMEOUT. Reason says why a job is pending.
+	State, Reason string
+	// ExitCode and Signal say how the script ended.
+	ExitCode, Signal int
+}
+
+// Phase tells how far the job has come.
+func (j Job) Phase() Phase {
+	switch j.State {
+	case "PENDING", "CONFIGURING", "REQUEUED", "REQUEUE_HOLD", "REQUEUE_FED", "RESV_DEL_HOLD":
+		return Pending
+	case "RUNNING", "SUSPENDED", "STOPPED", "SIGNALING", "RESIZING":
+		return Running
+	case "COMPLETING", "STAGE_OUT":
+		return Completing
+	}
+	return Ended
+}
+
+func user() string { return "--user=" + strconv.Itoa(os.Getuid()) }
+
+// Jobs returns this user's jobs of one name. Slurm forgets a job some minutes after its end.
+func Jobs(ctx context.Context, name string) (jobs []Job, err error) {
+	lines, err := call(ctx, "squeue", "--all", "--noheader", "--states=all", user(), "--name="+name,
+		"--Format=JobID:|,ReqNodes:|,State:|,exit_code:|,Reason:")
+	for _, line := range lines {
+		if fields := strings.SplitN(line, "|", 5); len(fields) == 5 {
+			// squeue gives the status as wait(2) does, or in later versions as CODE:SIGNAL.
+			job := Job{ID: fields[0], Node: fields[1], State: fields[2], Reason: strings.TrimSpace(fields[4])}
+			if parts, _ := fmt.Sscanf(fields[3], "%d:%d", &job.ExitCode, &job.Signal); parts == 1 {
+				job.ExitCode, job.Signal = job.ExitCode>>8, job.ExitCode&0x7f
+			}
+			jobs = append(jobs, job)
+		}
+	}
+	return jobs, err
+}
+
+// Cancel ends this user's jobs of one name: those with the ids, or all of them.
+func Cancel(ctx context.Context, name string, ids ...string) error {
+	_, err := call(ctx, "scancel", append([]string{"--quiet", user(), "--name=" + name}, ids...)...)
+	return err
+}
