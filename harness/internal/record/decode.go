@@ -3,7 +3,6 @@ package record
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -11,6 +10,10 @@ import (
 	"slices"
 
 	"clsuite/internal/format/rawtext"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	jsonv1 "github.com/go-json-experiment/json/v1"
 )
 
 var (
@@ -18,39 +21,42 @@ var (
 	errOtherJSON = errors.New(`not a result file: it lacks "format" or "cases"`)
 )
 
+// A refusal is an error in what a list holds, which needs no word on where the decoder stood.
+type refusal struct{ error }
+
+// lenient reads what encoding/json reads. This decoder takes one pass where that one would take one for
+// each level of lists, and a fleet has a gigabyte of results.
+func lenient() json.Options {
+	return json.JoinOptions(jsonv1.DefaultOptionsV1(), jsonv1.ReportErrorsWithLegacySemantics(false))
+}
+
 func decode(text io.Reader) (*Result, error) {
-	// The lists stay text at first: the format may follow them, and decides how they are read.
-	var file struct {
-		Result
-		Cases json.RawMessage `json:"cases"`
-		Plan  json.RawMessage `json:"plan"`
+	data, err := io.ReadAll(text)
+	if err != nil {
+		return nil, err
 	}
-	decoder := json.NewDecoder(text)
-	err := decoder.Decode(&file)
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		err = fmt.Errorf("at byte %d: %w", syntax.Offset, err)
+	var result Result
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(data), lenient())
+	if err = json.UnmarshalDecode(decoder, &result, lenient(), json.WithUnmarshalers(listDecoders())); err != nil {
+		// The format may follow what could not be read, and be the reason.
+		var head struct{ Format int }
+		if json.Unmarshal(data, &head, lenient()) == nil && head.Format < 1 {
+			return nil, errOtherJSON
+		}
+		result.Format = max(result.Format, head.Format)
 	}
 	switch {
-	case file.Format > Format:
-		return nil, fmt.Errorf("has format %d, which is newer than this program's %d: upgrade suite", file.Format, Format)
-	case errors.Is(err, io.EOF):
+	case result.Format > Format:
+		return nil, fmt.Errorf("has format %d, which is newer than this program's %d: upgrade suite", result.Format, Format)
+	case len(bytes.TrimSpace(data)) == 0:
 		return nil, errEmpty
-	case errors.Is(err, io.ErrUnexpectedEOF):
-		return nil, errors.New("the file is cut short")
 	case err != nil:
-		return nil, notAResult(err)
-	case file.Format < 1 || isAbsent(file.Cases):
+		return nil, explain(err)
+	case result.Format < 1 || result.Cases == nil:
 		return nil, errOtherJSON
 	}
-	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
+	if _, err := decoder.ReadToken(); !errors.Is(err, io.EOF) {
 		return nil, errors.New("not a result file: more text follows the result")
-	}
-	result := file.Result
-	if result.Cases, err = decodeCases(file.Cases); err != nil {
-		return nil, err
-	}
-	if result.Plan, err = decodePlan(file.Plan); err != nil {
-		return nil, err
 	}
 	if err := result.Replay.accept(); err != nil {
 		return nil, err
@@ -58,76 +64,70 @@ func decode(text io.Reader) (*Result, error) {
 	return result.recode(rawtext.Unquote), nil
 }
 
-func decodeCases(list json.RawMessage) ([]*Case, error) {
-	cases, seen := []*Case{}, ids{}
-	err := each("cases", list, func(stored *storedCase) error {
-		c := &stored.Case
-		cases = append(cases, c)
-		return cmp.Or(seen.add("case", c.ID), stored.decodeLists(), c.accept())
-	})
-	return cases, err
-}
-
-// A storedCase is a case whose lists are still text.
-type storedCase struct {
-	Case
-	Stages json.RawMessage `json:"stages"`
-	Rounds json.RawMessage `json:"rounds"`
-}
-
-func (s *storedCase) decodeLists() error {
-	err := cmp.Or(appendFilled(&s.Case.Stages, "stages", s.Stages), appendFilled(&s.Case.Rounds, "rounds", s.Rounds))
-	s.Stages, s.Rounds = nil, nil
-	return err
-}
-
-// appendFilled leaves out the elements that hold nothing, and would only take memory.
-func appendFilled[T any](to *[]T, key string, list json.RawMessage) error {
-	if !isAbsent(list) {
-		*to = []T{}
+func explain(err error) error {
+	if refused, ok := errors.AsType[refusal](err); ok {
+		return refused.error
 	}
-	return each(key, list, func(element *T) error {
-		if !reflect.ValueOf(element).Elem().IsZero() {
-			*to = append(*to, *element)
-		}
-		return nil
-	})
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		return errors.New("the file is cut short")
+	}
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		return fmt.Errorf("not a result file: at byte %d: %w", syntax.ByteOffset, syntax.Err)
+	}
+	wrong, ok := errors.AsType[*json.SemanticError](err)
+	if !ok {
+		return fmt.Errorf("not a result file: %w", err)
+	}
+	if wrong.JSONPointer == "" {
+		return errOtherJSON
+	}
+	return fmt.Errorf("not a result file: at %s: %w", wrong.JSONPointer, cmp.Or(wrong.Err, fmt.Errorf("the value is no %v", wrong.GoType)))
 }
 
-func decodePlan(list json.RawMessage) (plan []Planned, err error) {
-	seen := ids{}
-	err = each("plan", list, func(p *Planned) error {
-		plan = append(plan, *p)
-		return seen.add("planned case", p.ID)
-	})
-	return plan, err
+func listDecoders() *json.Unmarshalers {
+	cases, planned := ids{}, ids{}
+	return json.JoinUnmarshalers(
+		listOf(func(c **Case) (bool, error) {
+			if *c == nil {
+				*c = new(Case)
+			}
+			return true, cmp.Or(cases.add("case", (*c).ID), (*c).accept())
+		}),
+		listOf(func(p *Planned) (bool, error) { return true, planned.add("planned case", p.ID) }),
+		listOf(isFilled[Stage]), listOf(isFilled[Round]), listOf(isFilled[ReplayedCase]),
+	)
 }
 
-// each decodes a list's elements one at a time, and stops at the first that take refuses. An empty
+// isFilled leaves out the elements that hold nothing, and would only take memory.
+func isFilled[T any](element *T) (bool, error) { return !reflect.ValueOf(element).Elem().IsZero(), nil }
+
+// listOf decodes a list's elements one at a time, and stops at the first that keep refuses. An empty
 // case is a hundred times as large in memory as in the file, so the whole list must not come first.
-func each[T any](key string, list json.RawMessage, take func(*T) error) error {
-	if isAbsent(list) {
-		return nil
-	}
-	decoder := json.NewDecoder(bytes.NewReader(list))
-	if start, _ := decoder.Token(); start != json.Delim('[') {
-		return fmt.Errorf("not a result file: %q is not a list", key)
-	}
-	for decoder.More() {
-		element := new(T)
-		if err := decoder.Decode(element); err != nil {
-			return notAResult(fmt.Errorf("in %q: %w", key, err))
-		}
-		if err := take(element); err != nil {
+func listOf[T any](keep func(*T) (bool, error)) *json.Unmarshalers {
+	return json.UnmarshalFromFunc(func(decoder *jsontext.Decoder, list *[]T) error {
+		start, err := decoder.ReadToken()
+		if err != nil || start.Kind() == 'n' {
 			return err
 		}
-	}
-	return nil
+		if start.Kind() != '[' {
+			return refusal{fmt.Errorf("not a result file: %q is not a list", decoder.StackPointer().LastToken())}
+		}
+		*list = []T{}
+		for decoder.PeekKind() != ']' {
+			var element T
+			if err := json.UnmarshalDecode(decoder, &element); err != nil {
+				return err
+			}
+			if kept, err := keep(&element); err != nil {
+				return refusal{err}
+			} else if kept {
+				*list = append(*list, element)
+			}
+		}
+		_, err = decoder.ReadToken()
+		return err
+	})
 }
-
-func isAbsent(value json.RawMessage) bool { return value == nil || string(value) == "null" }
-
-func notAResult(cause error) error { return fmt.Errorf("not a result file: %w", cause) }
 
 // ids are those that a list has had so far.
 type ids map[string]bool

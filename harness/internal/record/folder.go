@@ -11,8 +11,8 @@ import (
 	"sync/atomic"
 )
 
-// A Reading is what was kept of one file, or why it could not be read.
-type Reading[T any] struct {
+// A Loaded is what was kept of one file, or why it could not be read.
+type Loaded[T any] struct {
 	Path string
 	Kept T
 	Err  error
@@ -20,9 +20,9 @@ type Reading[T any] struct {
 
 // ReadAll reads the results that paths name: files, and the .json files anywhere in folders. It holds
 // only a few in memory at once, and returns what keep makes of each. A file that was named must be a
-// result. One that was found in a folder may be anything, and its reading has the error.
-func ReadAll[T any](paths []string, keep func(path string, r *Result) T) ([]Reading[T], error) {
-	var readings []Reading[T]
+// result. One that was found in a folder may be anything, and its Loaded has the error.
+func ReadAll[T any](paths []string, keep func(path string, r *Result) T) ([]Loaded[T], error) {
+	var loaded []Loaded[T]
 	named, seen := map[string]bool{}, map[string]bool{}
 	for _, path := range paths {
 		info, err := os.Stat(path)
@@ -37,7 +37,7 @@ func ReadAll[T any](paths []string, keep func(path string, r *Result) T) ([]Read
 		}
 		for _, file := range files {
 			if same, _ := filepath.Abs(file); !seen[same] {
-				seen[same], readings = true, append(readings, Reading[T]{Path: file})
+				seen[same], loaded = true, append(loaded, Loaded[T]{Path: file})
 			}
 		}
 	}
@@ -46,21 +46,21 @@ func ReadAll[T any](paths []string, keep func(path string, r *Result) T) ([]Read
 	var readers sync.WaitGroup
 	for range min(runtime.GOMAXPROCS(0), mostReaders) {
 		readers.Go(func() {
-			for i := next.Add(1) - 1; i < int64(len(readings)); i = next.Add(1) - 1 {
+			for i := next.Add(1) - 1; i < int64(len(loaded)); i = next.Add(1) - 1 {
 				var result *Result
-				if result, readings[i].Err = Read(readings[i].Path); result != nil {
-					readings[i].Kept = keep(readings[i].Path, result)
+				if result, loaded[i].Err = Read(loaded[i].Path); result != nil {
+					loaded[i].Kept = keep(loaded[i].Path, result)
 				}
 			}
 		})
 	}
 	readers.Wait()
-	for _, reading := range readings {
-		if reading.Err != nil && named[reading.Path] {
-			return nil, reading.Err
+	for _, file := range loaded {
+		if file.Err != nil && named[file.Path] {
+			return nil, file.Err
 		}
 	}
-	return readings, nil
+	return loaded, nil
 }
 
 // jsonFiles leaves out what is hidden, such as the ._ files that macOS puts beside others.

@@ -1,23 +1,34 @@
 package record
 
 import (
-	"encoding/json"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
+	"strings"
 )
 
 // Samples are the times of a round's executions, in nanoseconds.
 type Samples []int64
 
-// UnmarshalJSON also takes fractions, which a script that scales the times leaves behind.
+// UnmarshalJSON also takes fractions, which a script that scales the times leaves behind. Samples are
+// most of a result, so it parses them itself: the decoder has checked the syntax already.
 func (s *Samples) UnmarshalJSON(data []byte) error {
-	var times []float64
-	if err := json.Unmarshal(data, &times); err != nil {
-		return err
-	}
 	*s = nil
-	for _, ns := range times {
+	list, isList := strings.CutPrefix(string(data), "[")
+	if !isList && string(data) != "null" {
+		return errors.New("samples_ns is not a list")
+	}
+	if list = strings.TrimSpace(strings.TrimSuffix(list, "]")); !isList || list == "" {
+		return nil
+	}
+	*s = make(Samples, 0, strings.Count(list, ",")+1)
+	for text := range strings.SplitSeq(list, ",") {
+		ns, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
+		if err != nil && !errors.Is(err, strconv.ErrRange) {
+			return fmt.Errorf("the sample %.40s is not a number", strings.TrimSpace(text))
+		}
 		if math.Abs(ns) >= math.MaxInt64 {
 			return fmt.Errorf("a sample of %g ns is out of range", ns)
 		}

@@ -4,11 +4,13 @@ package fleet
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
+	"clsuite/harness/internal/analysis/health"
 	"clsuite/harness/internal/analysis/roofline"
 	"clsuite/harness/internal/record"
 )
@@ -56,7 +58,9 @@ type Card struct {
 	units, memory int
 	timings       []timing
 	skipped       []string
-	warnings      map[record.WarningCode]string
+	// hottest and sag are the worst of the card's burns, or NaN.
+	hottest, sag float64
+	warnings     map[record.WarningCode]string
 	// unfinished says how far a run came that was cut short.
 	unfinished string
 }
@@ -92,6 +96,8 @@ type timing struct {
 	// work is what the times are divided by, since some cases scale their work with the device.
 	work float64
 	ns   [slowest + 1]float64
+	// state is the card's during the case.
+	state health.State
 }
 
 // NewCard keeps of a result what the verdict needs, which is a small part of it.
@@ -103,7 +109,7 @@ func NewCard(file string, r *record.Result) *Card {
 		Host: cmp.Or(r.Host.Name, strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))),
 		UUID: d.UUID, PCI: d.PCI, Index: d.Index, Model: cmp.Or(d.Name, "Unnamed device"), File: file, Verdict: OK, Cases: []SlowCase{},
 		started: r.Started, runtime: d.Platform, driver: d.DriverVersion, units: d.ComputeUnits, memory: d.GlobalMemory,
-		warnings: map[record.WarningCode]string{},
+		warnings: map[record.WarningCode]string{}, hottest: math.NaN(), sag: math.NaN(),
 	}
 	if r.Unfinished {
 		c.unfinished = "its run was cut short"
@@ -118,8 +124,10 @@ func NewCard(file string, r *record.Result) *Card {
 			c.Failures = append(c.Failures, Failure{measured.ID, measured.Status, firstLine(measured.Message, longestMessage)})
 		case measured.Status == record.Skipped:
 			c.skipped = append(c.skipped, measured.ID)
+		case measured.Burn != nil:
+			c.keepBurn(r, measured)
 		case measured.KernelNS > 0:
-			c.timings = append(c.timings, newTiming(measured, r.Settings, limits))
+			c.timings = append(c.timings, newTiming(r, measured, limits))
 		}
 		for i, code := range measured.WarningCodes[:min(len(measured.WarningCodes), len(measured.Warnings))] {
 			c.warnings[code] = cmp.Or(c.warnings[code], firstLine(measured.Warnings[i], longestMessage))
@@ -129,11 +137,11 @@ func NewCard(file string, r *record.Result) *Card {
 }
 
 // newTiming has no times if every round shared the card with another process.
-func newTiming(c *record.Case, settings record.Settings, limits roofline.Limits) timing {
+func newTiming(r *record.Result, c *record.Case, limits roofline.Limits) timing {
 	t := timing{
-		id: c.ID, conditions: strings.Join([]string{c.TimingMethod, c.SourceSHA256, settings.Cache, settings.BuildOpts}, "\n"),
+		id: c.ID, conditions: strings.Join([]string{c.TimingMethod, c.SourceSHA256, r.Settings.Cache, r.Settings.BuildOpts}, "\n"),
 		bottleneck: bottleneckOf(c, limits), work: float64(max(1, cmp.Or(c.Flops, c.Bytes, c.Items))),
-		ns: [...]float64{c.KernelNS, c.KernelNS, c.KernelNS},
+		ns: [...]float64{c.KernelNS, c.KernelNS, c.KernelNS}, state: health.Of(r, c),
 	}
 	all := c.RoundMedians()
 	alone := (&record.Case{Rounds: slices.DeleteFunc(slices.Clone(c.Rounds), func(r record.Round) bool { return r.SharedDevice })}).RoundMedians()
@@ -200,6 +208,9 @@ func mergeRepeats(cards []*Card) (merged []*Card) {
 }
 
 func (c *Card) adopt(older *Card) {
+	if math.IsNaN(c.sag) {
+		c.hottest, c.sag = older.hottest, older.sag
+	}
 	has := map[string]bool{}
 	for _, t := range c.timings {
 		has[t.id] = true

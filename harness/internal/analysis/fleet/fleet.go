@@ -39,6 +39,7 @@ func Judge(cards []*Card, by Criteria) (*Fleet, error) {
 	metBaseline := false
 	for _, g := range f.Groups {
 		g.findSlow(by.Threshold, float64(g.Size)/float64(len(f.Cards)))
+		g.findStrained(by.Threshold, falseAlarms/2)
 		var compared map[*Card]bool
 		if by.Baseline != nil && by.Baseline.Model == g.Model {
 			compared = g.holdAgainst(by.Baseline, by.Threshold)
@@ -46,7 +47,7 @@ func Judge(cards []*Card, by Criteria) (*Fleet, error) {
 		metBaseline = metBaseline || slices.Contains(slices.Collect(maps.Values(compared)), true)
 		g.findUnjudged(compared)
 		g.findOddities()
-		g.explain()
+		g.explain(by.Baseline)
 	}
 	if by.Baseline != nil && !metBaseline {
 		return nil, fmt.Errorf("the baseline %s has no case in common with a card of its model, %s: the kernels, the cache mode and the timing method must be the same",

@@ -54,6 +54,10 @@ func TestOneOddCardIsNamedWithItsCause(t *testing.T) {
 			}
 			r.Cases[0].Summarise()
 		}, Slow},
+		"a lower power limit, 350 W against 700": {func(r *record.Result) {
+			scale(r, slowIn(1.2, every))
+			r.Telemetry.PowerLimitW = 350
+		}, Slow},
 		"wrong: y[3]":         {func(r *record.Result) { r.Cases[2].Status, r.Cases[2].Message = record.Wrong, "y[3] is 0\nmore" }, Failed},
 		"fewer compute units": {func(r *record.Result) { r.Device.ComputeUnits -= 2 }, OK},
 		"less memory":         {func(r *record.Result) { r.Device.GlobalMemory /= 2 }, OK},
@@ -72,7 +76,7 @@ func TestOneOddCardIsNamedWithItsCause(t *testing.T) {
 		}, Unsure},
 	} {
 		f := judged(t, newDelivery(t, 1).fleet(8, func(n int, r *record.Result) {
-			if n == 5 {
+			if r.Telemetry = (&record.Telemetry{PowerLimitW: 700}); n == 5 {
 				odd.edit(r)
 			}
 		}), Criteria{})
@@ -166,5 +170,25 @@ func TestTheNewestResultOfACardCounts(t *testing.T) {
 	says(t, f.Cards[0], OK, "was wrong in the earlier result 0.json")
 	if len(f.Cards) != 4 || slices.Contains(f.Cards[0].Ratios, 0) {
 		t.Errorf("%s The card's ratios are %v", f.Summary(), f.Cards[0].Ratios)
+	}
+}
+
+func TestBurnsNameTheHotAndTheSagging(t *testing.T) {
+	d := newDelivery(t, 8)
+	f := judged(t, d.fleet(16, func(n int, r *record.Result) {
+		b := &record.Burn{Unit: "FLOP", BurstRate: 5e13, SustainedRate: 4.8e13, MaxTemperatureC: 72 + 2*d.dice.NormFloat64()}
+		switch n {
+		case 3:
+			b.SustainedRate = 4e13
+		case 7:
+			b.MaxTemperatureC = 89
+		}
+		r.Cases = []*record.Case{{ID: "burn/gpu/default", Status: record.Pass, Work: record.Work{Flops: 1e12}, Burn: b}}
+	}), Criteria{})
+	says(t, f.Cards[0], Slow, "sags by 20% under load, where its peers lose 4%")
+	says(t, f.Cards[0], Slow, "sustained takes 1.20×")
+	says(t, f.Cards[1], Unsure, "runs hot: 89 °C")
+	if len(f.Notable()) != 2 {
+		t.Error(f.Summary())
 	}
 }

@@ -3,6 +3,7 @@ package fleet
 import (
 	"slices"
 
+	"clsuite/harness/internal/analysis/health"
 	"clsuite/harness/internal/analysis/roofline"
 	"clsuite/harness/internal/record"
 )
@@ -46,7 +47,8 @@ func bottleneckOf(c *record.Case, limits roofline.Limits) bottleneck {
 }
 
 // explain says what each slow card's pattern points to.
-func (g *Group) explain() {
+func (g *Group) explain(baseline *Card) {
+	usual := map[string]health.State{}
 	for _, cards := range g.byHost() {
 		slowerThanPeers := func(c *Card) bool {
 			return slices.ContainsFunc(c.Cases, func(s SlowCase) bool { return !s.VsBaseline })
@@ -59,10 +61,47 @@ func (g *Group) explain() {
 			}
 			if len(c.Cases) > 0 {
 				causes = append(causes, c.pattern())
+				worst := c.Cases[0]
+				if _, known := usual[worst.ID]; !known {
+					usual[worst.ID] = usualState(g.Cards, worst.ID)
+				}
+				against := usual[worst.ID]
+				if worst.VsBaseline {
+					against = usualState([]*Card{baseline}, worst.ID)
+				}
+				if cause := health.Cause(against, usualState([]*Card{c}, worst.ID)); cause != "" {
+					causes = append(causes, "the likely cause is "+cause)
+				}
 			}
 			c.Findings = slices.Concat(causes, c.Findings)
 		}
 	}
+}
+
+// usualState returns the median clocks and power limit of some cards during a case.
+func usualState(cards []*Card, id string) (usual health.State) {
+	var states []health.State
+	for _, c := range cards {
+		if i := slices.IndexFunc(c.timings, func(t timing) bool { return t.id == id }); i >= 0 {
+			states = append(states, c.timings[i].state)
+		}
+	}
+	if len(states) == 1 {
+		return states[0]
+	}
+	middle := func(figure func(health.State) float64) float64 {
+		var known []float64
+		for _, state := range states {
+			if figure(state) > 0 {
+				known = append(known, figure(state))
+			}
+		}
+		return record.Median(known)
+	}
+	usual.ClockMHz = middle(func(s health.State) float64 { return s.ClockMHz })
+	usual.MemoryClockMHz = middle(func(s health.State) float64 { return s.MemoryClockMHz })
+	usual.PowerLimitW = middle(func(s health.State) float64 { return s.PowerLimitW })
+	return usual
 }
 
 func (c *Card) pattern() string {

@@ -73,11 +73,11 @@ func finishedHosts(folder string) (map[string]bool, error) {
 		host       string
 		unfinished bool
 	}
-	readings, err := record.ReadAll([]string{folder}, func(_ string, r *record.Result) state { return state{r.Host.Name, r.Unfinished} })
+	files, err := record.ReadAll([]string{folder}, func(_ string, r *record.Result) state { return state{r.Host.Name, r.Unfinished} })
 	finished := map[string]bool{}
-	for _, reading := range readings {
-		if soFar, seen := finished[reading.Kept.host]; reading.Err == nil {
-			finished[reading.Kept.host] = (soFar || !seen) && !reading.Kept.unfinished
+	for _, file := range files {
+		if soFar, seen := finished[file.Kept.host]; file.Err == nil {
+			finished[file.Kept.host] = (soFar || !seen) && !file.Kept.unfinished
 		}
 	}
 	return finished, err
@@ -134,7 +134,7 @@ func (w *Workflow) continueOn(ctx context.Context, r Request, device record.Devi
 
 // ReadFleet reads the results that paths name, and judges them.
 func (w *Workflow) ReadFleet(paths []string, by fleet.Criteria) (*fleet.Fleet, error) {
-	readings, err := record.ReadAll(paths, fleet.NewCard)
+	files, err := record.ReadAll(paths, fleet.NewCard)
 	if err != nil {
 		return nil, err
 	}
@@ -148,14 +148,14 @@ func (w *Workflow) ReadFleet(paths []string, by fleet.Criteria) (*fleet.Fleet, e
 		}
 	}
 	var cards []*fleet.Card
-	for _, reading := range readings {
+	for _, file := range files {
 		switch {
-		case record.IsOtherFile(reading.Err):
-			w.Say("warning: passed over %v", reading.Err)
-		case reading.Err != nil:
-			cards = append(cards, fleet.Absent(hostOfFile(reading.Path), reading.Err.Error()))
+		case record.IsOtherFile(file.Err):
+			w.Say("warning: passed over %v", file.Err)
+		case file.Err != nil:
+			cards = append(cards, fleet.Absent(hostOfFile(file.Path), file.Err.Error()))
 		default:
-			cards = append(cards, reading.Kept)
+			cards = append(cards, file.Kept)
 		}
 	}
 	if len(by.Nodes) == 0 && !slices.ContainsFunc(cards, func(c *fleet.Card) bool { return c.Model != "" }) {
