@@ -92,6 +92,7 @@ func Main(builtin fs.FS, drivers map[string]harness.Driver, args []string, stdou
 		a.reportCommand(),
 		a.fleetCommand(),
 		a.checkCommand(),
+		a.burnCommand(),
 		a.tuneCommand(),
 		a.newCommand(),
 		a.datasetsCommand(),

@@ -91,6 +91,8 @@ type Round struct {
 	HashOnly bool
 	// SaveTo is the folder for the buffers, or "".
 	SaveTo string
+	// Burn, if set, takes the place of the checks and the samples.
+	Burn *Burn
 }
 
 // Recode returns the round with code applied to each text that may hold a path. JSON would replace
@@ -133,6 +135,8 @@ type Reply struct {
 	Fit         Fit
 	// Telemetry spans the round.
 	Telemetry *record.Telemetry
+	// Tick is set in each of a burn's replies but the last.
+	Tick *Tick
 	// Pending, if set, is how long to wait for another reply. This one holds if none comes.
 	Pending time.Duration
 	// Interrupted says what the worker was doing when its stdin closed. Such a reply has nothing else.

@@ -1,6 +1,11 @@
 package record
 
-import "time"
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+)
 
 // A Burn is what a case did under "suite burn". Its times are seconds since its load began.
 type Burn struct {
@@ -89,3 +94,36 @@ type WrongWord struct {
 
 // IsBurn reports whether "suite burn" wrote the result.
 func (r *Result) IsBurn() bool { return r.Settings.Burn > 0 }
+
+// String gives the place and the bits.
+func (w WrongWord) String() string {
+	var flipped []string
+	for bit := range 32 {
+		if (w.Got^w.Want)>>bit&1 != 0 {
+			flipped = append(flipped, strconv.Itoa(bit))
+		}
+	}
+	which := "bit "
+	if len(flipped) > 1 {
+		which = "bits "
+	}
+	return fmt.Sprintf("%s at byte offset %d (%#[2]x): 0x%08X for 0x%08X, wrong in %s", w.Buffer, w.Offset, w.Got, w.Want, which+strings.Join(flipped, ", "))
+}
+
+// Main returns the amount that best tells an execution's work, and its unit.
+func (w Work) Main() (amount float64, unit string) {
+	switch {
+	case w.Flops > 0 && w.OnIntegers():
+		return float64(w.Flops), "OP"
+	case w.Flops > 0:
+		return float64(w.Flops), "FLOP"
+	case w.Bytes > 0:
+		return float64(w.Bytes), "B"
+	case w.Items > 0:
+		return float64(w.Items), "item"
+	}
+	return 1, "execution"
+}
+
+// OnIntegers reports whether Flops counts operations on integers.
+func (w Work) OnIntegers() bool { return strings.Contains(w.Arithmetic, "int") }

@@ -102,6 +102,12 @@ func (r *round) run() (err error) {
 			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
 		}
 	}()
+	use := r.checkAndSample
+	if r.Burn != nil {
+		if use = r.burnBenchmark; r.Burn.Mix {
+			return r.burnMix()
+		}
+	}
 	if r.HashOnly {
 		return cmp.Or[error](r.declare(), job.Stop{Status: record.Skipped, Message: "only the input's hash was wanted"})
 	}
@@ -113,7 +119,7 @@ func (r *round) run() (err error) {
 		{"init", "opening the device", r.open},
 		{"build", "building the kernels", r.build},
 		{"upload", "uploading the input", func() error { return r.session.Upload() }},
-		{"", "between executions", r.checkAndSample},
+		{"", "between executions", use},
 	} {
 		leave := r.phases.Enter(step.phase, step.activity)
 		err := step.do()

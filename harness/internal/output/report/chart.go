@@ -15,6 +15,7 @@ type chart struct {
 	Lines  []line
 	Dots   []dot
 	Labels []label
+	Marks  []mark
 	Legend []key
 }
 
@@ -35,6 +36,12 @@ type label struct {
 	X, Y         percent
 	DX, DY       int
 	Anchor, Text string
+}
+
+// A mark is an upright line at the time of a fault.
+type mark struct {
+	X   percent
+	Tip string
 }
 
 type key struct {

@@ -45,7 +45,11 @@ func writeMarkdown(w io.Writer, report *Report) error {
 		m.comparison(r, report.runs[0])
 	}
 	for _, r := range report.runs {
-		m.cases(r, len(report.runs) > 1)
+		if r.IsBurn() {
+			m.burns(r)
+		} else {
+			m.cases(r, len(report.runs) > 1)
+		}
 	}
 	return m.finish(w)
 }

@@ -93,6 +93,14 @@ func (r *run) Facts() []string {
 	add(d.Platform+d.DriverVersion != "", "%s %s", d.Platform, d.DriverVersion)
 	add(d.ComputeUnits > 0, "%d compute units", d.ComputeUnits)
 	add(d.GlobalMemory > 0, "%.3g GiB", float64(d.GlobalMemory)/(1<<30))
+	if r.IsBurn() {
+		add(true, "a burn of %v", s.Burn)
+		s.Rounds, s.Cache = 0, ""
+	}
+	if t := r.Telemetry; t != nil {
+		add(t.PowerLimitW > 0, "limited to %.0f W", t.PowerLimitW)
+		add(t.Link.Width > 0 && t.Link.Generation > 0, "PCIe %d ×%d", t.Link.Generation, t.Link.Width)
+	}
 	add(s.Rounds == 1, "1 round")
 	add(s.Rounds > 1, "%d rounds", s.Rounds)
 	add(s.Cache != "", "%s cache", s.Cache)

@@ -20,6 +20,8 @@ type Run struct {
 	Tolerant bool
 	// GivesUp ends the run once the device seems to hang, where each case would wait for its timeout.
 	GivesUp bool
+	// Burning marks a burn that has not reached its end.
+	Burning bool
 	// SaveTo is the folder for --save, or "".
 	SaveTo string
 	Labels map[string]string
@@ -58,7 +60,7 @@ func (r *Run) Result() *record.Result {
 		if task.Record.Status != "" {
 			result.Cases = append(result.Cases, task.Record)
 		}
-		if task.Wants(result.Settings.Rounds) {
+		if task.Wants(result.Settings.Rounds) && !result.IsBurn() || r.Burning {
 			result.Unfinished = true
 		}
 	}

@@ -34,6 +34,9 @@ type Judgement struct {
 
 // Compare measures a baseline's cases, and compares them with it. Those of a check are checked again.
 func (w *Workflow) Compare(ctx context.Context, base *record.Result, baseFile string, r *Request, by Criterion) (*Judgement, error) {
+	if base.IsBurn() {
+		return nil, fmt.Errorf(`%s is a burn, which is no baseline: "suite fleet report" holds burns against each other`, baseFile)
+	}
 	if SameFile(r.Output, baseFile) {
 		return nil, fmt.Errorf("-o would overwrite the baseline %s", baseFile)
 	}

@@ -14,6 +14,9 @@ import (
 // Resume plans the rest of the run whose result was read from path. Unless the request names another
 // device than the result's settings do, it looks for the same card, whose index may have changed.
 func (w *Workflow) Resume(ctx context.Context, was *record.Result, path string, r *Request) (*ResultFile, error) {
+	if was.IsBurn() {
+		return nil, fmt.Errorf("cannot resume %s: it is a burn, whose card has cooled since: start another", path)
+	}
 	run, err := w.planAgain(ctx, was, r)
 	if err == nil {
 		err = run.Resume(ctx, was)

@@ -68,7 +68,7 @@ func (w *Workflow) StartEach(ctx context.Context, r *Request, devices []record.D
 	}
 	for _, device := range devices {
 		path := DevicePath(folder, device.Index)
-		if r.Untimed && r.Output == "" {
+		if !r.isKept() && r.Output == "" {
 			path = ""
 		}
 		file, err := w.startOn(ctx, *r, library, device, path)

@@ -60,6 +60,9 @@ type Request struct {
 	Output string
 }
 
+// isKept reports whether the result gets a file even if the request names none.
+func (r *Request) isKept() bool { return !r.Untimed || r.Settings.Burn > 0 }
+
 // warnOnce says a warning that many cases or rounds may give.
 func (w *Workflow) warnOnce(text string) {
 	if !slices.Contains(w.warned, text) {
@@ -78,6 +81,9 @@ func (w *Workflow) Prepare(ctx context.Context, r *Request) (*runner.Run, error)
 }
 
 func (w *Workflow) prepareOn(ctx context.Context, r *Request, library *manifest.Library, device record.Device) (*runner.Run, error) {
+	if r.Settings.Burn > 0 && len(r.Selection.Names) == 0 && !r.Selection.All {
+		return w.prepareMix(r, device)
+	}
 	cases, err := r.Selection.Cases(library, device)
 	if err != nil {
 		return nil, err
@@ -94,13 +100,13 @@ func (w *Workflow) Start(ctx context.Context, r *Request) (*ResultFile, error) {
 		return nil, err
 	}
 	allowFallback(run, r)
-	return w.newResultFile(run, r.Output, !r.Untimed)
+	return w.newResultFile(run, r.Output, r.isKept())
 }
 
 // allowFallback lets the portable variant stand in for those that the user did not name.
 func allowFallback(run *runner.Run, r *Request) {
 	for _, task := range run.Tasks {
-		task.MayFallBack = r.Selection.Variant == ""
+		task.MayFallBack = r.Selection.Variant == "" && task.Plan.Of != nil
 	}
 }
 

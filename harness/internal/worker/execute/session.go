@@ -38,10 +38,7 @@ type Session struct {
 
 // Open makes a context on the device that the parent chose.
 func Open(chosen record.Device, j *job.Job, phases *phase.Tracker) (*Session, error) {
-	s := &Session{
-		Job: j, Device: chosen, Phases: phases,
-		queues: map[int]opencl.Queue{}, kernels: map[string]*opencl.Kernel{}, memory: map[*job.Buffer]*allocation{},
-	}
+	s := newSession(chosen, j, phases)
 	device, err := opencl.Find(chosen)
 	if err != nil {
 		return nil, err
@@ -59,6 +56,13 @@ func Open(chosen record.Device, j *job.Job, phases *phase.Tracker) (*Session, er
 	})
 	s.Queue, err = s.queue(0)
 	return s, err
+}
+
+func newSession(chosen record.Device, j *job.Job, phases *phase.Tracker) *Session {
+	return &Session{
+		Job: j, Device: chosen, Phases: phases,
+		queues: map[int]opencl.Queue{}, kernels: map[string]*opencl.Kernel{}, memory: map[*job.Buffer]*allocation{},
+	}
 }
 
 // queue makes a queue at its first use, since a loop's steps are not known before they run.

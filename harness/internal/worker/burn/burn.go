@@ -1,0 +1,123 @@
+// Package burn keeps a device under load, and reports its progress and its faults as they come.
+package burn
+
+import (
+	"errors"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"clsuite/harness/internal/device/telemetry"
+	"clsuite/harness/internal/protocol"
+	"clsuite/harness/internal/record"
+)
+
+// A Load runs and checks a few more executions at each call. It returns a fault for each wrong one,
+// whose Execution is its place among them, from 1. After an error it is not called again.
+// last marks the call after the time is over.
+type Load func(last bool) (executions int, faults []record.BurnEvent, err error)
+
+// Run keeps all the loads going at once, until the time is over or one of them fails. The first runs
+// on the caller's thread.
+func Run(loads []Load, duration time.Duration, card telemetry.Card, send func(protocol.Reply)) error {
+	m := &meter{began: time.Now(), news: make(chan struct{}, 1)}
+	m.latest = m.began
+	ended, reported := make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(reported)
+		m.report(card, send, ended)
+	}()
+	defer func() {
+		close(ended)
+		<-reported
+	}()
+
+	var failed atomic.Bool
+	errs := make([]error, len(loads))
+	repeat := func(i int) {
+		for last := false; !last && !failed.Load(); {
+			last = time.Since(m.began) >= duration
+			executions, faults, err := loads[i](last)
+			if m.add(executions, faults); err != nil {
+				errs[i] = err
+				failed.Store(true)
+			}
+		}
+	}
+	var others sync.WaitGroup
+	for i := range loads[1:] {
+		others.Go(func() { repeat(i + 1) })
+	}
+	repeat(0)
+	others.Wait()
+	return errors.Join(errs...)
+}
+
+// A meter stands between the loads and the reports, so that a load never waits for the card's sensors
+// or for the parent, and the reports go on while a load hangs.
+type meter struct {
+	began time.Time
+	// news wakes the reporter, so that a fault gets the card's state of that moment.
+	news chan struct{}
+
+	mutex              sync.Mutex
+	tick               protocol.Tick
+	latest             time.Time
+	executions, events int
+}
+
+func (m *meter) add(executions int, faults []record.BurnEvent) {
+	if executions == 0 {
+		return
+	}
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	now := time.Now()
+	took := now.Sub(m.latest)
+	for _, fault := range faults[:min(len(faults), protocol.MostEvents-m.events)] {
+		// The executions of one call take equal times.
+		at := m.latest.Add(took * time.Duration(fault.Execution) / time.Duration(executions))
+		fault.Kind, fault.At, fault.Time = record.WrongAnswer, at.Sub(m.began).Seconds(), at.UTC().Truncate(time.Millisecond)
+		fault.Execution += m.executions
+		m.tick.Events = append(m.tick.Events, fault)
+		m.events++
+		select {
+		case m.news <- struct{}{}:
+		default:
+		}
+	}
+	m.tick.Executions += executions
+	m.tick.Wrong += len(faults)
+	m.tick.Loaded += took.Seconds()
+	m.tick.Longest = max(m.tick.Longest, took.Seconds())
+	m.latest, m.executions = now, m.executions+executions
+}
+
+func (m *meter) take() *protocol.Tick {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	tick := m.tick
+	tick.At, m.tick = time.Since(m.began).Seconds(), protocol.Tick{Longest: tick.Longest}
+	return &tick
+}
+
+func (m *meter) report(card telemetry.Card, send func(protocol.Reply), ended <-chan struct{}) {
+	const interval, surveyInterval = 250 * time.Millisecond, 2 * time.Second
+	ticker := time.NewTicker(interval)
+	defer ticker.Stop()
+	var surveyed time.Time
+	for last := false; !last; {
+		select {
+		case <-ticker.C:
+		case <-m.news:
+		case <-ended:
+			last = true
+		}
+		reply := protocol.Reply{Tick: m.take()}
+		reply.Tick.Reading = card.Read()
+		if time.Since(surveyed) >= surveyInterval {
+			reply.Telemetry, surveyed = card.Survey(), time.Now()
+		}
+		send(reply)
+	}
+}

@@ -1,0 +1,53 @@
+package burn
+
+import (
+	"cmp"
+	"math/bits"
+	"os"
+	"regexp"
+	"strconv"
+
+	"clsuite/harness/internal/record"
+)
+
+const (
+	wordBytes = 4
+	// A slab is the memory of one execution. The least holds more than the three groups of a vote.
+	leastSlab, largestSlab = 1 << 20, 1 << 30
+)
+
+// defaultShare leaves a card's driver some room, and the host most of its own memory.
+func defaultShare(device record.Device) float64 {
+	if device.SharesHostRAM {
+		return 0.1
+	}
+	return 0.95
+}
+
+// freeMemory asks, since trying would not tell: a runtime may grant more than there is, and swap.
+// reported is the card's own figure, or 0.
+func freeMemory(device record.Device, reported int) int {
+	if !device.SharesHostRAM {
+		return min(device.GlobalMemory, cmp.Or(reported, device.GlobalMemory/20*19))
+	}
+	available := numberIn("/proc/meminfo", `MemAvailable: *(\d+) kB`) << 10
+	container := numberIn("/sys/fs/cgroup/memory.max", `^(\d+)`)
+	return min(device.GlobalMemory, cmp.Or(available, device.GlobalMemory), cmp.Or(container, device.GlobalMemory))
+}
+
+// numberIn returns 0 if the file or the match is absent.
+func numberIn(path, expression string) (number int) {
+	text, _ := os.ReadFile(path)
+	if match := regexp.MustCompile(expression).FindSubmatch(text); match != nil {
+		number, _ = strconv.Atoi(string(match[1]))
+	}
+	return number
+}
+
+// cutIntoSlabs gives slabs of a power of two, small enough to leave at most a 64th of the bytes over.
+func cutIntoSlabs(bytes, maxAllocation int) (size, count int) {
+	size = powerOfTwoUpTo(max(leastSlab, min(bytes/64, largestSlab, maxAllocation)))
+	return size, max(1, bytes/size)
+}
+
+func powerOfTwoUpTo(limit int) int { return 1 << (bits.Len(uint(max(1, limit))) - 1) }
