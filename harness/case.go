@@ -49,7 +49,7 @@ type Work struct {
 	Flops int
 	// Items counts the benchmark's own unit of work, such as keys or edges.
 	Items int
-	// Arithmetic is what Flops counts: "fp32" (the default), "fp64" or "int32".
+	// Arithmetic is what Flops counts: "fp32" (the default), or another of peak's limits, such as "fp64" or "int32".
 	Arithmetic string
 }
 

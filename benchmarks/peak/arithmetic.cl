@@ -2,6 +2,19 @@
 // pass. A step does not wait for the other chains, which hides its latency, and no compiler can
 // shorten a chain, since the operands arrive at run time.
 
+#if defined(LIMIT_int8)
+// Adds the dot product of two words' signed bytes to a sum.
+uint dot_bytes(uint a, uint b, uint sum)
+{
+#if NVIDIA_SM
+    asm("dp4a.s32.s32 %0, %1, %2, %0;" : "+r"(sum) : "r"(a), "r"(b));
+    return sum;
+#else
+    return sum + dot_4x8packed_ss_int(a, b);
+#endif
+}
+#endif
+
 // Two steps of every chain.
 void advance(numbers x[CHAINS], NUMBER up, NUMBER down, NUMBER addend)
 {
@@ -10,6 +23,10 @@ void advance(numbers x[CHAINS], NUMBER up, NUMBER down, NUMBER addend)
 #pragma unroll
     for (int k = 0; k < 2 * CHAINS; k++)
         x[k % CHAINS] = x[k % CHAINS] * x[(k + 1) % CHAINS] + addend;
+#elif defined(LIMIT_int8)
+#pragma unroll
+    for (int k = 0; k < 2 * CHAINS; k++)
+        x[k % CHAINS] = dot_bytes(x[(k + 1) % CHAINS], up, x[k % CHAINS]);
 #else
 #pragma unroll
     for (int k = 0; k < 2 * CHAINS; k++)

@@ -26,6 +26,8 @@ const (
 // chains describes the steps of arithmetic.cl for one type.
 type chains[T verify.Number] struct {
 	up, down, addend T
+	// products is how many multiply-adds a step has, if more than one.
+	products int
 	// follow takes one lane's chains through an even number of steps.
 	follow func(x []T, steps int)
 }
@@ -59,12 +61,40 @@ func multiplyAdd[T verify.Number](c *harness.Case, number string, kind chains[T]
 	if err != nil {
 		return err
 	}
+	kind.declare(c, width, func(i int) T { return T(startSeed.Below(i, maxStart) | 1) })
+	return nil
+}
+
+// dotProducts adds to each chain the dot product of the next one's four bytes with four weights.
+func dotProducts(c *harness.Case) error {
+	const dotProductSM, weights = 61, 0x6bd39a25
+	if device := c.Device(); device.NvidiaSM < dotProductSM {
+		if !device.Has("cl_khr_integer_dot_product") {
+			c.Skip("the device lacks cl_khr_integer_dot_product")
+		}
+		c.UseNewestLanguage()
+	}
+	bytes := chains[uint32]{up: weights, products: 4, follow: func(x []uint32, steps int) {
+		for range steps {
+			for k := range x {
+				next := x[(k+1)%len(x)]
+				for shift := 0; shift < 32; shift += 8 {
+					x[k] += uint32(int32(int8(next>>shift)) * int32(int8(uint32(weights)>>shift)))
+				}
+			}
+		}
+	}}
+	bytes.declare(c, 1, func(i int) uint32 { return uint32(startSeed.Bits(i)) })
+	return useVector(c, "uint", 1, "COMPUTE_BYTES")
+}
+
+func (kind chains[T]) declare(c *harness.Case, width int, start func(i int) T) {
 	passes := c.SizeUpTo("passes", maxPasses)
 	count, steps := c.Fit("CHAINS", maxChains), passes*stepsPerPass
 	over, lanes := spread(c, width)
 
 	starts := harness.Input[T](c, "starts", startCount)
-	datasets.Fill(starts.Data, func(i int) T { return T(startSeed.Below(i, maxStart) | 1) })
+	datasets.Fill(starts.Data, start)
 
 	want := sync.OnceValue(func() []T { return kind.sums(starts.Data, width, count, steps) })
 	sums := harness.Output[T](c, "sums", lanes)
@@ -73,8 +103,7 @@ func multiplyAdd[T verify.Number](c *harness.Case, number string, kind chains[T]
 	c.Define("STARTS", startCount)
 	c.Define("STEPS", stepsPerPass)
 	c.Launch("multiply_add", over, starts, uint32(passes), kind.up, kind.down, kind.addend, sums)
-	c.Work(harness.Work{Flops: 2 * lanes * count * steps, Arithmetic: c.Text("limit")})
-	return nil
+	c.Work(harness.Work{Flops: 2 * lanes * count * steps * max(1, kind.products), Arithmetic: c.Text("limit")})
 }
 
 // sums returns the results of the first len(starts) lanes. Chain k starts k vectors further on.

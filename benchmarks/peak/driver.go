@@ -19,6 +19,14 @@ func Drive(c *harness.Case) error {
 		return multiplyAdd(c, "double", floatChains[float64]())
 	case "int32":
 		return multiplyAdd(c, "uint", integerChains)
+	case "fp16":
+		return multiplyAddHalves(c)
+	case "int8":
+		return dotProducts(c)
+	case "matrix_fp16":
+		return multiplyMatrices(c, halfMatrices())
+	case "matrix_int8":
+		return multiplyMatrices(c, byteMatrices())
 	case "local":
 		return readLocal(c)
 	case "global":
@@ -36,12 +44,16 @@ const widestVector = 16
 // It returns how many.
 func vectorOf(c *harness.Case, number string, numberBytes int, define string) (int, error) {
 	width := max(1, c.Defined(define)/numberBytes)
+	return width, useVector(c, number, width, define)
+}
+
+func useVector(c *harness.Case, number string, width int, define string) error {
 	if width > widestVector || bits.OnesCount(uint(width)) != 1 {
-		return 0, fmt.Errorf("define %s is %d, which makes no vector of %s", define, c.Defined(define), number)
+		return fmt.Errorf("define %s is %d, which makes no vector of %s", define, c.Defined(define), number)
 	}
 	c.Define("NUMBER", number)
 	c.Define("WIDTH", width)
-	return width, nil
+	return nil
 }
 
 // spread returns a range with at least n lanes for each compute unit, and its lanes.

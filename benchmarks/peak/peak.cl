@@ -15,8 +15,12 @@ typedef NUMBER numbers;
 typedef VECTOR(NUMBER, WIDTH) numbers;
 #endif
 
-#if defined(LIMIT_fp32) || defined(LIMIT_fp64) || defined(LIMIT_int32)
+#if defined(LIMIT_fp32) || defined(LIMIT_fp64) || defined(LIMIT_int32) || defined(LIMIT_int8)
 #include "arithmetic.cl"
+#elif defined(LIMIT_fp16)
+#include "half.cl"
+#elif defined(LIMIT_matrix_fp16) || defined(LIMIT_matrix_int8)
+#include "matrix.cl"
 #elif defined(LIMIT_local)
 #include "local.cl"
 #elif defined(LIMIT_global)

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"clsuite/benchmarks/internal/suitetest"
+	"clsuite/internal/imitate"
 )
 
 func TestMain(m *testing.M) { suitetest.Main(m, Drive) }
@@ -38,6 +39,48 @@ func TestDroppedWorkIsWrong(t *testing.T) {
 		"launch": {File: "peak.cl", Old: "counts[launch] =", New: "if (launch != 7) counts[launch] ="},
 	} {
 		t.Run(limit, func(t *testing.T) { suitetest.Wrong(t, edit, "--param", "limit="+limit) })
+	}
+}
+
+// emulatedProduct is mma.sync as PTX's manual gives it, by the row and the column of each element.
+const emulatedProduct = `
+#if defined(LIMIT_matrix_fp16)
+#define PER_WORD 2
+#define ELEMENT(word, i) vload_half(i, (global const half *)(word))
+#else
+#define PER_WORD 4
+#define ELEMENT(word, i) ((global const char *)(word))[i]
+#endif
+__attribute__((noinline)) void emulate(global const uint *operands, const uint *words, Sum *sums, const uint *a, const uint *b)
+{
+    const int lane = get_global_id(0) % 32;
+    operands += get_global_id(0) % STARTS - lane;
+    for (int i = 0; i < 4; i++) {
+        const int row = lane / 4 + (i < 2 ? 0 : 8), column = lane % 4 * 2 + i % 2;
+        for (int k = 0; k < 8 * PER_WORD; k++) {
+            const int late = k >= 4 * PER_WORD, thread = k / PER_WORD % 4;
+            sums[i] += ELEMENT(operands + (a - words + (row >= 8) + 2 * late) * STARTS + row % 8 * 4 + thread, k % PER_WORD) *
+                       ELEMENT(operands + (b - words + late) * STARTS + column * 4 + thread, k % PER_WORD);
+        }
+    }
+}
+#if 0
+void multiply_tile(`
+
+func TestMatrixChecksFollowTheLayout(t *testing.T) {
+	nvidia := imitate.Env(t, "SHIM_NVIDIA_SM=90")
+	edits := []suitetest.Edit{
+		{File: "matrix.cl", Old: "void multiply_tile(", New: emulatedProduct},
+		{File: "matrix.cl", Old: "// The steps of a pass", New: "#endif\n//"},
+		{File: "matrix.cl", Old: "multiply_tile(sums +", New: "emulate(operands, words, sums +"},
+	}
+	run := func(limits string, edits ...suitetest.Edit) suitetest.Outcome {
+		return suitetest.Command(t, nvidia, "check", "--benchmarks", suitetest.Edited(t, edits...), "--variant", "portable", "--case", "*/small/"+limits)
+	}
+	run("limit=matrix_*", edits...).AllPass(t)
+	short := run("limit=matrix_fp16", append(edits, suitetest.Edit{File: "matrix.cl", Old: "pass = 0", New: "pass = 1"})...)
+	if len(short.Cases) != 1 || short.Cases[0].Status != "wrong" {
+		t.Errorf("a missing pass gives %+v", short)
 	}
 }
 

@@ -209,7 +209,7 @@ type Work struct {
 	Bytes int `json:"bytes"`
 	Flops int `json:"flops"`
 	Items int `json:"items"`
-	// Arithmetic is the kind of operation that Flops counts: fp32, fp64 or int32.
+	// Arithmetic is the kind of operation that Flops counts, as peak names it: fp32, fp64, int32…
 	Arithmetic string `json:"arithmetic,omitempty"`
 }
 

@@ -19,25 +19,29 @@ type Kind string
 
 // The kinds of limit.
 const (
-	FP32     Kind = "fp32"
-	FP64     Kind = "fp64"
-	Int32    Kind = "int32"
-	Global   Kind = "global"
-	Local    Kind = "local"
-	Upload   Kind = "upload"
-	Download Kind = "download"
-	Launch   Kind = "launch"
+	FP32       Kind = "fp32"
+	FP64       Kind = "fp64"
+	Int32      Kind = "int32"
+	FP16       Kind = "fp16"
+	Int8       Kind = "int8"
+	MatrixFP16 Kind = "matrix_fp16"
+	MatrixInt8 Kind = "matrix_int8"
+	Global     Kind = "global"
+	Local      Kind = "local"
+	Upload     Kind = "upload"
+	Download   Kind = "download"
+	Launch     Kind = "launch"
 )
 
 // Kinds lists the kinds in the order in which they are shown.
-var Kinds = []Kind{FP32, FP64, Int32, Global, Local, Upload, Download, Launch}
+var Kinds = []Kind{FP32, FP64, Int32, FP16, Int8, MatrixFP16, MatrixInt8, Global, Local, Upload, Download, Launch}
 
 // Format writes a rate of this kind with its unit, such as "3015 GB/s".
 func (k Kind) Format(rate float64) string {
 	switch k {
-	case FP32, FP64:
+	case FP32, FP64, FP16, MatrixFP16:
 		return figure(rate) + " GFLOP/s"
-	case Int32:
+	case Int32, Int8, MatrixInt8:
 		return figure(rate) + " GOP/s"
 	case Launch:
 		return figure(1e-3/rate) + " µs each"
@@ -74,7 +78,7 @@ func Measured(c *record.Case) (Kind, float64) {
 		return "", 0
 	}
 	switch kind := Kind(name); kind {
-	case FP32, FP64, Int32:
+	case FP32, FP64, Int32, FP16, Int8, MatrixFP16, MatrixInt8:
 		return kind, float64(c.Flops) / c.KernelNS
 	case Global, Local, Upload, Download:
 		return kind, float64(c.Bytes) / c.KernelNS

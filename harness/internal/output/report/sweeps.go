@@ -92,7 +92,7 @@ func mainRate(c *record.Case) (rate float64, unit string) {
 	switch {
 	case c.KernelNS <= 0:
 		return 0, ""
-	case c.Flops > 0 && c.Arithmetic == "int32":
+	case c.Flops > 0 && c.OnIntegers():
 		return float64(c.Flops) / c.KernelNS, "GOP/s"
 	case c.Flops > 0:
 		return float64(c.Flops) / c.KernelNS, "GFLOP/s"

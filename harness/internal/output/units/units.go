@@ -40,7 +40,7 @@ func Rate(c *record.Case) string {
 	perSecond := func(count int) float64 { return float64(count) * 1e9 / c.KernelNS }
 	var rates []string
 	if c.Flops > 0 {
-		unit := map[bool]string{false: "FLOP/s", true: "OP/s"}[c.Arithmetic == "int32"]
+		unit := map[bool]string{false: "FLOP/s", true: "OP/s"}[c.OnIntegers()]
 		rates = append(rates, scaled(perSecond(c.Flops), "", "k", "M", "G", "T")+unit)
 	}
 	if c.Bytes > 0 {
