@@ -97,7 +97,7 @@ func (b *Buffer[T]) Expect(check func(got []T) verify.Result) {
 // in order, each with the index of its first element. It must not keep a block.
 func (b *Buffer[T]) ExpectBlocks(check func(first int, got []T) verify.Result) {
 	b.Overwritten()
-	b.declared.Blockwise = true
+	b.declared.Blockwise, b.declared.Pattern = true, nil
 	b.declared.Check = func(first int, got []byte) verify.Result { return check(first, job.Elements[T](got)) }
 }
 

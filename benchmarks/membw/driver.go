@@ -6,11 +6,19 @@ import (
 	"fmt"
 	"sync"
 
+	"clsuite/datasets"
 	"clsuite/harness"
 	"clsuite/harness/verify"
 )
 
 var elementBytes = map[string]int{"uchar": 1, "ushort": 2, "uint": 4, "uint2": 8, "uint4": 16}
+
+const (
+	keySeed   datasets.Seed = 510
+	wordBytes               = 4
+)
+
+func patternOf(chunk int) harness.Pattern { return harness.Pattern(keySeed.Bits(chunk)) }
 
 // Drive declares one case.
 func Drive(c *harness.Case) error {
@@ -31,14 +39,8 @@ func Drive(c *harness.Case) error {
 
 	for i := range p.chunks {
 		contents := patternOf(i)
-		source := func() *harness.Buffer[uint32] {
-			return harness.Streamed(c, fmt.Sprint("source", i), words, contents.fill)
-		}
-		target := func() *harness.Buffer[uint32] {
-			buffer := harness.Output[uint32](c, fmt.Sprint("target", i), words)
-			buffer.ExpectBlocks(contents.check)
-			return buffer
-		}
+		source := func() *harness.Buffer[uint32] { return contents.Input(c, fmt.Sprint("source", i), words) }
+		target := func() *harness.Buffer[uint32] { return contents.Output(c, fmt.Sprint("target", i), words) }
 
 		c.Queue(i % p.queues)
 		c.Chunk(fmt.Sprint("chunk ", i), moved)
@@ -48,10 +50,10 @@ func Drive(c *harness.Case) error {
 		case "write":
 			c.Launch("chunk_write", over, count, span, uint32(contents), target())
 		case "read":
-			want := sync.OnceValue(func() []uint32 { return contents.checksums(words, p.span/wordBytes, element) })
-			checksums := harness.Output[uint32](c, fmt.Sprint("checksums", i), groups)
-			checksums.Expect(func(got []uint32) verify.Result { return verify.Exact(got, want()) })
-			c.Launch("chunk_read", over, count, span, source(), checksums)
+			want := sync.OnceValue(func() []uint32 { return checksums(contents, words, p.span/wordBytes, element) })
+			sums := harness.Output[uint32](c, fmt.Sprint("checksums", i), groups)
+			sums.Expect(func(got []uint32) verify.Result { return verify.Exact(got, want()) })
+			c.Launch("chunk_read", over, count, span, source(), sums)
 		}
 	}
 	c.Work(harness.Work{Bytes: p.chunks * moved, Items: p.chunks * p.chunk / element})

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"clsuite/benchmarks/internal/suitetest"
+	"clsuite/datasets"
 )
 
 func TestMain(m *testing.M) { suitetest.Main(m, Drive) }
@@ -25,7 +26,7 @@ func TestEveryTypeReadsAndWrites(t *testing.T) {
 
 func TestPatternIsIncompressible(t *testing.T) {
 	words := make([]uint32, 1<<14)
-	patternOf(0).fill(0, words)
+	datasets.Fill(words, patternOf(0).Word)
 	var packed bytes.Buffer
 	packer, _ := flate.NewWriter(&packed, flate.BestCompression)
 	if err := binary.Write(packer, binary.LittleEndian, words); err != nil || packer.Close() != nil {
@@ -46,6 +47,23 @@ func TestBrokenKernelsAreWrong(t *testing.T) {
 			edit.File = "membw.cl"
 			suitetest.Wrong(t, edit, "--param", "test="+test)
 		})
+	}
+}
+
+// Chunks of this size are filled and checked on the device.
+func TestOneWrongBitInALargeChunkIsFound(t *testing.T) {
+	flags := []string{"--param", "chunk=1000016", "--param", "chunks=2", "--param"}
+	suitetest.Passes(t, append(flags, "test=copy,read,write")...)
+	const end = "    }\n    STREAM_FENCE();"
+	for buffer, want := range map[string]string{
+		"target": "target1: 1 of 250004 wrong: [200002]",
+		"source": "source1: a kernel changed this read-only input, at index 200002",
+	} {
+		flip := "    }\n    STREAM_FENCE();\nif (get_group_id(0) * span <= 50000 && 50000 < end_of_span(span, count)) ((global uint *)" + buffer + ")[200002] ^= 64;"
+		got := suitetest.Wrong(t, suitetest.Edit{File: "membw.cl", Old: end, New: flip}, append(flags, "test=copy")...)
+		if !strings.Contains(got.Message, want) {
+			t.Errorf("the message is %q, want one with %q", got.Message, want)
+		}
 	}
 }
 

@@ -1,4 +1,4 @@
-// A chunk's contents, which pattern.go restates for the host. Word w is a hash of key + w,
+// A chunk's contents, which are a harness.Pattern. Word w is a hash of key + w,
 // whatever the element's type, so no device can compress it.
 
 #include "blocks/index.cl"

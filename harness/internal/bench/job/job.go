@@ -54,6 +54,8 @@ type Buffer struct {
 	// Contents returns as many initial bytes, from offset on, as room has. It may build them there.
 	// Without it the buffer starts poisoned.
 	Contents func(offset int, room []byte) []byte
+	// Pattern, if set, is the key of the harness.Pattern that a read-only buffer holds, or that an output must.
+	Pattern *uint32
 	// Derived marks contents that only restate the input in one variant's layout.
 	Derived bool
 	// Written is set if kernels may change the buffer.

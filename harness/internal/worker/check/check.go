@@ -31,6 +31,9 @@ type Checker struct {
 	// right holds the host's verdict on each digest that it has seen.
 	right map[uint64]bool
 
+	// patternsTried is set once the device's check of patterns has been tested, and patternsDoubted if it failed.
+	patternsTried, patternsDoubted bool
+
 	// faults describe the first wrong execution.
 	faults []string
 	// damaged is set once a guard zone or an input is, after which no execution can be judged.

@@ -14,7 +14,7 @@ import (
 func (c *Checker) changedInputs() (faults []string, err error) {
 	room := make([]byte, job.BlockBytes)
 	for _, b := range c.session.Job.Buffers {
-		if b.Written {
+		if b.Written || c.holdsPattern(b) {
 			continue
 		}
 		changed := false
@@ -84,6 +84,9 @@ func (c *Checker) downloadOutputs() error {
 }
 
 func (c *Checker) checkOutput(b *job.Buffer) (result verify.Result, err error) {
+	if c.holdsPattern(b) {
+		return verify.Result{Elements: b.Count}, nil
+	}
 	if !b.Blockwise {
 		return b.Check(0, b.Result), nil
 	}

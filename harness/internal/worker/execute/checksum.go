@@ -20,9 +20,12 @@ type Checksum struct {
 }
 
 // NewChecksum prepares the kernel and its sums.
-func (s *Session) NewChecksum() (*Checksum, error) {
+func (s *Session) NewChecksum() (*Checksum, error) { return s.newSums("checksum") }
+
+// newSums prepares a kernel whose first argument has a word for each work-item.
+func (s *Session) newSums(name string) (*Checksum, error) {
 	const groupsPerUnit, mostGroups, gpuGroupSize = 4, 512, 256
-	kernel, err := s.HarnessKernel("checksum")
+	kernel, err := s.HarnessKernel(name)
 	if err != nil {
 		return nil, err
 	}

@@ -58,3 +58,30 @@ kernel void checksum(global uint *sums, global const uint4 *memory, uint piece, 
         }
     sums[get_global_id(0)] += sum.x + 3 * sum.y + 5 * sum.z + 7 * sum.w;
 }
+
+// The hash of harness.Pattern.
+uint pattern_word(uint key, uint i)
+{
+    uint word = (key + i) * 0x9e3779b1u;
+    word = (word ^ (word >> 16)) * 0x85ebca6bu;
+    return word ^ (word >> 13);
+}
+
+// These two take one piece of a buffer, as the checksum does. A work-group takes `span` words in a row.
+kernel void write_pattern(global uint *unused, global uint *memory, uint piece, uint piece_words, uint words, uint span, uint key)
+{
+    memory += (size_t)piece * piece_words;
+    const uint end = min(words, (uint)(get_group_id(0) + 1) * span);
+    for (uint i = get_group_id(0) * span + get_local_id(0); i < end; i += get_local_size(0))
+        memory[i] = pattern_word(key, i);
+}
+
+kernel void count_pattern(global uint *counts, global const uint *memory, uint piece, uint piece_words, uint words, uint span, uint key)
+{
+    memory += (size_t)piece * piece_words;
+    const uint end = min(words, (uint)(get_group_id(0) + 1) * span);
+    uint right = 0;
+    for (uint i = get_group_id(0) * span + get_local_id(0); i < end; i += get_local_size(0))
+        right += memory[i] == pattern_word(key, i);
+    counts[get_global_id(0)] += right;
+}

@@ -41,6 +41,10 @@ func (s *Session) Upload() error {
 	for _, b := range s.Job.Buffers {
 		switch {
 		case b.Contents == nil:
+		case !b.Written && s.PatternOnDevice(b):
+			if err := s.writePattern(b); err != nil {
+				return err
+			}
 		case !b.Written:
 			if err := s.writeContents(s.Body(b), b); err != nil {
 				return err

@@ -34,6 +34,7 @@ type Session struct {
 	harnessProgram func() (opencl.Program, error)
 	memory         map[*job.Buffer]*allocation
 	staging        []byte
+	patternKernels map[string]*Checksum
 }
 
 // Open makes a context on the device that the parent chose.
@@ -62,6 +63,7 @@ func newSession(chosen record.Device, j *job.Job, phases *phase.Tracker) *Sessio
 	return &Session{
 		Job: j, Device: chosen, Phases: phases,
 		queues: map[int]opencl.Queue{}, kernels: map[string]*opencl.Kernel{}, memory: map[*job.Buffer]*allocation{},
+		patternKernels: map[string]*Checksum{},
 	}
 }
 

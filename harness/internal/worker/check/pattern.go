@@ -1,0 +1,46 @@
+package check
+
+import (
+	"bytes"
+	"cmp"
+
+	"clsuite/harness/internal/bench/job"
+)
+
+// holdsPattern reports whether the device finds every word of a buffer to be its pattern's. If not, or
+// if the device's word cannot be taken, the host has to look.
+func (c *Checker) holdsPattern(b *job.Buffer) bool {
+	if !c.session.PatternOnDevice(b) || c.patternsDoubted {
+		return false
+	}
+	if right, err := c.session.CountPattern(b); err != nil || right != b.Count || !c.startsWithPattern(b) {
+		return false
+	}
+	if !c.patternsTried {
+		c.patternsTried, c.patternsDoubted = true, !c.noticesWrongWord(b)
+	}
+	return !c.patternsDoubted
+}
+
+// startsWithPattern holds the device's idea of the pattern against the host's.
+func (c *Checker) startsWithPattern(b *job.Buffer) bool {
+	got := make([]byte, 4096)
+	if c.session.Queue.Read(c.session.Body(b), 0, got, nil) != nil {
+		return false
+	}
+	if b.Check != nil {
+		return b.Check(0, got).Mismatches == 0
+	}
+	return bytes.Equal(got, b.Contents(0, make([]byte, len(got))))
+}
+
+// noticesWrongWord flips a bit of a right buffer, has the device count, and puts the bit back.
+func (c *Checker) noticesWrongWord(b *job.Buffer) bool {
+	queue, body, at, was := c.session.Queue, c.session.Body(b), b.Size()-1, []byte{0}
+	if queue.Read(body, at, was, nil) != nil {
+		return false
+	}
+	flipErr := queue.Write(body, at, []byte{was[0] ^ 1}, nil)
+	right, err := c.session.CountPattern(b)
+	return cmp.Or(flipErr, err, queue.Write(body, at, was, nil)) == nil && right == b.Count-1
+}
