@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -43,6 +44,10 @@ func TestDefaultVariantsRunOnImitatedDevices(t *testing.T) {
 			d.start("suite run --all --dataset small --rounds 1 --cache warm -o r.json").exits(0)
 			var skipped []string
 			for _, c := range d.result("r.json").Cases {
+				// No imitation gains halves, dot products or matrix units.
+				if c.Status == "skipped" && regexp.MustCompile(`^peak/.*(fp16|int8)$`).MatchString(c.ID) {
+					continue
+				}
 				if c.Status == "skipped" {
 					skipped = append(skipped, c.ID)
 					t.Log(c.ID, c.Message)

@@ -137,6 +137,10 @@ func FuzzFormats(f *testing.F) {
 		f.Fatal(err)
 	}
 	f.Add(whole)
+	for _, figure := range []string{"0", "1e-300", "3", "1e308", "-1"} {
+		f.Add([]byte(strings.ReplaceAll(`{"format": 1, "settings": {"burn_ns": 1}, "telemetry": {"power_limit_w": X}, "cases": [{"id": "b", "status": "wrong",
+			"burn": {"seconds": X, "burst_rate": X, "events": [{"at_s": X}], "series": [{"at_s": X, "rate": X, "power_w": 1, "faults": 2}]}}]}`, "X", figure)))
+	}
 	f.Add([]byte(`{"format": 1, "cases": []}`))
 	f.Add([]byte(`{"format": 1, "cases": [{"id": "/", "status": "pass"}, {"id": "x", "status": "wrong", "kernel_ns": 5}]}`))
 	for _, ns := range []string{"1e-300", "1e308", "-1"} {
