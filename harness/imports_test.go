@@ -38,7 +38,7 @@ func mayImport() map[string][]string {
 		"harness/cli":        {"internal", api, fileio, record, parboil, bench, analysis, output, protocol, run, worker},
 		internal + "release": {record, bench},
 		"benchmarks":         {"datasets", api, verify},
-		suitetest:            {"datasets", api, "harness/cli"},
+		suitetest:            {"internal/imitate", "datasets", api, "harness/cli"},
 		"suite":              {"benchmarks", "harness/cli"},
 		"scripts":            {"internal"},
 	}
