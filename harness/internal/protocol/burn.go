@@ -33,6 +33,8 @@ type Tick struct {
 	Executions, Wrong int
 	// Loaded is the time that those executions took, and Longest the longest wait for one so far.
 	Loaded, Longest float64
+	// HostCheck, in the first tick, is how long the host has taken over its checks. A wrong answer needs one more.
+	HostCheck time.Duration
 	// Events count their executions from this worker's first.
 	Events  []record.BurnEvent
 	Reading *record.Reading

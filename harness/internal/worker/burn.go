@@ -3,6 +3,7 @@ package worker
 import (
 	"errors"
 	"regexp"
+	"time"
 
 	"clsuite/harness/internal/bench/job"
 	"clsuite/harness/internal/protocol"
@@ -27,6 +28,11 @@ func (r *round) burnMix() error {
 		return err
 	}
 	r.job.Params, r.job.Defines, r.job.Work, r.job.Notes = mix.Case.Params, mix.Case.Defines, mix.Case.Work, mix.Case.Notes
+	defer func() {
+		if !mix.TriedEveryPattern() {
+			r.job.Note("the burn was too short to put every pattern into all of the memory")
+		}
+	}()
 	return r.burn(mix.Bytes(), func(bool) (int, []record.BurnEvent, error) {
 		defer r.phases.During("running the mix")()
 		return mix.Next()
@@ -108,7 +114,7 @@ func (r *round) burn(deviceBytes int, loads ...burn.Load) error {
 		r.found.Warn(record.SharedDevice, "another process had a context on this GPU, so the rates may be too low")
 	}
 	opening := r.reply(nil)
-	opening.Tick, opening.DeviceBytes = new(protocol.Tick), deviceBytes
+	opening.Tick, opening.DeviceBytes = &protocol.Tick{HostCheck: time.Duration(r.phases.NS["verify"] + r.phases.NS["download"])}, deviceBytes
 	r.send(opening)
 	return burn.Run(loads, r.Burn.Duration, r.card, r.send)
 }

@@ -93,6 +93,10 @@ func overTime(b *record.Burn, title, unit, limitName string, limit float64, curv
 		points := slices.DeleteFunc(slices.Clone(b.Series), func(p record.BurnPoint) bool { return !drawable(c.of(p)) })
 		for at, p := range points {
 			before := points[max(0, at-1)]
+			// No line crosses the time in which there was no worker.
+			if slices.ContainsFunc(b.Events, func(e record.BurnEvent) bool { return e.Kind != record.WrongAnswer && before.At < e.At && e.At <= p.At }) {
+				before = p
+			}
 			plot.line(before.At, c.of(before), p.At, c.of(p), i+1)
 		}
 		if len(points) > 0 {

@@ -37,6 +37,7 @@ type burning struct {
 	earlier int
 	// longest is the present worker's longest execution, and reading its card's latest state.
 	longest          float64
+	hostCheck        time.Duration
 	reading          *record.Reading
 	loaded, fruitful bool
 	summed           time.Time
@@ -110,6 +111,7 @@ func (b *burning) tryWorker(ctx context.Context) (again bool, err error) {
 	case status == record.Pass && !b.loaded:
 		return false, fmt.Errorf("%s: its host driver is built with a release of the harness that cannot burn", b.Plan.ID)
 	case status == record.Pass:
+		b.Record.Notes = union(b.Record.Notes, last.Case.Notes)
 		return false, nil
 	case status == record.Wrong && b.loaded:
 		// That fault is counted, and a new worker has undamaged inputs.
@@ -129,7 +131,7 @@ func (b *burning) hangLimit() time.Duration {
 	const least, timesLongest = 10 * time.Second, 20
 	limit := b.run.header.Settings.Timeout
 	if b.longest > 0 && b.loaded {
-		limit = min(limit, max(least, time.Duration(timesLongest*b.longest)*time.Second))
+		limit = min(limit, max(least, time.Duration(timesLongest*b.longest)*time.Second)+(2*b.hostCheck).Round(time.Second))
 	}
 	return limit
 }
@@ -204,7 +206,7 @@ func (b *burning) open(reply protocol.Reply) {
 	c.Params, c.Defines, c.Work, c.Notes = found.Params.Recode(rawtext.Unquote), found.Defines, found.Work, union(c.Notes, found.Notes)
 	c.Check.Elements, c.Burn.MemoryBytes = found.Check.Elements, reply.DeviceBytes
 	c.AdoptWarnings(&found)
-	b.loaded, b.longest, b.fit = true, 0, reply.Fit
+	b.loaded, b.longest, b.hostCheck, b.fit = true, 0, reply.Tick.HostCheck, reply.Fit
 	b.offset, b.earlier = time.Since(b.began).Seconds(), c.Burn.Executions
 }
 

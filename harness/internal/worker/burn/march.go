@@ -13,7 +13,7 @@ func (p pattern) words() []uint32 { return []uint32{p.start, p.noiseMask, p.addr
 // That finds stuck bits, bits that follow a neighbour, and addresses that reach the wrong cell.
 type pass int
 
-const passesPerMarch = 5
+const passesPerMarch, marchesPerCycle = 5, 8
 
 func (p pass) descending() bool { return p%passesPerMarch >= 3 }
 
@@ -25,13 +25,13 @@ func (p pass) pattern(offset int) (name string, written pattern) {
 	word := uint64(offset / wordBytes)
 	start := uint32(word) + uint32(word>>32)*0x9e3779b1
 	// Every other march is random, which toggles the most bits on the bus.
-	switch march % 8 {
+	switch march % marchesPerCycle {
 	case 1:
 		name = "all-zero and all-one"
 	case 3:
 		name, written = "checkerboard", pattern{word: 0x55555555}
 	case 5:
-		name, written = "walking-bit", pattern{word: 1 << (march / 8 % 32)}
+		name, written = "walking-bit", pattern{word: 1 << (march / marchesPerCycle % 32)}
 	case 7:
 		name, written = "own-address", pattern{start: start, addressMask: ones}
 	default:

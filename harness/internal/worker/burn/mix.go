@@ -174,6 +174,9 @@ func (m *Mix) newFilled(bytes int) (opencl.Buffer, error) {
 // Bytes returns how much memory is tested.
 func (m *Mix) Bytes() int { return len(m.slabs) * m.slabBytes }
 
+// TriedEveryPattern reports whether each kind of pattern has been through all the memory.
+func (m *Mix) TriedEveryPattern() bool { return m.done >= marchesPerCycle*passesPerMarch*len(m.slabs) }
+
 func (m *Mix) launch(kernel *opencl.Kernel) error {
 	return m.queue.Launch(kernel, []int{m.items()}, []int{m.groupSize}, nil, nil)
 }

@@ -9,8 +9,7 @@ import (
 	"clsuite/harness/internal/record"
 )
 
-// The mixes of these tests have four slabs, so a march takes 20 executions and all patterns 160.
-const slabs, allPatterns = 4, 160
+const slabs = 4
 
 // faulty returns a mix whose kernel has some code added after a statement.
 func faulty(t *testing.T, deviceType string, additions map[string]string) (*Mix, error) {
@@ -44,7 +43,7 @@ func faulty(t *testing.T, deviceType string, additions map[string]string) (*Mix,
 func faultsOf(t *testing.T, deviceType string, additions map[string]string) map[int]record.BurnEvent {
 	m, err := faulty(t, deviceType, additions)
 	faults := map[int]record.BurnEvent{}
-	for m.batch = 1; err == nil && m.done < allPatterns; {
+	for m.batch = 1; err == nil && !m.TriedEveryPattern(); {
 		var found []record.BurnEvent
 		before := m.done
 		_, found, err = m.Next()
