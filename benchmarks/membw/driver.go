@@ -13,10 +13,9 @@ import (
 
 var elementBytes = map[string]int{"uchar": 1, "ushort": 2, "uint": 4, "uint2": 8, "uint4": 16}
 
-const (
-	keySeed   datasets.Seed = 510
-	wordBytes               = 4
-)
+const keySeed datasets.Seed = 510
+
+const wordBytes = 4
 
 func patternOf(chunk int) harness.Pattern { return harness.Pattern(keySeed.Bits(chunk)) }
 

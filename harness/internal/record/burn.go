@@ -110,8 +110,8 @@ func (w WrongWord) String() string {
 	return fmt.Sprintf("%s at byte offset %d (%#[2]x): 0x%08X for 0x%08X, wrong in %s", w.Buffer, w.Offset, w.Got, w.Want, which+strings.Join(flipped, ", "))
 }
 
-// Main returns the amount that best tells an execution's work, and its unit.
-func (w Work) Main() (amount float64, unit string) {
+// MainWork returns the amount that best tells an execution's work, and its unit.
+func (w Work) MainWork() (amount float64, unit string) {
 	switch {
 	case w.Flops > 0 && w.OnIntegers():
 		return float64(w.Flops), "OP"

@@ -232,7 +232,7 @@ func (b *burning) absorb(reply protocol.Reply) {
 	burn.Errors += tick.Wrong
 	b.longest, b.reading, b.fruitful = tick.Longest, tick.Reading, b.fruitful || tick.Executions > tick.Wrong
 	var amount float64
-	amount, burn.Unit = b.Record.Work.Main()
+	amount, burn.Unit = b.Record.MainWork()
 	span := health.Span{End: b.offset + tick.At, Work: amount * float64(tick.Executions-tick.Wrong), Loaded: tick.Loaded, Faults: tick.Wrong}
 	b.add(span.With(tick.Reading), events)
 }
