@@ -7,6 +7,7 @@ import (
 
 	"clsuite/benchmarks"
 	"clsuite/harness"
+	"clsuite/harness/internal/bench/declarative"
 	"clsuite/harness/internal/bench/job"
 	"clsuite/harness/internal/bench/manifest"
 	"clsuite/harness/internal/bench/plan"
@@ -25,6 +26,9 @@ func declare(c plan.Case, device record.Device, reportedLocalOnly bool) (j *job.
 		Device: device, ReportedLocalOnly: reportedLocalOnly,
 		Remember: func(_ string, compute func() []byte) []byte { return compute() },
 		During:   func(string) func() { return func() {} },
+	}
+	if c.Of.IsDeclarative() {
+		return j, declarative.Declare(j, c.Of.Origin, false)
 	}
 	return j, benchmarks.Drivers[c.Benchmark]((*harness.Case)(job.Wrap(j)))
 }

@@ -18,6 +18,12 @@ var (
 
 		"looped/benchmark.toml": {Data: []byte("name = \"looped\"\nvariants.portable.sources = [\"k.cl\"]")},
 		"looped/k.cl":           {Data: []byte("kernel void count_down(global uint *left) { --*left; }")},
+
+		"sampled/benchmark.toml": {Data: []byte("name = \"sampled\"\nvariants.portable.sources = [\"k.cl\"]\nparams = { first = 1, image = true }")},
+		"sampled/k.cl": {Data: []byte(`kernel void shift(read_only image2d_t from, write_only image2d_t to, sampler_t s) {
+			int x = get_global_id(0) - 1;
+			write_imageui(to, (int2)(x, 0), read_imageui(from, s, (int2)(x + 1, 0)));
+		}`)},
 	}
 	drivers = map[string]harness.Driver{"lax": func(c *harness.Case) error {
 		y := harness.Output[int32](c, "y", 64)
@@ -34,8 +40,33 @@ var (
 			c.Launch("count_down", harness.Groups(1, 1), left)
 		})
 		return nil
+	}, "sampled": func(c *harness.Case) error {
+		row := harness.Image{Width: 2, Height: 1, Channels: "rgba"}
+		from := harness.InputFrom(c, "from", []uint16{1, 2, 3, 4, 5, 6, 7, 8})
+		if c.Bool("image") {
+			harness.AsImage(c, from, row)
+		}
+		to := harness.AsImage(c, harness.Output[uint16](c, "to", 8), row)
+		to.Expect(func(got []uint16) verify.Result { return verify.Exact(got, []uint16{5, 6, 7, 8, 5, 6, 7, 8}) })
+		first := c.Int("first")
+		c.Launch("shift", harness.Groups(3-first, 1).From(first), from, to, harness.Sampler{Address: "clamp_to_edge"})
+		return nil
 	}}
 )
+
+func TestImagesSamplersAndOffsets(t *testing.T) {
+	t.Setenv("TMPDIR", t.TempDir())
+	for param, want := range map[string]string{
+		"first=1":     "1 passed",
+		"first=2":     "to: 4 of 8 wrong: [0] got 65535, want 5",
+		"image=false": `argument 1 is declared as "read_only image2d_t from", and the launch gives the buffer from`,
+	} {
+		var output strings.Builder
+		if cli.Main(files, drivers, []string{"check", "sampled", "--param", param}, &output, &output); !strings.Contains(output.String(), want) {
+			t.Errorf("%s: the output lacks %q:\n%s", param, want, &output)
+		}
+	}
+}
 
 // A flag that were read too early would cost a sixth pass.
 func TestLoopWaitsForItsOtherQueues(t *testing.T) {

@@ -29,7 +29,7 @@ func mayImport() map[string][]string {
 		analysis:   {record},
 		output:     {record, analysis},
 		bench:      {"internal", "datasets", verify, fileio, record, parboil, analysis + "/tuning"},
-		api:        {"datasets", verify, record, bench + "/job"},
+		api:        {"internal", "datasets", verify, record, bench + "/job"},
 		device:     {"internal", record},
 		protocol:   {"internal", record, worker + "/hostnoise"},
 		worker:     {"internal", "datasets", api, verify, fileio, record, parboil + "/layout", bench, device, protocol},

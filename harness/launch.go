@@ -2,6 +2,7 @@ package harness
 
 import (
 	"encoding/binary"
+	"fmt"
 	"math"
 
 	"clsuite/harness/internal/bench/job"
@@ -24,11 +25,12 @@ func (c *Case) Index(value int) any {
 	return uint32(value)
 }
 
-// Launch adds a kernel launch to the sample. An argument is a Buffer, a Local, a number of the
-// kernel's own type (uint32, float32, …), or an array of them for a vector type.
+// Launch adds a kernel launch to the sample. An argument is a Buffer, a Local, a Sampler, a number of
+// the kernel's own type (uint32, float32, …), an array of them for a vector type, or a struct of those
+// with its padding written out as blank fields.
 func (c *Case) Launch(kernel string, over Range, args ...any) {
 	j := c.job()
-	step := job.Step{Placement: j.Next, Kernel: kernel, Global: over.global, Local: over.local}
+	step := job.Step{Placement: j.Next, Kernel: kernel, Global: over.global, Local: over.local, Offset: over.offset}
 	for i, arg := range args {
 		if special, ok := arg.(interface{ arg() job.Arg }); ok {
 			step.Args = append(step.Args, special.arg())
@@ -75,5 +77,13 @@ func (c *Case) Loop(flag *Buffer[uint32], limit int, body func(pass int)) {
 		body(pass)
 		return j.Steps
 	}
-	j.Steps = append(j.Steps, job.Step{Placement: placement, Loop: &job.Loop{Flag: flag.declared, Limit: limit, Body: steps}})
+	first := []uint32{0}
+	until := &job.Until{
+		Reads: []job.ReadBack{{From: flag.declared, Into: job.Bytes(first)}},
+		Met:   func() bool { return first[0] == 0 },
+		Unmet: func() error {
+			return fmt.Errorf("%s is still not 0 after the loop's limit of %d passes", flag.declared.Name, limit)
+		},
+	}
+	j.Steps = append(j.Steps, job.Step{Placement: placement, Loop: &job.Loop{Limit: limit, Body: steps, Until: until}})
 }

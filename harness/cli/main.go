@@ -65,6 +65,7 @@ func Main(builtin fs.FS, drivers map[string]harness.Driver, args []string, stdou
 		Host: runner.NewHost(version()), OpenStore: a.openStore, Say: a.say,
 		Track: func(rounds int) workflow.Progress { return terminal.NewRoundsBar(stderr, rounds) },
 	}
+	defer a.workflow.Host.Close()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	// Ctrl-C then ends the process at once, should it still be busy.

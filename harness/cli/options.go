@@ -62,6 +62,7 @@ func (o *options) filterFlags(flags *pflag.FlagSet) {
 func (o *options) workerFlags(flags *pflag.FlagSet) {
 	s := &o.settings
 	flags.Var(&deviceFlag{selector: &s.Device}, "device", "an index, gpu, cpu, a UUID, a PCI address or part of a `NAME` (default: the strongest GPU, else the CPU)")
+	flags.StringVar(&s.ReferenceDevice, "reference-device", "", "run a manifest's reference variant on this device, whose `NAME` is as for --device")
 	flags.StringArrayVar(&o.defines, "define", nil, "pass `K=V` to the kernel compiler (repeatable)")
 	flags.StringVar(&s.BuildOpts, "build-options", "", "pass `OPTIONS` to the kernel compiler")
 	flags.StringVar(&s.Tuned, "tuned", "", "take defines from `FILE`, which \"suite tune\" wrote")
@@ -174,6 +175,9 @@ func (o *options) inherit(was record.Settings, flags *pflag.FlagSet) {
 	}
 	if flags.Changed("device") {
 		s.Device = given.Device
+	}
+	if flags.Changed("reference-device") {
+		s.ReferenceDevice = given.ReferenceDevice
 	}
 	if flags.Changed("build-options") {
 		s.BuildOpts = given.BuildOpts

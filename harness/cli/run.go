@@ -59,7 +59,7 @@ func runFlags(flags *pflag.FlagSet) *options {
 
 // resume refuses the flags that would change what is measured.
 func (a *app) resume(ctx context.Context, path string, o *options, flags *pflag.FlagSet) (_ *workflow.ResultFile, err error) {
-	allowed := []string{"resume", "output", "json", "strict", "stages", "save", "device", "timeout", "mirror", "offline", "label"}
+	allowed := []string{"resume", "output", "json", "strict", "stages", "save", "device", "reference-device", "timeout", "mirror", "offline", "label"}
 	flags.Visit(func(flag *pflag.Flag) {
 		if !slices.Contains(allowed, flag.Name) {
 			err = fmt.Errorf("--resume takes the cases and the settings from its file: leave out --%s", flag.Name)

@@ -1,4 +1,4 @@
-// Package suggest answers a mistyped name with the nearest valid one.
+// Package suggest answers a mistyped name with the nearest valid one, if any is near.
 package suggest
 
 import (
@@ -30,11 +30,31 @@ func Unknown(kind, name string, valid []string) error {
 		return fmt.Errorf("unknown %s %q: there are none", kind, name)
 	}
 	valid = slices.Compact(slices.Sorted(slices.Values(valid)))
-	choices := ""
-	if len(valid) > 1 && len(valid) <= mostListed {
+	guess, choices := "", ""
+	if near := slices.DeleteFunc(slices.Clone(valid), func(v string) bool { return !isSlip(name, v) }); len(near) > 0 {
+		guess = fmt.Sprintf(": did you mean %q?", Nearest(name, near))
+	}
+	if (len(valid) > 1 || guess == "") && len(valid) <= mostListed {
 		choices = " (valid: " + strings.Join(valid, ", ") + ")"
 	}
-	return fmt.Errorf("unknown %s %q: did you mean %q?%s", kind, name, Nearest(name, valid), choices)
+	return fmt.Errorf("unknown %s %q%s%s", kind, name, guess, choices)
+}
+
+// isSlip reports whether someone who meant one name could have typed the other: it has a few wrong
+// letters or two that changed places, or one name holds the other.
+func isSlip(typed, meant string) bool {
+	const lettersPerEdit, shortestPart = 3, 3
+	plain := func(name string) string {
+		return strings.ToLower(strings.TrimLeft(name[:min(len(name), longestName)], "-"))
+	}
+	short, long := plain(typed), plain(meant)
+	if len(short) > len(long) {
+		short, long = long, short
+	}
+	letters := func(name string) []byte { return slices.Sorted(slices.Values([]byte(name))) }
+	edits := levenshtein.ComputeDistance(short, long)
+	return edits <= (len(long)+1)/lettersPerEdit || edits == 2 && slices.Equal(letters(short), letters(long)) ||
+		len(short) >= shortestPart && strings.Contains(long, short)
 }
 
 // Match returns the valid name that name spells, in any letter case, or Unknown's error.

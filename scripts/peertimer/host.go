@@ -13,7 +13,9 @@ import (
 	"slices"
 	"time"
 
+	"clsuite/internal/format/element"
 	"clsuite/internal/format/npy"
+	"clsuite/internal/format/scalar"
 
 	"golang.org/x/perf/benchfmt"
 )
@@ -83,10 +85,8 @@ func load[T uint8 | uint32](ours measured, buffer string, into *[]T) error {
 	if err != nil {
 		return err
 	}
-	if size := binary.Size(T(0)); array.Type.Size != size {
-		return fmt.Errorf("%s holds %s, and the peer needs elements of %d bytes", buffer, array.Type.Name, size)
-	}
-	data, err := array.Read(array.Type)
+	unsigned, _ := scalar.OfDType(fmt.Sprint("<u", binary.Size(T(0))))
+	data, err := array.Read(element.Of(unsigned))
 	if err != nil {
 		return err
 	}

@@ -60,7 +60,9 @@ type Round struct {
 	// Pinned names the defines that the user set.
 	Pinned []string
 	// Source is the whole program, with its includes written out.
-	Source       string
+	Source string
+	// SPIRV is a module, in place of Source.
+	SPIRV        []byte `json:",omitempty"`
 	BuildOptions string
 	Cache        string
 	Timeout      time.Duration
@@ -76,6 +78,10 @@ type Round struct {
 	// Trial marks a size that the user did not choose. Where the manifest makes no sense with it, the
 	// case is skipped and not refused.
 	Trial bool
+	// Answers are the outputs of the manifest's reference. If IsReference is set, the round is to
+	// write those, and Answers says only where.
+	Answers     Answers
+	IsReference bool
 
 	// These are what the case's earlier rounds came to.
 	Fit              Fit
@@ -103,8 +109,22 @@ func (r *Round) Recode(code func(string) string) *Round {
 	if r.Manifest != nil {
 		r.Manifest = &tomlfile.File{Name: code(r.Manifest.Name), Text: r.Manifest.Text}
 	}
-	r.Params = r.Params.Recode(code)
+	r.Params, r.Answers.Path = r.Params.Recode(code), code(r.Answers.Path)
 	return r
+}
+
+// Answers locate a reference's outputs in a file.
+type Answers struct {
+	Path string
+	// End is the offset at which the file is free.
+	End     int64
+	Buffers map[string]Extent
+}
+
+// An Extent is a part of a file.
+type Extent struct {
+	Offset int64
+	Bytes  int
 }
 
 // A Fit holds the limits that a host driver is told, where the device's own proved too high.
@@ -137,6 +157,8 @@ type Reply struct {
 	Telemetry *record.Telemetry
 	// Tick is set in each of a burn's replies but the last.
 	Tick *Tick
+	// Answers are those that a reference's round has written.
+	Answers Answers
 	// Pending, if set, is how long to wait for another reply. This one holds if none comes.
 	Pending time.Duration
 	// Interrupted says what the worker was doing when its stdin closed. Such a reply has nothing else.

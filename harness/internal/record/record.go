@@ -64,6 +64,8 @@ type Settings struct {
 	Tuned string `json:"tuned,omitempty"`
 	// Device is the selector as the user gave it.
 	Device string `json:"device,omitempty"`
+	// ReferenceDevice selects where reference variants run, if not on the run's own device.
+	ReferenceDevice string `json:"reference_device,omitempty"`
 	// Benchmarks are the folders given with --benchmarks, as absolute paths.
 	Benchmarks []string `json:"benchmarks,omitempty"`
 	// Env holds the K=V pairs that were added to the workers' environment.
@@ -170,6 +172,10 @@ type Case struct {
 	// Notes inform without counting as warnings under --strict.
 	Notes []string `json:"notes,omitempty"`
 	Check Check    `json:"check"`
+	// Reference is set if another kernel gave the right answer.
+	Reference *Reference `json:"reference,omitempty"`
+	// RuledOut marks a skipped size that a check made up, and that the manifest does not allow.
+	RuledOut bool `json:"ruled_out,omitempty"`
 
 	KernelNS     float64 `json:"kernel_ns,omitempty"`
 	TimingMethod string  `json:"timing_method,omitempty"`
@@ -202,6 +208,18 @@ type Check struct {
 	// WrongExecutions counts the wrong ones, and FirstWrong is the number of the first, from 1.
 	WrongExecutions int `json:"wrong_executions,omitempty"`
 	FirstWrong      int `json:"first_wrong_execution,omitempty"`
+}
+
+// A Reference is the variant that a case was checked against, and where that ran.
+type Reference struct {
+	Variant       string   `json:"variant"`
+	SourceSHA256  string   `json:"source_sha256"`
+	Buffers       []string `json:"buffers"`
+	Device        string   `json:"device"`
+	Platform      string   `json:"platform"`
+	DriverVersion string   `json:"driver_version"`
+	// Self is set if that is the case's own code on its own device.
+	Self bool `json:"self,omitempty"`
 }
 
 // Work is what one sample must do.

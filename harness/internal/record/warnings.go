@@ -18,6 +18,7 @@ const (
 	TunedMismatch     WarningCode = "tuned-mismatch"
 	DriverIgnored     WarningCode = "host-driver-ignored"
 	WeakCheck         WarningCode = "weak-check"
+	SelfReference     WarningCode = "self-reference"
 	Rebuilt           WarningCode = "rebuilt"
 	VariantFallback   WarningCode = "variant-fallback"
 	Teardown          WarningCode = "teardown"

@@ -20,6 +20,12 @@ func (r *round) checkAndSample() error {
 	}
 	err = r.checker.OnHost()
 	oneExecution := time.Since(began)
+	if r.IsReference {
+		if err != nil {
+			return err
+		}
+		return r.keepAnswers()
+	}
 	if err == nil {
 		r.saveIfAsked()
 		err = r.afterFirst()

@@ -12,6 +12,7 @@ import (
 	"clsuite/harness"
 	"clsuite/harness/internal/bench/declarative"
 	"clsuite/harness/internal/bench/job"
+	"clsuite/harness/internal/bench/manifest"
 	"clsuite/harness/internal/device/opencl"
 	"clsuite/harness/internal/device/telemetry"
 	"clsuite/harness/internal/parboil/layout"
@@ -62,7 +63,7 @@ func (r *round) serve() {
 }
 
 func (r *round) reply(err error) protocol.Reply {
-	reply := protocol.Reply{Case: r.found, DeviceBytes: r.job.DeviceBytes(), Fit: r.Fit}
+	reply := protocol.Reply{Case: r.found, DeviceBytes: r.job.DeviceBytes(), Fit: r.Fit, Answers: r.Answers}
 	c := &reply.Case
 	c.Params, c.Defines, c.Work, c.Notes = r.job.Params, r.job.Defines, r.job.Work, r.job.Notes
 	if r.checker != nil {
@@ -79,7 +80,7 @@ func (r *round) reply(err error) protocol.Reply {
 	case errors.As(err, &stop) && stop.BadInput:
 		reply.Refusal = stop.Message
 	case errors.As(err, &stop):
-		c.Status, c.Message = stop.Status, stop.Message
+		c.Status, c.Message, c.RuledOut = stop.Status, stop.Message, stop.RuledOut
 	case errors.As(err, &misfit):
 		c.Status, c.Message = record.Skipped, misfit.Message
 	case errors.Is(err, opencl.AllocationFailure), errors.Is(err, opencl.OutOfHostMemory):
@@ -132,9 +133,9 @@ func (r *round) run() (err error) {
 
 func (r *round) declare() (err error) {
 	r.job = &job.Job{
-		Variant: r.Variant, Kind: r.Kind, Params: r.Params.With(), Defines: r.Defines.With(), Pinned: r.Pinned,
+		Variant: r.Variant, Kind: r.Kind, Params: r.Params.With(), Defines: manifest.ExpandDefines(r.Defines, r.Params), Pinned: r.Pinned,
 		Device: r.Device, ReportedLocalOnly: r.Fit.ReportedLocalOnly, GuardBytes: execute.GuardBytes(r.Device),
-		Remember: r.remember, During: r.phases.During,
+		Remember: r.remember, During: r.phases.During, IsReference: r.IsReference, Reference: r.answer,
 	}
 	r.job.Device.MaxGroupSize = cmp.Or(r.Fit.MaxGroupSize, r.Device.MaxGroupSize)
 	if r.Folder != "" {
@@ -167,17 +168,29 @@ func (r *round) open() (err error) {
 	return err
 }
 
-func (r *round) build() error {
+func (r *round) build() (err error) {
+	if err := r.session.CheckImages(); err != nil {
+		return err
+	}
 	options := r.BuildOptions
-	if r.Manifest != nil {
+	// A buffer that is passed for an image can crash the runtime.
+	if r.Manifest != nil || strings.Contains(r.Source, "image2d_t") || strings.Contains(r.Source, "image3d_t") {
 		options += " " + opencl.KeepParameters
 	}
-	log, err := r.session.Build(r.Source, options)
+	var log string
+	if r.SPIRV != nil {
+		log, err = r.session.BuildSPIRV(r.SPIRV, options)
+	} else {
+		log, err = r.session.Build(r.Source, options)
+	}
 	if err != nil {
 		return err
 	}
 	if strings.Contains(log, "warning:") {
 		r.found.Warn(record.CompilerWarning, "the compiler warns:\n"+log)
 	}
-	return r.session.CheckSignatures()
+	if err := r.session.CheckSignatures(); err != nil || r.ExecutionsBefore > 0 {
+		return err
+	}
+	return r.session.CheckStructs()
 }

@@ -11,23 +11,32 @@ import (
 	"clsuite/internal/format/npy"
 )
 
-// save writes the inputs, the outputs and the driver's own files.
+// save writes the inputs, the outputs, the reference's, and the driver's own files.
 func (r *round) save() error {
 	var faults []error
 	room := make([]byte, job.BlockBytes)
 	for _, b := range r.job.Buffers {
 		if b.Contents != nil && !b.Derived {
 			faults = append(faults, r.saveFile("input", b.Name+".npy", func(w io.Writer) error {
-				err := npy.WriteHeader(w, b.DType, b.Count)
+				err := writeHeader(w, b)
 				for offset := 0; offset < b.Size() && err == nil; offset += job.BlockBytes {
 					_, err = w.Write(b.BlockAt(offset, room))
 				}
 				return err
 			}))
 		}
+		if _, referenced := r.Answers.Buffers[b.Name]; referenced {
+			faults = append(faults, r.saveFile("reference", b.Name+".npy", func(w io.Writer) error {
+				if err := writeHeader(w, b); err != nil {
+					return err
+				}
+				_, err := w.Write(r.answer(b))
+				return err
+			}))
+		}
 		if b.Check != nil {
 			faults = append(faults, r.saveFile("output", b.Name+".npy", func(w io.Writer) error {
-				if err := npy.WriteHeader(w, b.DType, b.Count); err != nil {
+				if err := writeHeader(w, b); err != nil {
 					return err
 				}
 				return r.session.ReadBlocks(b, func(_ int, block []byte) error {
@@ -41,6 +50,13 @@ func (r *round) save() error {
 		faults = append(faults, r.saveFile("output", file.Name, file.Write))
 	}
 	return cmp.Or(faults...)
+}
+
+func writeHeader(w io.Writer, b *job.Buffer) error {
+	if b.Shape != nil {
+		return npy.WriteHeader(w, b.DType, b.Shape...)
+	}
+	return npy.WriteHeader(w, b.DType, b.Count)
 }
 
 // saveFile gives the file its name only once it is whole.

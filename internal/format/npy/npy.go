@@ -6,15 +6,16 @@ package npy
 import (
 	"bytes"
 	"encoding/binary"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"clsuite/internal/format/element"
 	"clsuite/internal/format/scalar"
 )
 
@@ -26,13 +27,14 @@ const (
 
 // An Array is a file whose header has been read, and found to agree with the file's size.
 type Array struct {
-	Type  scalar.Type
+	// Count is the number of scalars, of which a complex number has two.
 	Count int
 
-	path               string
-	start              int64
-	shape              []int
-	bigEndian, fortran bool
+	path    string
+	start   int64
+	shape   []int
+	fortran bool
+	item    item
 }
 
 // Open reads a file's header.
@@ -88,78 +90,112 @@ func (a *Array) readHeader(r io.Reader) (string, error) {
 	return string(rest[:length]), nil
 }
 
-// The header is a Python dictionary with these three entries, in any order.
-var (
-	typeEntry  = regexp.MustCompile(`['"]descr['"]\s*:\s*['"]([<>|=]?)([^'"]*)['"]`)
-	orderEntry = regexp.MustCompile(`['"]fortran_order['"]\s*:\s*(True|False)`)
-	shapeEntry = regexp.MustCompile(`['"]shape['"]\s*:\s*\(([\dL,\s]*)\)`)
-)
-
-func (a *Array) parseHeader(header string, dataBytes int64) error {
-	dtype, order, shape := typeEntry.FindStringSubmatch(header), orderEntry.FindStringSubmatch(header), shapeEntry.FindStringSubmatch(header)
-	if dtype == nil || order == nil || shape == nil {
-		return fmt.Errorf("the header %.100q does not describe a plain array of numbers", strings.TrimSpace(header))
+func (a *Array) parseHeader(text string, dataBytes int64) error {
+	var header struct {
+		Descr   any
+		Fortran *bool `json:"fortran_order"`
+		Shape   []json.Number
 	}
-	a.bigEndian, a.fortran = dtype[1] == ">", order[1] == "True"
-	var known bool
-	// A boolean is a byte that holds 0 or 1.
-	if a.Type, known = scalar.OfDType("<" + strings.Replace(dtype[2], "b1", "u1", 1)); !known {
-		return fmt.Errorf("its type %.20q is none of OpenCL's scalar types", dtype[1]+dtype[2])
+	if json.Unmarshal(pythonToJSON(text), &header) != nil || header.Descr == nil || header.Fortran == nil || header.Shape == nil {
+		return fmt.Errorf("the header %.100q does not describe an array of numbers", strings.TrimSpace(text))
 	}
-	lengths := strings.FieldsFunc(shape[1], func(r rune) bool { return r < '0' || r > '9' })
-	if len(lengths) > maxDimensions {
+	a.fortran = *header.Fortran
+	if err := a.item.add(header.Descr, "", 0); err != nil {
+		return err
+	}
+	if len(a.item.scalars) == 0 {
+		return errors.New("its type holds no numbers")
+	}
+	if len(header.Shape) > maxDimensions {
 		return fmt.Errorf("past the limit of %d dimensions", maxDimensions)
 	}
-	held := int(dataBytes) / a.Type.Size
-	a.Count = 1
-	for _, text := range lengths {
-		length, err := strconv.Atoi(text)
-		if err == nil && length == 0 {
+	held, items := int(dataBytes)/a.item.size, 1
+	for _, text := range header.Shape {
+		length, err := strconv.Atoi(string(text))
+		if err == nil && length < 1 {
 			return errors.New("the array is empty")
 		}
-		if err != nil || length > held/a.Count {
-			return fmt.Errorf("the header claims the shape (%.100s), and the file holds only %d elements", shape[1], held)
+		if err != nil || length > held/items {
+			return fmt.Errorf("the header claims the shape %.100s, and the file holds only %d elements", fmt.Sprint(header.Shape), held)
 		}
-		a.shape, a.Count = append(a.shape, length), a.Count*length
+		a.shape, items = append(a.shape, length), items*length
 	}
-	if want := int64(a.Count * a.Type.Size); dataBytes != want {
+	if want := int64(items * a.item.size); dataBytes != want {
 		return fmt.Errorf("the header claims %d bytes of data, and the file holds %d", want, dataBytes)
 	}
+	a.Count = items * len(a.item.scalars)
 	return nil
+}
+
+// HoldsBytesOf reports whether the file is taken as the raw bytes of an array of t.
+func (a *Array) HoldsBytesOf(t *element.Type) bool {
+	return t.Kind == element.Struct && a.item.size == 1 && !a.item.structured && a.item.scalars[0].Kind == scalar.Unsigned
+}
+
+// Elements returns how many values of type t the file holds.
+func (a *Array) Elements(t *element.Type) (int, error) {
+	each, unit := len(t.Components), "numbers"
+	if a.HoldsBytesOf(t) {
+		each, unit = t.Size, "bytes"
+	}
+	if a.item.structured && t.Kind != element.Scalar && len(a.item.scalars) != each {
+		return 0, fmt.Errorf("%s: its records have %d numbers, and a %s has %d", a.path, len(a.item.scalars), t.Name, each)
+	}
+	if a.Count%each != 0 {
+		return 0, fmt.Errorf("%s has %d %s, which is no multiple of the %d in a %s", a.path, a.Count, unit, each, t.Name)
+	}
+	return a.Count / each, nil
 }
 
 // Read returns the elements as type t, little-endian and with the last index running fastest.
 // It refuses a conversion that would change a value.
-func (a *Array) Read(t scalar.Type) ([]byte, error) {
+func (a *Array) Read(t *element.Type) ([]byte, error) {
+	count, err := a.Elements(t)
+	if err != nil {
+		return nil, err
+	}
+	if a.HoldsBytesOf(t) {
+		t, count = element.Of(a.item.scalars[0].Type), a.Count
+	}
+	stored, err := a.littleEndian()
+	if err != nil {
+		return nil, err
+	}
+	from := a.item.inOrderOf(t)
+	if !a.item.structured && !a.fortran && t.Kind != element.Struct && t.Components[0].Type == from[0].Type && count*t.Size == len(stored) {
+		return stored, nil
+	}
+	converted := make([]byte, count*t.Size)
+	for n := range a.Count {
+		i, k, source := n/len(t.Components), n%len(t.Components), from[n%len(from)]
+		value := source.Load(stored[a.position(n/len(from))*a.item.size+source.offset:], 0)
+		if to := t.Components[k]; !to.Holds(value) {
+			return nil, fmt.Errorf("%s: element %d%s is the %s %v, which a %s cannot hold exactly", a.path, i, to.Path, source.Name, value, to.Name)
+		}
+		t.Store(converted, i, k, value)
+	}
+	return converted, nil
+}
+
+func (a *Array) littleEndian() ([]byte, error) {
 	file, err := os.Open(a.path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	stored := make([]byte, a.Count*a.Type.Size)
+	stored := make([]byte, a.Count/len(a.item.scalars)*a.item.size)
 	if _, err := file.ReadAt(stored, a.start); err != nil {
 		return nil, fmt.Errorf("%s: %w", a.path, err)
 	}
-	if a.bigEndian {
-		for element := range slices.Chunk(stored, a.Type.Size) {
-			slices.Reverse(element)
+	for _, s := range a.item.scalars {
+		for at := s.offset; s.bigEndian && at < len(stored); at += a.item.size {
+			slices.Reverse(stored[at:][:s.Size])
 		}
 	}
-	if t == a.Type && !a.fortran {
-		return stored, nil
-	}
-	converted := make([]byte, a.Count*t.Size)
-	for i := range a.Count {
-		value := a.Type.Load(stored, a.position(i))
-		if !t.Holds(value) {
-			return nil, fmt.Errorf("%s: element %d is the %s %v, which a %s cannot hold exactly", a.path, i, a.Type.Name, value, t.Name)
-		}
-		t.Store(converted, i, value)
-	}
-	return converted, nil
+	return stored, nil
 }
 
-// position returns where the file keeps the element that is number i in C's order.
+// position returns where the file keeps the item that is number i in C's order.
 func (a *Array) position(i int) int {
 	if !a.fortran {
 		return i

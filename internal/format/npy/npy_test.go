@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"clsuite/internal/format/element"
 	"clsuite/internal/format/scalar"
 )
 
@@ -21,7 +22,15 @@ func header(dtype, shape string) string {
 	return "{'descr': '" + dtype + "', 'fortran_order': False, 'shape': (" + shape + "), }\n"
 }
 
+func records(descr string) string {
+	return "{'descr': " + descr + ", 'fortran_order': False, 'shape': (1,), }"
+}
+
 func read(t *testing.T, file []byte, as scalar.Type) ([]byte, error) {
+	return readElements(t, file, element.Of(as))
+}
+
+func readElements(t *testing.T, file []byte, as *element.Type) ([]byte, error) {
 	path := filepath.Join(t.TempDir(), "x.npy")
 	if err := os.WriteFile(path, file, 0o600); err != nil {
 		t.Fatal(err)
@@ -74,6 +83,39 @@ func TestOtherWritersHeaders(t *testing.T) {
 	}
 }
 
+func TestVectorsAndRecords(t *testing.T) {
+	float2, _ := element.Named("float2")
+	float3, _ := element.Named("float3")
+	body, _ := element.StructOf("Body", []element.Member{{Name: "id", Type: element.Of(scalar.Types[0])}, {Name: "at", Type: float2}})
+	laidOut := []uint32{1, 0, math.Float32bits(2), math.Float32bits(3)}
+	dtype, _ := DType(body)
+	for name, test := range map[string]struct {
+		file []byte
+		as   *element.Type
+	}{
+		"complex":           {contents(header("<c16", "1,"), []float64{1, 2}), float2},
+		"rows":              {contents(header("<i2", "1, 3"), []int16{1, 2, 3}), float3},
+		"PyOpenCL's float3": {contents(records("[(('x', 's0'), '<f4'), (('y', 's1'), '<f4'), (('z', 's2'), '<f4'), ('padding0', '<f4')]"), []float32{1, 2, 3, 9}), float3},
+		"packed":            {contents(records("[('a', '>i2'), ('b', '|u1', (2,))]"), []byte{0, 1, 2, 3}), body},
+		"in another order":  {contents(records("[('at', [('x', '|u1'), ('y', '|u1')]), ('id', '|u1')]"), []byte{2, 3, 1}), body},
+		"as it is written":  {contents(records(dtype), laidOut), body},
+		"raw bytes":         {contents(header("|u1", "16,"), laidOut), body},
+	} {
+		got, err := readElements(t, test.file, test.as)
+		if err != nil || len(got) != test.as.Size {
+			t.Fatalf("%s: %d bytes, %v", name, len(got), err)
+		}
+		for k := range test.as.Components {
+			if value := test.as.Load(got, 0, k); value.Float() != float64(k+1) {
+				t.Errorf("%s: component %d is %v", name, k, value)
+			}
+		}
+	}
+	if _, err := readElements(t, contents(records("[('a', '<f4')]"), float32(0)), body); err == nil || !strings.Contains(err.Error(), "a Body has 3") {
+		t.Errorf("a record of another length gives %v", err)
+	}
+}
+
 func TestRefusals(t *testing.T) {
 	for _, test := range []struct {
 		file     []byte
@@ -87,9 +129,12 @@ func TestRefusals(t *testing.T) {
 		{contents(header("<f4", "4294967296, 4294967296"), float32(0)), "float", "holds only 1 elements"},
 		{contents(header("<f4", "1,"), [2]float32{}), "float", "claims 4 bytes of data, and the file holds 8"},
 		{contents(header("<f4", "0,"), []byte{}), "float", "empty"},
-		{contents(header("<c8", "1,"), [2]float32{}), "float", `"<c8" is none of`},
+		{contents(header("<c32", "1,"), [4]float64{}), "float", `"<c32" is none of`},
 		{contents(header("|O", "1,"), uint64(0)), "float", `"|O" is none of`},
-		{contents("{'descr': [('a', '<f4')], 'fortran_order': False, 'shape': (1,)}", float32(0)), "float", "plain array"},
+		{contents("{'descr': '<f4', 'shape': (1,)}", float32(0)), "float", "array of numbers"},
+		{contents(records("[('a', '<U1')]"), float32(0)), "float", `"<U1" is none of`},
+		{contents(records("[('a', '<f4', (99999, 99999))]"), float32(0)), "float", "past the limit"},
+		{contents(records("[('', '|V4')]"), float32(0)), "float", "no numbers"},
 		{[]byte(magic + "\x02\x00\xff\xff\xff\xff"), "float", "cut short"},
 		{[]byte(magic + "\x04\x00\x00\x00\x00\x00"), "float", "version 4"},
 		{[]byte("PK\x03\x04"), "float", "numpy.savez"},
@@ -108,6 +153,7 @@ func FuzzRead(f *testing.F) {
 	for _, file := range samples(f) {
 		f.Add(file)
 	}
+	f.Add(contents(records("[('a', '>i2'), ('', '|V2'), ('b', [('c', '<c8')], (1,))]"), [12]byte{}))
 	f.Fuzz(func(t *testing.T, file []byte) {
 		if got, err := read(t, file, scalar.Double); err == nil && (len(got) == 0 || len(got) > scalar.Double.Size*len(file)) {
 			t.Errorf("a file of %d bytes gives %d", len(file), len(got))

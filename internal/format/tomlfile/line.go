@@ -39,17 +39,29 @@ func (f File) line(key Key) int {
 	return line
 }
 
-// upToTable returns the text up to the end of the [[table]] that key lies in, if it lies in one.
+// upToTable returns the text up to the end of the innermost [[table]] that key lies in, if it lies in one.
 func (f File) upToTable(key Key) string {
-	if len(key) < 2 {
-		return f.Text
+	start, end := 0, len(f.Text)
+	var path []string
+	for _, part := range key {
+		index, isIndex := part.(int)
+		if !isIndex {
+			path = append(path, regexp.QuoteMeta(fmt.Sprint(part)))
+			continue
+		}
+		header, err := regexp.Compile(`(?im)^[ \t]*\[\[[ \t]*` + strings.Join(path, `[ \t]*\.[ \t]*`) + `[ \t]*\]\]`)
+		if err != nil {
+			break
+		}
+		starts := header.FindAllStringIndex(f.Text[start:end], index+2)
+		if index+1 < len(starts) {
+			end = start + starts[index+1][0]
+		}
+		if index < len(starts) {
+			start += starts[index][0]
+		}
 	}
-	index, isIndex := key[1].(int)
-	header := regexp.MustCompile(`(?im)^[ \t]*\[\[[ \t]*` + regexp.QuoteMeta(fmt.Sprint(key[0])) + `[ \t]*\]\]`)
-	if starts := header.FindAllStringIndex(f.Text, -1); isIndex && index+1 < len(starts) {
-		return f.Text[:starts[index+1][0]]
-	}
-	return f.Text
+	return f.Text[:end]
 }
 
 func member(meta *toml.MetaData, value toml.Primitive, name string) (toml.Primitive, bool) {

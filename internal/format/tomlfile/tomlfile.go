@@ -54,8 +54,8 @@ func (k Key) String() string {
 	return strings.TrimPrefix(text.String(), ".")
 }
 
-// Errorf returns an error that names the file, the key and, where it is known, the line.
-func (f File) Errorf(key Key, format string, args ...any) error {
+// Place names the file, the key and, where it is known, the line.
+func (f File) Place(key Key) string {
 	place := f.Name
 	if line := f.line(key); line > 0 {
 		place += ":" + strconv.Itoa(line)
@@ -63,7 +63,12 @@ func (f File) Errorf(key Key, format string, args ...any) error {
 	if len(key) > 0 {
 		place += ": " + key.String()
 	}
-	return fmt.Errorf("%s: %w", place, fmt.Errorf(format, args...))
+	return place
+}
+
+// Errorf returns an error that starts with a key's place.
+func (f File) Errorf(key Key, format string, args ...any) error {
+	return fmt.Errorf("%s: %w", f.Place(key), fmt.Errorf(format, args...))
 }
 
 // Decode fills what into points to. A key that a struct lacks is an error.

@@ -1,45 +1,94 @@
 package declarative
 
 import (
-	"hash/fnv"
-	"math"
-	"math/bits"
+	"cmp"
 	"path/filepath"
+	"slices"
 	"strings"
 
-	"clsuite/datasets"
 	"clsuite/harness/internal/bench/job"
 	"clsuite/harness/internal/bench/manifest"
-	"clsuite/harness/internal/record"
+	"clsuite/internal/format/element"
 	"clsuite/internal/format/npy"
-	"clsuite/internal/format/scalar"
+	"clsuite/internal/format/texture"
 )
 
 type buffer struct {
 	manifest.Buffer
 	at       key
-	element  scalar.Type
+	element  *element.Type
 	declared *job.Buffer
+	// shape has a length for each of the buffer's coordinates.
+	shape []int
 
 	input, reference *npy.Array
 	contents         []byte
+	// filling is set while the contents wait for another buffer's.
+	filling bool
 }
 
 func (d *driver) declare(name string, listed manifest.Buffer) *buffer {
 	b := &buffer{Buffer: listed, at: key{"buffers", name}}
 	var err error
-	b.element, err = scalar.Named(b.Type)
-	d.check(b.at, err)
-	b.declared = &job.Buffer{
-		Name: name, DType: b.element.DType(), ElementSize: b.element.Size,
-		Written: b.Scratch || b.IsChecked() || !b.HasContents(),
+	b.element, err = d.types.Named(b.Type)
+	d.check(b.at.At("type"), err)
+	dtype, lanes := npy.DType(b.element)
+	b.declared = &job.Buffer{Name: name, DType: dtype, ElementSize: b.element.Size, Written: b.Scratch || b.IsChecked() || !b.HasContents()}
+	for i, text := range b.Shape {
+		b.shape = append(b.shape, d.size(b.at.At("shape", i), text))
 	}
-	if b.Count != "" {
-		b.declared.Count = d.size(b.at.At("count"), b.Count)
+	if b.Image != nil {
+		d.declareImage(b)
 	}
+	b.declared.Count = d.count(b)
 	b.input, b.reference = d.open(b, "file", b.File), d.open(b, "expect_file", b.ExpectFile)
+	b.declared.Shape = slices.Concat([]int{b.declared.Count}, lanes)
+	if shape := b.shape; shape != nil {
+		if b.Image != nil && shape[len(shape)-1] == 1 {
+			shape = shape[:len(shape)-1]
+		}
+		b.declared.Shape = slices.Concat(shape, lanes)
+	}
 	d.job.Add(b.declared)
 	return b
+}
+
+// count returns 0 for a buffer whose file is to tell it.
+func (d *driver) count(b *buffer) (count int) {
+	if b.Count != "" {
+		count = d.size(b.at.At("count"), b.Count)
+	}
+	if b.shape == nil {
+		return count
+	}
+	product := 1.0
+	for _, length := range b.shape {
+		product = min(product*float64(length), maxSize)
+	}
+	if count != 0 && count != int(product) {
+		d.refuse(b.at.At("count"), "it is %d, and the shape %v has %d elements: leave the count out", count, b.shape, int(product))
+	}
+	return int(product)
+}
+
+// declareImage takes a buffer's elements for an image's channels or, if they are vectors, for its pixels.
+func (d *driver) declareImage(b *buffer) {
+	at, lanes := b.at.At("image"), len(b.element.Components)
+	byLanes := map[int]string{1: "r", 2: "rg", 4: "rgba"}[lanes]
+	if b.element.Kind == element.Struct || byLanes == "" {
+		d.refuse(b.at.At("type"), "an image needs a scalar type, or a vector of 2 or 4, and not %s", b.element.Name)
+	}
+	format, err := texture.NewFormat(cmp.Or(d.expand(b.Image.Channels), byLanes), b.element.Components[0].Type, b.Image.Normalized)
+	d.check(at, err)
+	if lanes > 1 && lanes != format.Channels {
+		d.refuse(at, "a pixel has %d channels, and a %s has %d lanes", format.Channels, b.element.Name, lanes)
+	}
+	image := &texture.Image{Format: format, Width: d.size(at.At("width"), b.Image.Width), Height: d.size(at.At("height"), b.Image.Height)}
+	if b.Image.Depth != "" {
+		image.Depth = d.size(at.At("depth"), b.Image.Depth)
+		b.shape = []int{image.Depth}
+	}
+	b.shape, b.declared.Image = append(b.shape, image.Height, image.Width, format.Channels/lanes), image
 }
 
 // open reads the header of a buffer's file, if it has one. A buffer with no count takes the file's.
@@ -47,78 +96,15 @@ func (d *driver) open(b *buffer, field, path string) *npy.Array {
 	if path == "" {
 		return nil
 	}
-	for name, value := range d.job.Params {
-		path = strings.ReplaceAll(path, "{"+name+"}", record.FormatValue(value))
-	}
-	if path = strings.ReplaceAll(path, `\`, "/"); !filepath.IsAbs(path) {
-		path = filepath.Join(filepath.Dir(d.file.Name), path)
+	if path = strings.ReplaceAll(d.expand(path), `\`, "/"); !filepath.IsAbs(path) {
+		path = filepath.Join(filepath.Dir(d.Origin.Name), path)
 	}
 	array, err := npy.Open(path)
 	d.check(b.at.At(field), err)
-	if b.declared.Count == 0 {
-		b.declared.Count = array.Count
-	}
-	if array.Count != b.declared.Count {
-		d.refuse(b.at.At(field), "%s has %d elements, and the buffer has %d", path, array.Count, b.declared.Count)
+	count, err := array.Elements(b.element)
+	d.check(b.at.At(field), err)
+	if b.declared.Count = cmp.Or(b.declared.Count, count); count != b.declared.Count {
+		d.refuse(b.at.At(field), "%s has %d elements, and the buffer has %d", path, count, b.declared.Count)
 	}
 	return array
-}
-
-// initialise gives a buffer its initial contents.
-func (d *driver) initialise(b *buffer) {
-	switch {
-	case b.Random != nil:
-		b.contents = d.random(b)
-	case b.Fill != "":
-		b.contents = d.tabulate(b.at.At("fill"), b.Fill, b.element, b.declared.Count)
-	case b.File != "":
-		var err error
-		b.contents, err = b.input.Read(b.element)
-		d.check(b.at.At("file"), err)
-	default:
-		return
-	}
-	b.declared.Contents = func(offset int, room []byte) []byte { return b.contents[offset:][:len(room)] }
-}
-
-// random draws uniform values, from a seed that the buffer's name gives.
-func (d *driver) random(b *buffer) []byte {
-	at := b.at.At("random")
-	low, high := d.number(at.At(0), b.Random[0]), d.number(at.At(1), b.Random[1])
-	if width := high.Float() - low.Float(); !(width >= 0 && width <= math.MaxFloat64) {
-		d.refuse(at, "[%v, %v] must be finite, with the lower bound first", low, high)
-	}
-	name := fnv.New64a()
-	name.Write([]byte(b.declared.Name))
-	seed := datasets.Seed(name.Sum64())
-
-	draw := func(i int) scalar.Number { return scalar.Float(seed.Between(i, low.Float(), high.Float())) }
-	if b.element.Kind != scalar.Floating {
-		if !b.element.Holds(low) || !b.element.Holds(high) {
-			d.refuse(at, "the type %s cannot hold the bounds [%v, %v]", b.element.Name, low, high)
-		}
-		draw = wholeBetween(seed, low, high)
-	}
-	contents := make([]byte, b.declared.Size())
-	datasets.Parallel(b.declared.Count, func(start, end int) {
-		for i := start; i < end; i++ {
-			b.element.Store(contents, i, draw(i))
-		}
-	})
-	return contents
-}
-
-// wholeBetween includes both bounds.
-func wholeBetween(seed datasets.Seed, low, high scalar.Number) func(i int) scalar.Number {
-	first, _ := low.Truncate()
-	last, _ := high.Truncate()
-	choices := uint64(last-first) + 1
-	return func(i int) scalar.Number {
-		offset := seed.Bits(i)
-		// The whole 64-bit range wraps around to no choices.
-		if choices != 0 {
-			offset, _ = bits.Mul64(offset, choices)
-		}
-		return scalar.Int(first + int64(offset))
-	}
 }

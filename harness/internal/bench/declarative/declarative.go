@@ -3,7 +3,10 @@
 package declarative
 
 import (
+	"cmp"
+	"fmt"
 	"math"
+	"slices"
 
 	"clsuite/harness/internal/bench/formula"
 	"clsuite/harness/internal/bench/job"
@@ -20,12 +23,15 @@ type key = tomlfile.Key
 
 // A driver declares one case. Like any other, it ends at its first mistake.
 type driver struct {
-	file tomlfile.File
-	job  *job.Job
+	*manifest.Manifest
+	job   *job.Job
+	types manifest.Types
 	// scope has the case's values, and not the buffers.
 	scope   formula.Scope
 	buffers map[string]*buffer
-	trial   bool
+	// loops are those around the launch that is being declared, outermost first.
+	loops []*loop
+	trial bool
 }
 
 // Declare adds a manifest's buffers and launches to a job. trial marks parameters that the user did not choose,
@@ -35,24 +41,44 @@ func Declare(j *job.Job, file tomlfile.File, trial bool) error {
 	if err != nil {
 		return err
 	}
-	d := &driver{file: file, job: j, scope: manifest.Scope(j.Device, j.Params, j.Defines), buffers: map[string]*buffer{}, trial: trial}
+	types, err := m.Types(j.Params)
+	if err = cmp.Or(err, m.CheckShadows(j.Variant, j.Params, j.Defines)); err != nil {
+		return err
+	}
+	d := &driver{Manifest: m, job: j, types: types, scope: m.Scope(j.Device, j.Params, j.Defines), buffers: map[string]*buffer{}, trial: trial}
+	names := slices.DeleteFunc(m.BufferNames(), d.belongsToOthers)
 	// Sizes come first, so that a mistake in one is not found after a slow reference.
-	for _, name := range m.BufferNames() {
+	for _, name := range names {
 		d.buffers[name] = d.declare(name, m.Buffers[name])
 	}
-	for i, launch := range m.Launches {
-		if launch.In(j.Variant, j.Kind) {
-			j.Steps = append(j.Steps, d.step(key{"launch", i}, launch))
-		}
+	if j.Steps = d.steps(key{"launch"}, m.Launches); len(j.Steps) == 0 {
+		d.refuse(key{"launch", 0}, "its loops have no passes, so no kernel would run")
 	}
-	j.Work = d.work(m.Work)
-	for _, name := range m.BufferNames() {
+	if !j.IsReference {
+		j.Work = d.work(m.Work)
+	}
+	for _, name := range names {
 		d.initialise(d.buffers[name])
 	}
-	for _, name := range m.BufferNames() {
+	for _, name := range names {
 		d.expect(d.buffers[name])
 	}
 	return nil
+}
+
+// belongsToOthers reports whether a buffer is one that this variant has no use for, and that is sized or
+// filled by a define which it lacks.
+func (d *driver) belongsToOthers(name string) bool {
+	isOthersDefine := func(word string) bool {
+		for _, variant := range d.Variants {
+			if variant.Defines[word] != nil {
+				return d.scope[word] == nil
+			}
+		}
+		return false
+	}
+	b := d.Buffers[name]
+	return !b.IsChecked() && slices.ContainsFunc(b.Words(), isOthersDefine) && !d.Uses(d.job.Variant, name)
 }
 
 func (d *driver) work(w manifest.Work) record.Work {
@@ -65,10 +91,12 @@ func (d *driver) work(w manifest.Work) record.Work {
 	}
 	work.Arithmetic = "int32"
 	for _, b := range d.buffers {
-		if b.element.Name == "double" {
-			work.Arithmetic = "fp64"
-		} else if b.element.Kind == scalar.Floating && work.Arithmetic == "int32" {
-			work.Arithmetic = "fp32"
+		for _, c := range b.element.Components {
+			if c.Type == scalar.Double {
+				work.Arithmetic = "fp64"
+			} else if c.Kind == scalar.Floating && work.Arithmetic == "int32" {
+				work.Arithmetic = "fp32"
+			}
 		}
 	}
 	return work
@@ -78,10 +106,16 @@ func (d *driver) work(w manifest.Work) record.Work {
 func (d *driver) refuse(at key, format string, args ...any) { d.stop(job.Refuse, at, format, args...) }
 
 func (d *driver) stop(how func(string, ...any), at key, format string, args ...any) {
-	if d.trial {
-		how = job.Skip
+	message := d.Origin.Errorf(at, format, args...).Error()
+	for _, l := range d.loops {
+		if l.running {
+			message += fmt.Sprintf(" (at %s = %d)", l.index, l.pass)
+		}
 	}
-	how("%v", d.file.Errorf(at, format, args...))
+	if d.trial {
+		panic(job.Stop{Status: record.Skipped, Message: message, RuledOut: true})
+	}
+	how("%s", message)
 }
 
 func (d *driver) check(at key, err error) {
@@ -109,13 +143,20 @@ func (d *driver) amount(at key, text manifest.Expression) float64 {
 }
 
 func (d *driver) size(at key, text manifest.Expression) int {
-	number := d.number(at, text)
+	return d.whole(at, text, d.number(at, text), 1)
+}
+
+// whole requires an expression's value to be a size, from least up.
+func (d *driver) whole(at key, text manifest.Expression, number scalar.Number, least int) int {
 	value := number.Float()
 	if value != math.Trunc(value) {
 		d.refuse(at, "%q is %v, not a whole number: / does not round, so use int(a / b) or ceildiv(a, b)", text, number)
 	}
-	if value < 1 || value > maxSize {
-		d.refuse(at, "%q is %v, and must be from 1 to 2^48", text, number)
+	if value < float64(least) || value > maxSize {
+		d.refuse(at, "%q is %v, and must be from %d to 2^48", text, number, least)
 	}
 	return int(value)
 }
+
+// expand puts the parameters' values into a text.
+func (d *driver) expand(text string) string { return manifest.Expand(text, d.job.Params) }

@@ -1,11 +1,12 @@
 package declarative
 
 import (
+	"fmt"
 	"math"
+	"slices"
 
-	"clsuite/harness/internal/bench/job"
 	"clsuite/harness/verify"
-	"clsuite/internal/format/scalar"
+	"clsuite/internal/format/element"
 )
 
 // expect gives a buffer its check, if it has an expectation.
@@ -13,61 +14,77 @@ func (d *driver) expect(b *buffer) {
 	if !b.IsChecked() {
 		return
 	}
-	var abs, rel float64
+	c := &comparison{got: b.element, wanted: b.element}
 	if b.Tolerance != nil {
-		abs, rel = d.amount(b.at.At("tolerance", "abs"), b.Tolerance.Abs), d.amount(b.at.At("tolerance", "rel"), b.Tolerance.Rel)
+		c.abs, c.rel = d.amount(b.at.At("tolerance", "abs"), b.Tolerance.Abs), d.amount(b.at.At("tolerance", "rel"), b.Tolerance.Rel)
 	}
-	exact := abs == 0 && rel == 0
-	t, want := d.reference(b, exact)
-
-	b.declared.Blockwise = true
+	if !b.ExpectReference {
+		// A tolerance is measured from the most precise value that there is.
+		if !c.exact() {
+			c.wanted = b.element.Widened()
+		}
+		c.want = d.expected(b, c)
+	}
+	if b.ExpectReference && d.job.IsReference {
+		b.declared.Check = c.withFirstExecution(b)
+		return
+	}
+	// A block must hold whole elements.
+	b.declared.Blockwise = b.element.Kind != element.Struct
 	b.declared.Check = func(first int, got []byte) verify.Result {
-		if exact && t.Kind != scalar.Floating {
-			return equalIntegers(t, got, want[first*t.Size:][:len(got)])
+		if c.want == nil {
+			c.want = d.job.Reference(b.declared)
+			d.doubtNonFinite(b, c.want)
 		}
-		within := func(i int) (value, allowed float64) {
-			value = t.Load(want, first+i).Float()
-			if math.IsInf(value, 0) {
-				return value, 0
-			}
-			return value, abs + rel*math.Abs(value)
-		}
-		result := compareNumbers(b.element, got, within)
-		if exact && result.MaxError > 0 {
+		result := c.compare(first, got)
+		if c.exact() && c.got.Floating() && result.MaxError > 0 {
 			d.job.Note(b.declared.Name + " has no tolerance, so one differently rounded operation makes it wrong")
 		}
 		return result
 	}
 }
 
-func compareNumbers(t scalar.Type, got []byte, want func(i int) (value, allowed float64)) verify.Result {
-	if t.Name == "float" {
-		return verify.Within(job.Elements[float32](got), want)
+// withFirstExecution is the reference's own check. Its executions start from different poisons, so they
+// agree only if it writes every element and reads none too early.
+func (c *comparison) withFirstExecution(b *buffer) func(int, []byte) verify.Result {
+	return func(_ int, got []byte) verify.Result {
+		if c.want == nil {
+			c.want = slices.Clone(got)
+			b.declared.Answer = c.want
+		}
+		return verify.Result{Elements: b.declared.Count}.And("its own first execution", c.compare(0, got))
 	}
-	return verify.Within(convert(t, got, scalar.Number.Float), want)
 }
 
-// reference returns the expected values and their type. That is the buffer's own, unless there is a
-// tolerance to measure from a more precise value.
-func (d *driver) reference(b *buffer, exact bool) (scalar.Type, []byte) {
-	t := b.element
-	if !exact && t.Kind == scalar.Floating {
-		t = scalar.Double
+// doubtNonFinite speaks up where an iteration has blown up, since any two NaNs agree.
+func (d *driver) doubtNonFinite(b *buffer, want []byte) {
+	const mostSampled = 4096
+	sampled, spoilt := 0, 0
+	for i := 0; i < b.declared.Count; i += b.declared.Count/mostSampled | 1 {
+		for k := range b.element.Components {
+			value := b.element.Load(want, i, k).Float()
+			if sampled++; math.IsNaN(value) || math.IsInf(value, 0) {
+				spoilt++
+			}
+		}
 	}
+	if 2*spoilt > sampled {
+		d.job.Weaknesses = append(d.job.Weaknesses, fmt.Sprintf("%s: most of the reference's values are NaN or infinite, which a wrong kernel could give too", b.declared.Name))
+	}
+}
+
+// expected returns the values of expect or expect_file.
+func (d *driver) expected(b *buffer, c *comparison) []byte {
 	if b.Expect != "" {
-		return t, d.tabulate(b.at.At("expect"), b.Expect, t, b.declared.Count)
+		return d.tabulate(b, "expect", b.Expect, c.wanted)
 	}
-	want, err := b.reference.Read(t)
-	if err != nil && exact && t.Kind == scalar.Floating {
+	if b.reference.HoldsBytesOf(b.element) {
+		c.wanted = b.element
+	}
+	want, err := b.reference.Read(c.wanted)
+	if err != nil && c.exact() && b.element.Floating() {
 		d.refuse(b.at.At("expect_file"), "%w, so the buffer needs a tolerance", err)
 	}
 	d.check(b.at.At("expect_file"), err)
-	return t, want
-}
-
-func equalIntegers(t scalar.Type, got, want []byte) verify.Result {
-	if t.Kind == scalar.Signed {
-		return verify.Exact(convert(t, got, low[int64]), convert(t, want, low[int64]))
-	}
-	return verify.Exact(convert(t, got, low[uint64]), convert(t, want, low[uint64]))
+	return want
 }

@@ -1,45 +1,130 @@
 package declarative
 
 import (
+	"slices"
+	"strconv"
+
 	"clsuite/harness/internal/bench/job"
 	"clsuite/harness/internal/bench/manifest"
+	"clsuite/internal/format/element"
 	"clsuite/internal/format/scalar"
+	"clsuite/internal/format/texture"
 )
 
-func (d *driver) step(at key, launch manifest.Launch) job.Step {
-	step := job.Step{Kernel: launch.Kernel}
-	for i, text := range launch.Global {
-		step.Global = append(step.Global, d.size(at.At("global", i), text))
-	}
-	for i, text := range launch.Local {
-		size := d.size(at.At("local", i), text)
-		if step.Global[i]%size != 0 {
-			d.stop(job.Fault, at.At("global", i), "%d is not a multiple of the work-group size %d: use roundup(%s, %s)",
-				step.Global[i], size, launch.Global[i], text)
+// steps declares those of some launches that the variant makes.
+func (d *driver) steps(at key, launches []manifest.Launch) (steps []job.Step) {
+	for i, launch := range launches {
+		switch {
+		case !launch.In(d.job.Variant, d.job.Kind):
+		case !launch.IsLoop():
+			steps = append(steps, d.launch(at.At(i), launch))
+		default:
+			if loop := d.loop(at.At(i), launch); loop != nil {
+				steps = append(steps, job.Step{Loop: loop})
+			}
 		}
-		step.Local = append(step.Local, size)
 	}
+	return steps
+}
+
+func (d *driver) launch(at key, launch manifest.Launch) job.Step {
+	// A pass of a loop may have no work for a launch, and its other numbers then need make no sense.
+	var extent, rest updates
+	leastItems := 1
+	if len(d.loops) > 0 {
+		leastItems = 0
+	}
+	step := job.Step{Kernel: launch.Kernel, Global: d.sizes(&extent, at.At("global"), launch.Global, leastItems)}
+	step.Local, step.Offset = d.sizes(&rest, at.At("local"), launch.Local, 1), d.sizes(&rest, at.At("offset"), launch.Offset, 0)
+	divide := func() {
+		for i, size := range step.Local {
+			if step.Global[i]%size != 0 {
+				d.stop(job.Fault, at.At("global", i), "%d is not a multiple of the work-group size %d: use roundup(%s, %s)",
+					step.Global[i], size, launch.Global[i], launch.Local[i])
+			}
+		}
+	}
+	if len(extent)+len(rest) == 0 {
+		divide()
+	} else {
+		rest = append(rest, divide)
+	}
+	step.Args = make([]job.Arg, len(launch.Args))
 	for i, arg := range launch.Args {
-		step.Args = append(step.Args, d.arg(at.At("args", i), arg))
+		d.arg(&rest, at.At("args", i), arg, &step.Args[i])
 	}
+	d.eachPass(func() {
+		if extent.run(); !slices.Contains(step.Global, 0) {
+			rest.run()
+		}
+	})
 	return step
 }
 
-func (d *driver) arg(at key, arg manifest.Arg) job.Arg {
-	switch arg.Type {
+func (d *driver) sizes(later *updates, at key, texts []manifest.Expression, least int) (sizes []int) {
+	if len(texts) > 0 {
+		sizes = make([]int, len(texts))
+	}
+	for i, text := range texts {
+		at := at.At(i)
+		d.track(later, at, text, func(value scalar.Number) { sizes[i] = d.whole(at, text, value, least) })
+	}
+	return sizes
+}
+
+func (d *driver) arg(later *updates, at key, listed manifest.Arg, arg *job.Arg) {
+	arg.Place = func() string { return d.Origin.Place(at) }
+	switch listed.Type {
 	case "":
-		b := d.buffers[arg.Buffer]
-		return job.Arg{Buffer: b.declared, Type: b.element.Name}
+		b := d.buffers[listed.Buffer]
+		arg.Buffer, arg.Type = b.declared, b.element
 	case manifest.LocalMemory:
-		return job.Arg{LocalBytes: d.size(at, arg.Value)}
+		d.track(later, at, listed.Value, func(value scalar.Number) { arg.LocalBytes = d.whole(at, listed.Value, value, 1) })
+	case manifest.SamplerType:
+		sampler, err := texture.NewSampler(d.expand(listed.Sampler.Address), d.expand(listed.Sampler.Filter), listed.Sampler.Normalized)
+		d.check(at, err)
+		arg.Sampler = &sampler
+	default:
+		t, texts := d.value(at, listed)
+		if t.Kind == element.Array {
+			d.refuse(at, "it has %d numbers, and a %s has %d: only a struct can hold an array", len(texts), t.Members[0].Type.Name, len(t.Members[0].Type.Components))
+		}
+		bytes := make([]byte, t.Size)
+		arg.Value, arg.Type = bytes, t
+		for k, text := range texts {
+			d.track(later, at, text, func(value scalar.Number) {
+				if c := t.Components[k]; c.Kind != scalar.Floating && !c.Holds(value) {
+					d.refuse(at, "%q is %v, which the type %s cannot hold", text, value, c.Name)
+				}
+				t.Store(bytes, 0, k, value)
+			})
+		}
 	}
-	t, err := scalar.Named(arg.Type)
+}
+
+// value returns the type of an argument or a field, and an expression for each of its components.
+func (d *driver) value(at key, listed manifest.Arg) (t *element.Type, texts []manifest.Expression) {
+	var err error
+	if listed.Type == manifest.StructType {
+		var fields []element.Member
+		for i, field := range listed.Fields {
+			t, more := d.value(at, field)
+			fields, texts = append(fields, element.Member{Name: strconv.Itoa(i), Type: t}), append(texts, more...)
+		}
+		t, err = element.StructOf(manifest.StructType, fields)
+		d.check(at, err)
+		return t, texts
+	}
+	t, err = d.types.Named(listed.Type)
 	d.check(at, err)
-	value := d.number(at, arg.Value)
-	if t.Kind != scalar.Floating && !t.Holds(value) {
-		d.refuse(at, "%q is %v, which the type %s cannot hold", arg.Value, value, t.Name)
+	switch given, each := len(listed.Values), len(t.Components); {
+	case given == 0:
+		return t, slices.Repeat([]manifest.Expression{listed.Value}, each)
+	case given%each != 0:
+		d.refuse(at, "it has %d numbers, and a %s has %d", given, t.Name, each)
+	case given > each:
+		t, err = element.ArrayOf(t, given/each)
+		d.check(at, err)
 	}
-	bytes := make([]byte, t.Size)
-	t.Store(bytes, 0, value)
-	return job.Arg{Value: bytes, Type: t.Name}
+	return t, listed.Values
 }

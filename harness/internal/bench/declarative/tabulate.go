@@ -4,72 +4,138 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"maps"
 	"slices"
 	"sync"
 
 	"clsuite/datasets"
 	"clsuite/harness/internal/bench/formula"
 	"clsuite/harness/internal/bench/manifest"
+	"clsuite/internal/format/element"
 	"clsuite/internal/format/scalar"
 )
 
-// tabulate evaluates an expression for each index, into an array of type t. A slow one is cached
-// under all that it reads, so that later rounds and a tuner's candidates need not wait for it.
-func (d *driver) tabulate(at key, text manifest.Expression, t scalar.Type, count int) []byte {
-	scope := d.scope.With(formula.Scope{manifest.Index: 0, manifest.Previous: widen(t, scalar.Int(0))})
-	for name, b := range d.buffers {
-		if b.HasContents() {
+// tabulate evaluates a buffer's fill or expect for each element, into an array of type t. A slow one is
+// cached under all that it reads, so that later rounds and a tuner's candidates need not wait for it.
+func (d *driver) tabulate(b *buffer, field string, text manifest.Expression, t *element.Type) []byte {
+	at, count := b.at.At(field), b.declared.Count
+	scope := d.scope.With()
+	for name, other := range d.buffers {
+		if other.HasContents() {
 			scope[name] = nil
 		}
 	}
+	own := formula.Scope{manifest.Index: 0, manifest.Previous: formula.NewElements(t, 1).At(0)}
+	if _, taken := scope[manifest.Lane]; !taken {
+		own[manifest.Lane] = 0
+	}
+	for _, name := range b.Coordinates() {
+		own[name] = 0
+	}
+	scope = scope.With(own)
 	used, err := formula.Uses(string(text), scope)
 	d.check(at, err)
 
 	inputs := sha256.New()
-	fmt.Fprintf(inputs, "%q %s %d\n", text, t.Name, count)
+	fmt.Fprintf(inputs, "%q %s %v %d %v %q\n", text, t.Name, t.Components, count, b.shape, d.Structs)
 	for _, name := range used {
-		if b := d.buffers[name]; b != nil {
-			fmt.Fprintln(inputs, name, b.element.Name, sha256.Sum256(b.contents))
-		} else {
+		if other := d.buffers[name]; other != nil {
+			d.initialise(other)
+			fmt.Fprintln(inputs, name, other.element.Name, other.shape, sha256.Sum256(other.contents))
+		} else if d.Structs[name] == nil {
 			fmt.Fprintf(inputs, "%s %[2]T %#[2]v\n", name, scope[name])
 		}
 	}
 	return d.job.Remember(hex.EncodeToString(inputs.Sum(nil)), func() []byte {
 		defer d.job.During(fmt.Sprintf("evaluating the expression %v on the host, before any kernel ran", at))()
 		for _, name := range used {
-			if b := d.buffers[name]; b != nil {
-				scope[name] = b.widened()
+			if other := d.buffers[name]; other != nil {
+				other.enter(scope).Load(other.contents)
 			}
 		}
-		f, err := formula.Compile(string(text), scope, manifest.Index, manifest.Previous)
+		f, err := formula.Compile(string(text), scope, slices.Collect(maps.Keys(own))...)
 		d.check(at, err)
-		array := make([]byte, count*t.Size)
-		if slices.Contains(used, manifest.Previous) {
-			err = evaluate(f, t, array, 0, count, true)
+		reads := func(name string) bool { return own[name] != nil && slices.Contains(used, name) }
+		table := table{t: t, array: make([]byte, count*t.Size), byLane: reads(manifest.Lane), chained: reads(manifest.Previous)}
+		if slices.ContainsFunc(b.Coordinates(), reads) {
+			table.coordinates, table.shape = b.Coordinates(), b.shape
+		}
+		if table.chained {
+			err = table.fill(f, 0, count)
 		} else {
-			err = inParallel(count, func(start, end int) error { return evaluate(f.Fork(), t, array, start, end, false) })
+			err = inParallel(count, func(start, end int) error { return table.fill(f.Fork(), start, end) })
 		}
 		d.check(at, err)
-		return array
+		return table.array
 	})
 }
 
-func evaluate(f *formula.Formula, t scalar.Type, array []byte, start, end int, chained bool) error {
+// enter gives a scope the buffer, with elements that are yet to be loaded.
+func (b *buffer) enter(scope formula.Scope) formula.Elements {
+	elements := formula.NewElements(b.element, b.declared.Count)
+	scope[b.declared.Name] = elements.All()
+	scope.SetShape(b.declared.Name, b.shape)
+	return elements
+}
+
+// A table is the array that an expression fills.
+type table struct {
+	t     *element.Type
+	array []byte
+	// These are set only if the expression reads them.
+	coordinates     []string
+	shape           []int
+	byLane, chained bool
+}
+
+func (t table) fill(f *formula.Formula, start, end int) (err error) {
+	var values []scalar.Number
+	previous := formula.NewElements(t.t, 1)
 	for i := start; i < end; i++ {
 		f.Set(manifest.Index, i)
-		value, err := f.Number()
-		if err != nil {
+		for axis, rest := len(t.shape)-1, i; axis >= 0; axis-- {
+			f.Set(t.coordinates[axis], rest%t.shape[axis])
+			rest /= t.shape[axis]
+		}
+		if values, err = t.evaluate(f, values[:0]); err != nil {
 			return fmt.Errorf("at i = %d, %w", i, err)
 		}
-		if _, ok := value.Truncate(); !ok && t.Kind != scalar.Floating {
-			return fmt.Errorf("at i = %d it is %v, which no integer type can hold", i, value)
+		for k := range t.t.Components {
+			value := values[min(k, len(values)-1)]
+			if _, ok := value.Truncate(); !ok && t.t.Components[k].Kind != scalar.Floating {
+				return fmt.Errorf("at i = %d it is %v, which no integer type can hold", i, value)
+			}
+			t.t.Store(t.array, i, k, value)
 		}
-		t.Store(array, i, value)
-		if chained {
-			f.Set(manifest.Previous, widen(t, t.Load(array, i)))
+		if t.chained {
+			previous.Load(t.array[i*t.t.Size:])
+			f.Set(manifest.Previous, previous.At(0))
 		}
 	}
 	return nil
+}
+
+// evaluate appends an element's components to values, or one number that stands for them all.
+func (t table) evaluate(f *formula.Formula, values []scalar.Number) ([]scalar.Number, error) {
+	components := len(t.t.Components)
+	if t.t.Kind != element.Scalar && !t.byLane {
+		values, err := f.Numbers(values)
+		if err == nil && len(values) != 1 && len(values) != components {
+			err = fmt.Errorf("it gives %d numbers, and a %s has %d", len(values), t.t.Name, components)
+		}
+		return values, err
+	}
+	for lane := range components {
+		if t.byLane {
+			f.Set(manifest.Lane, lane)
+		}
+		value, err := f.Number()
+		if err != nil {
+			return nil, err
+		}
+		values = append(values, value)
+	}
+	return values, nil
 }
 
 // inParallel returns the error of the earliest range that has one.
@@ -85,31 +151,4 @@ func inParallel(count int, work func(start, end int) error) (first error) {
 		}
 	})
 	return first
-}
-
-// widen returns a value of type t as expressions see it: an int or a float64.
-func widen(t scalar.Type, value scalar.Number) any {
-	if t.Kind == scalar.Floating {
-		return value.Float()
-	}
-	return low[int](value)
-}
-
-// widened is widen for all of a buffer's initial contents.
-func (b *buffer) widened() any {
-	if b.element.Kind == scalar.Floating {
-		return convert(b.element, b.contents, scalar.Number.Float)
-	}
-	return convert(b.element, b.contents, low[int])
-}
-
-func low[T int | int64 | uint64](value scalar.Number) T {
-	bits, _ := value.Truncate()
-	return T(bits)
-}
-
-func convert[T any](t scalar.Type, array []byte, to func(scalar.Number) T) []T {
-	values := make([]T, len(array)/t.Size)
-	datasets.Fill(values, func(i int) T { return to(t.Load(array, i)) })
-	return values
 }

@@ -26,8 +26,8 @@ import (
 // maxLength also bounds how deep an expression can nest.
 const maxLength = 2000
 
-// A Scope holds the values that an expression can name: an int, a float64, a bool, a string, or a
-// slice of int or float64.
+// A Scope holds the values that an expression can name: an int, a float64, a bool, a string, a
+// struct's *element.Type, or what Elements returns.
 type Scope map[string]any
 
 // With returns a copy of s with more values, which replace those of the same name.
@@ -67,6 +67,7 @@ func parse(text string, scope Scope) (*parser.Tree, error) {
 		return nil, err
 	}
 	ast.Walk(&tree.Node, unalias{})
+	ast.Walk(&tree.Node, typeQuoter{scope})
 	found := survey(tree.Node)
 	for _, name := range found.functions {
 		if !slices.Contains(functionNames, name) {
@@ -75,7 +76,8 @@ func parse(text string, scope Scope) (*parser.Tree, error) {
 	}
 	for _, name := range found.free() {
 		if _, known := scope[name]; !known {
-			return nil, suggest.Unknown("name", name, slices.Collect(maps.Keys(scope)))
+			hidden := func(name string) bool { return strings.HasPrefix(name, shapePrefix) }
+			return nil, suggest.Unknown("name", name, slices.DeleteFunc(slices.Collect(maps.Keys(scope)), hidden))
 		}
 	}
 	return tree, nil
@@ -105,6 +107,10 @@ func Compile(text string, scope Scope, varying ...string) (*Formula, error) {
 	if err != nil {
 		return nil, explain(text, err)
 	}
+	lowering := &lowerer{scope: scope}
+	if ast.Walk(&tree.Node, lowering); lowering.err != nil {
+		return nil, explain(text, lowering.err)
+	}
 	ast.Walk(&tree.Node, hoister{scope, varying})
 	f, err := compile(tree.Node, scope)
 	if err != nil {
@@ -125,6 +131,7 @@ func compile(node ast.Node, scope Scope) (f *Formula, err error) {
 	for name, function := range functions {
 		expr.Function(name, function)(config)
 	}
+	addLowered(config, scope)
 	tree := &parser.Tree{Node: node}
 	if _, err := checker.Check(tree, config); err != nil {
 		return nil, err
@@ -155,6 +162,19 @@ func (f *Formula) Number() (number scalar.Number, err error) {
 	return number, nil
 }
 
+// Numbers evaluates an expression that gives a number, a vector, a struct or a list of them, and
+// appends their scalars to a slice.
+func (f *Formula) Numbers(numbers []scalar.Number) ([]scalar.Number, error) {
+	value, err := f.run()
+	if err == nil {
+		numbers, err = flatten(numbers, value)
+	}
+	if err != nil {
+		return nil, explain(f.text, err)
+	}
+	return numbers, nil
+}
+
 // Evaluate compiles an expression and evaluates it once.
 func Evaluate(text string, scope Scope) (scalar.Number, error) {
 	f, err := Compile(text, scope)
@@ -164,11 +184,25 @@ func Evaluate(text string, scope Scope) (scalar.Number, error) {
 	return f.Number()
 }
 
+const (
+	divisionAdvice = "/ does not round, so write int(a / b)"
+	memberAdvice   = "pick one number, as in x[i].y or x[i][lane]"
+)
+
+// composite matches the library's names for the types of vectors and structs.
+var composite = regexp.MustCompile(`(?:\[\d+\])+(?:int|float64)|struct \{.*\}`)
+
 // explain puts the library's error, which draws a marker under the text, on one line.
 func explain(text string, err error) error {
 	message := err.Error()
 	if located, ok := errors.AsType[*file.Error](err); ok {
 		message = located.Message
+	}
+	if composite.MatchString(message) {
+		message = composite.ReplaceAllLiteralString(message, "vector or struct") + ": " + memberAdvice
+	}
+	if strings.Contains(message, "selected using an integer") {
+		message += ": " + divisionAdvice
 	}
 	return fmt.Errorf("in %.80q: %s", text, strings.ReplaceAll(message, inAlias, "in"))
 }

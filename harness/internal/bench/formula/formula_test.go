@@ -3,34 +3,69 @@ package formula
 import (
 	"strings"
 	"testing"
+
+	"clsuite/internal/format/element"
+	"clsuite/internal/format/scalar"
 )
 
 var sample = Scope{}.With(map[string]any{
 	"n": int64(10), "a": 2.5, "i": 1, "form": "wide",
 	"x": []float64{3, 1, 4}, "in": []int{5, 7, 9}, "sum": []int{2, 4}, "exp": 3,
+	"type": "double2", "grid": []int{1, 2, 3, 4, 5, 6}, shapePrefix + "grid": []int{2, 3}, "Body": body(), "bodies": bodies(),
 })
 
+func body() *element.Type {
+	id, _ := element.Named("char")
+	position, _ := element.Named("float3")
+	t, _ := element.StructOf("Body", []element.Member{{Name: "x", Type: id}, {Name: "position", Type: position}})
+	return t
+}
+
+// bodies holds 0, 1, 2 and so on in its components.
+func bodies() any {
+	t := body()
+	array := make([]byte, 2*t.Size)
+	for n := range 8 {
+		t.Store(array, n/4, n%4, scalar.Int(int64(n)))
+	}
+	elements := NewElements(t, 2)
+	elements.Load(array)
+	return elements.All()
+}
+
 var values = map[string]string{
-	"a * x[i] + in[i]":             "9.5",
-	"n / 4":                        "2.5",
-	"int(n / 4) + n % 4":           "4",
-	"roundup(n, 4)":                "12",
-	"roundup(n / 4, 2)":            "4",
-	"ceildiv(n, 5)":                "2",
-	"sqrt(x[2]) + pow(2, exp)":     "10",
-	"float32(0.1) == 0.1":          "0",
-	"form == 'wide' ? 1 : 2":       "1",
-	"bitxor(in[0], 1)":             "4",
-	"9007199254740993 + i":         "9007199254740994",
-	"sum(0..2, x[#] * in[#])":      "58",
-	"sum(sum) + sum[i]":            "10",
-	"sum(0..i, sum(0..#, x[#]))":   "7",
-	"sum(x, abs(# - 2))":           "4",
-	"count(in, # > 5 + i)":         "2",
-	"sort(x)[i]":                   "3",
-	"x[i] / max(x)":                "0.25",
-	"let k = 2; sum(x[:k]) + x[k]": "8",
-	"i > 5 ? abs(x[99]) : -1":      "-1",
+	"a * x[i] + in[i]":                              "9.5",
+	"n / 4":                                         "2.5",
+	"int(n / 4) + n % 4":                            "4",
+	"roundup(n, 4)":                                 "12",
+	"roundup(n / 4, 2)":                             "4",
+	"ceildiv(n, 5)":                                 "2",
+	"sqrt(x[2]) + pow(2, exp)":                      "10",
+	"float32(0.1) == 0.1":                           "0",
+	"form == 'wide' ? 1 : 2":                        "1",
+	"bitxor(in[0], 1)":                              "4",
+	"9007199254740993 + i":                          "9007199254740994",
+	"sum(0..2, x[#] * in[#])":                       "58",
+	"sum(sum) + sum[i]":                             "10",
+	"sum(0..i, sum(0..#, x[#]))":                    "7",
+	"sum(x, abs(# - 2))":                            "4",
+	"count(in, # > 5 + i)":                          "2",
+	"sort(x)[i]":                                    "3",
+	"x[i] / max(x)":                                 "0.25",
+	"let k = 2; sum(x[:k]) + x[k]":                  "8",
+	"(n / 2) % 3 + in[n / 5 % 2]":                   "7",
+	"-7 % (i + 2)":                                  "-1",
+	"at(grid, i, 1)":                                "5",
+	"at(grid, i - 5, n) + at(grid, n / 2, -1)":      "7",
+	"sum(-1..1, at(grid, 0, i + #))":                "6",
+	"sizeof(float3) + sizeof(type) + sizeof('int')": "36",
+	"sizeof(Body)":                                  "32",
+	"bodies[i].x + bodies[i].position.z":            "11",
+	"bodies[0].position[i] * bodies[0].position.s2": "6",
+	"sum(bodies, .position.x)":                      "6",
+	"{ k: 2 }.k":                                    "2",
+	"random(i) != random(0) && random(i) < 1":       "1",
+	"i > 5 ? abs(x[99]) : -1":                       "-1",
 }
 
 func TestValues(t *testing.T) {
@@ -48,17 +83,29 @@ func TestValues(t *testing.T) {
 }
 
 var mistakes = map[string]string{
-	"a * xx[i]":           `unknown name "xx": did you mean "x"?`,
-	"round_up(n, 4)":      `did you mean "roundup"?`,
-	"now()":               `unknown function "now"`,
-	"n +":                 "unexpected token",
-	"x":                   "whole array",
-	"form":                "not a number",
-	"x[3]":                "out of range",
-	"n % (i - 1)":         "divide by zero",
-	"roundup(n, 0)":       "multiple of 0",
-	"sqrt(1, 2)":          "takes 1 arguments",
-	"sum(1..99999999999)": "memory budget",
+	"a * xx[i]":              `unknown name "xx": did you mean "x"?`,
+	"round_up(n, 4)":         `did you mean "roundup"?`,
+	"now()":                  `unknown function "now"`,
+	"n +":                    "unexpected token",
+	"x":                      "whole array",
+	"form":                   "not a number",
+	"x[3]":                   "out of range",
+	"n % (i - 1)":            "divide by zero",
+	"roundup(n, 0)":          "multiple of 0",
+	"(n / 4) % 2":            "write int(a / b) % c",
+	"x[n / 5]":               "write int(a / b)",
+	"at(x, 0, 0)":            "needs the shape of x",
+	"at(grid, 0)":            "needs 2 indices",
+	"at(grid, 0.5, 0)":       "whole numbers",
+	"at()":                   "a buffer's name",
+	"sizeof(flot)":           `did you mean "float"`,
+	"sizeof(n)":              "takes a type",
+	"bodies[0].positon.x":    `did you mean "position"`,
+	"bodies[0].position.w":   "no lane",
+	"bodies[0].position":     "pick one number",
+	"2 * bodies[0].position": "pick one number",
+	"sqrt(1, 2)":             "takes 1 arguments",
+	"sum(1..99999999999)":    "memory budget",
 	strings.Repeat("(", 5000) + "1" + strings.Repeat(")", 5000): "past the limit",
 }
 

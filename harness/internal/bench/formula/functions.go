@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"reflect"
 	"slices"
 
+	"clsuite/datasets"
 	"clsuite/internal/format/scalar"
 )
 
@@ -14,7 +16,7 @@ type function = func(arguments ...any) (any, error)
 
 // functionNames leaves out the language's functions for text and dates, which no kernel needs.
 var functionNames = slices.AppendSeq([]string{
-	"abs", "ceil", "floor", "round", "int", "float", "min", "max", "log2",
+	"abs", "ceil", "floor", "round", "int", "float", "min", "max", "log2", "at", "sizeof",
 	"bitand", "bitor", "bitxor", "bitnand", "bitnot", "bitshl", "bitshr", "bitushr",
 	"len", "sum", "mean", "median", "count", "all", "any", "none", "one", "reduce", "map", "filter",
 	"find", "findIndex", "findLast", "findLastIndex", "first", "last", "get", "take", "concat", "sort", "sortBy", "reverse",
@@ -28,6 +30,7 @@ var functions = map[string]function{
 	"sin": ofOne(math.Sin), "cos": ofOne(math.Cos), "tan": ofOne(math.Tan), "tanh": ofOne(math.Tanh),
 	"fabs": ofOne(math.Abs), "pow": ofTwo(math.Pow), "atan2": ofTwo(math.Atan2), "fmod": ofTwo(math.Mod),
 	"float32": ofOne(func(x float64) float64 { return float64(float32(x)) }),
+	"random":  ofOne(func(k float64) float64 { return datasets.Seed(0).Between(int(k), 0, 1) }),
 }
 
 func ofOne(f func(float64) float64) function {
@@ -62,6 +65,8 @@ func ofNumbers(count int, f func(x, y float64) (any, error)) function {
 	}
 }
 
+var errWholeArray = errors.New("the result is a whole array: pick one element, as in x[i]")
+
 func toNumber(value any) (scalar.Number, error) {
 	switch value := value.(type) {
 	case int:
@@ -73,8 +78,12 @@ func toNumber(value any) (scalar.Number, error) {
 			return scalar.Int(1), nil
 		}
 		return scalar.Int(0), nil
-	case []int, []float64, []any:
-		return scalar.Number{}, errors.New("the result is a whole array: pick one element, as in x[i]")
+	}
+	switch reflect.ValueOf(value).Kind() {
+	case reflect.Slice:
+		return scalar.Number{}, errWholeArray
+	case reflect.Array, reflect.Struct:
+		return scalar.Number{}, errors.New("the result is a vector or a struct: " + memberAdvice)
 	}
 	return scalar.Number{}, errors.New("the result is not a number")
 }

@@ -21,6 +21,10 @@ func (j *Job) DeviceBytes() int {
 	total := 0
 	for _, b := range j.Buffers {
 		total += b.Size() + 2*j.GuardBytes
+		// An image is poisoned and checked through a buffer.
+		if b.Image != nil {
+			total += b.Size()
+		}
 	}
 	return total
 }
@@ -36,6 +40,11 @@ func (j *Job) Add(b *Buffer) {
 			b.Name, bytesText(float64(b.Count)*float64(b.ElementSize)), bytesText(float64(j.Device.MaxAllocation)))
 	}
 	j.Buffers = append(j.Buffers, b)
+	j.RequireRoom()
+}
+
+// RequireRoom skips the case if the device cannot hold the buffers declared so far.
+func (j *Job) RequireRoom() {
 	if total := j.DeviceBytes(); total > j.Device.GlobalMemory {
 		Skip("the buffers need %s or more, and the device has %s of memory",
 			bytesText(float64(total)), bytesText(float64(j.Device.GlobalMemory)))

@@ -15,6 +15,9 @@ func (j *Job) LaunchesSHA256() string {
 	fmt.Fprintln(sum, j.Defines, j.Language)
 	for _, b := range j.Buffers {
 		fmt.Fprintln(sum, b.Name, b.DType, b.Count, b.OnHost)
+		if b.Image != nil {
+			fmt.Fprintln(sum, *b.Image)
+		}
 		if !b.Derived || b.Contents == nil {
 			continue
 		}
@@ -23,26 +26,36 @@ func (j *Job) LaunchesSHA256() string {
 			sum.Write(b.Contents(offset, room[:min(blockBytes, b.Size()-offset)]))
 		}
 	}
-	describeSteps(sum, j.Steps)
+	for step := range j.AllSteps() {
+		describe(sum, step)
+	}
 	return hex.EncodeToString(sum.Sum(nil))
 }
 
-func describeSteps(w io.Writer, steps []Step) {
-	for _, step := range steps {
-		fmt.Fprintln(w, step.Queue, step.Kernel, step.Global, step.Local)
-		for _, arg := range step.Args {
-			if arg.Buffer != nil {
-				fmt.Fprintln(w, arg.Buffer.Name)
-			} else {
-				fmt.Fprintf(w, "%d %T %[2]v\n", arg.LocalBytes, arg.Value)
+func describe(w io.Writer, step Step) {
+	fmt.Fprintln(w, step.Queue, step.Kernel, step.Global, step.Local)
+	if step.Offset != nil {
+		fmt.Fprintln(w, "from", step.Offset)
+	}
+	for _, arg := range step.Args {
+		switch {
+		case arg.Buffer != nil:
+			fmt.Fprintln(w, arg.Buffer.Name)
+		case arg.Sampler != nil:
+			fmt.Fprintln(w, *arg.Sampler)
+		default:
+			fmt.Fprintf(w, "%d %T %[2]v\n", arg.LocalBytes, arg.Value)
+		}
+	}
+	if transfer := step.Transfer; transfer != nil {
+		fmt.Fprintln(w, transfer.To.Name, transfer.From.Name)
+	}
+	if loop := step.Loop; loop != nil {
+		if loop.Until != nil {
+			for _, read := range loop.Until.Reads {
+				fmt.Fprint(w, read.From.Name, " ")
 			}
 		}
-		if transfer := step.Transfer; transfer != nil {
-			fmt.Fprintln(w, transfer.To.Name, transfer.From.Name)
-		}
-		if loop := step.Loop; loop != nil {
-			fmt.Fprintln(w, loop.Flag.Name, loop.Limit)
-			describeSteps(w, loop.Body(0))
-		}
+		fmt.Fprintln(w, loop.Limit)
 	}
 }

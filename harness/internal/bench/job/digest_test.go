@@ -6,7 +6,7 @@ func TestLaunchesHashSeesWhatAHostDriverCanChange(t *testing.T) {
 	declare := func(edit func(*Job, *Step)) string {
 		layout := &Buffer{Name: "rows", ElementSize: 1, Count: 3, Derived: true, Contents: func(_ int, room []byte) []byte { return room }}
 		inner := Step{Kernel: "relax", Global: []int{64}, Args: []Arg{{Buffer: layout}, {Value: uint32(1)}}}
-		loop := &Loop{Flag: layout, Limit: 9, Body: func(int) []Step { return []Step{inner} }}
+		loop := &Loop{Limit: 9, Body: func(int) []Step { return []Step{inner} }}
 		j := &Job{Buffers: []*Buffer{layout}, Steps: []Step{{Loop: loop}}}
 		edit(j, &inner)
 		return j.LaunchesSHA256()

@@ -7,6 +7,7 @@ import (
 	"clsuite/datasets"
 	"clsuite/harness/internal/record"
 	"clsuite/harness/verify"
+	"clsuite/internal/format/texture"
 )
 
 // A Job is one case, as its driver describes it.
@@ -28,12 +29,19 @@ type Job struct {
 	// During names what the driver is doing, for the message of a timeout, until leave is called.
 	During func(activity string) (leave func())
 
+	// IsReference is set if the outputs that would be compared with a reference variant's are to be that.
+	IsReference bool
+	// Reference returns what the reference variant left in a buffer.
+	Reference func(*Buffer) []byte
+
 	// The driver declares these.
 	Buffers []*Buffer
 	Steps   []Step
 	Work    record.Work
 	Files   []File
 	Notes   []string
+	// Weaknesses are reasons to doubt that the checks could fail.
+	Weaknesses []string
 	// Language is the value for -cl-std, or empty for the compiler's default.
 	Language string
 	// Chunks holds the bytes of each stage that is a chunk of memory.
@@ -46,10 +54,14 @@ type Job struct {
 // A Buffer is an array in device memory.
 type Buffer struct {
 	Name string
-	// DType is the element type in NumPy's spelling, such as "<f4".
+	// DType is the type in NumPy's spelling, such as "<f4", of an element or of its lanes.
 	DType       string
 	ElementSize int
 	Count       int
+	// Shape, if set, has the dimensions of the array of DType, which is otherwise flat.
+	Shape []int
+	// Image is set if kernels take the buffer as an image. Its bytes are then the pixels, row by row.
+	Image *texture.Image
 
 	// Contents returns as many initial bytes, from offset on, as room has. It may build them there.
 	// Without it the buffer starts poisoned.
@@ -70,6 +82,8 @@ type Buffer struct {
 	Blockwise bool
 	// Result holds a whole output from just before the checks are called.
 	Result []byte
+	// Answer is what the first execution left, in an output of a job that IsReference.
+	Answer []byte
 }
 
 // Size returns the buffer's length in bytes.
@@ -81,45 +95,6 @@ const BlockBytes = 8 << 20
 // BlockAt returns the block of the initial bytes that starts at offset. It may use room.
 func (b *Buffer) BlockAt(offset int, room []byte) []byte {
 	return b.Contents(offset, room[:min(BlockBytes, b.Size()-offset)])
-}
-
-// Placement says where a step runs and what it is timed under.
-type Placement struct {
-	// Stage is empty for a launch that is its own stage, named after its kernel.
-	Stage string
-	Queue int
-}
-
-// A Step is a launch, a loop of launches, or a transfer.
-type Step struct {
-	Placement
-	Kernel string
-	// Local is nil where the runtime picks the work-group size.
-	Global, Local []int
-	Args          []Arg
-
-	Loop     *Loop
-	Transfer *Transfer
-}
-
-// A Transfer copies between two buffers of one size, of which one is OnHost.
-type Transfer struct{ To, From *Buffer }
-
-// An Arg is a buffer, an amount of local memory, or a value.
-type Arg struct {
-	Buffer     *Buffer
-	LocalBytes int
-	Value      any
-	// Type, if set, is the OpenCL scalar type that the kernel must declare for the value, or for the
-	// buffer's elements.
-	Type string
-}
-
-// A Loop repeats Body until the first element of Flag, read back after each pass, is zero.
-type Loop struct {
-	Flag  *Buffer
-	Limit int
-	Body  func(pass int) []Step
 }
 
 // A File is an extra output for --save.

@@ -12,6 +12,8 @@ type Stop struct {
 	Message string
 	// BadInput blames what the user gave, which ends the run.
 	BadInput bool
+	// RuledOut marks a made-up size that the manifest does not allow.
+	RuledOut bool
 }
 
 func (s Stop) Error() string { return s.Message }
@@ -29,4 +31,15 @@ func Fault(format string, args ...any) {
 // Refuse ends the driver, and the run, for bad input.
 func Refuse(format string, args ...any) {
 	panic(Stop{Status: record.Error, Message: fmt.Sprintf(format, args...), BadInput: true})
+}
+
+// Catch, when it is deferred, turns the panic of a Stop into the function's error.
+func Catch(err *error) {
+	switch cause := recover().(type) {
+	case nil:
+	case Stop:
+		*err = cause
+	default:
+		panic(cause)
+	}
 }

@@ -5,27 +5,32 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 
-	"clsuite/harness/internal/bench/formula"
 	"clsuite/harness/internal/record"
-	"clsuite/internal/format/scalar"
-	"clsuite/internal/suggest"
 )
 
-// The names that fill and expect have for an element's index, and for the value of the element
-// before it.
+// The names that fill and expect have for an element's index, for the value of the element before it,
+// and for the component of a vector or a struct.
 const (
 	Index    = "i"
 	Previous = "previous"
+	Lane     = "lane"
+	// Channel is the last of an image's Coordinates.
+	Channel = "channel"
 )
 
 // Declarations are what a manifest declares in place of a Go driver.
 type Declarations struct {
-	Buffers  map[string]Buffer `toml:"buffers"`
-	Launches []Launch          `toml:"launch"`
-	Work     Work              `toml:"work"`
+	// Reference is the variant whose outputs are the right answer for the buffers with ExpectReference.
+	Reference string `toml:"reference"`
+	// Structs holds each struct's fields, as C declares them.
+	Structs  map[string][]string `toml:"structs"`
+	Buffers  map[string]Buffer   `toml:"buffers"`
+	Launches []Launch            `toml:"launch"`
+	Work     Work                `toml:"work"`
 }
 
 // IsDeclarative reports whether the benchmark runs without a Go driver.
@@ -36,44 +41,67 @@ func (d Declarations) BufferNames() []string { return slices.Sorted(maps.Keys(d.
 
 // A Buffer is an array in device memory.
 type Buffer struct {
-	Type  string     `toml:"type"`
-	Count Expression `toml:"count"`
+	Type  string       `toml:"type"`
+	Count Expression   `toml:"count"`
+	Shape []Expression `toml:"shape"`
+	Image *Image       `toml:"image"`
 
 	Random []Expression `toml:"random"`
 	Fill   Expression   `toml:"fill"`
 	File   string       `toml:"file"`
 
-	Expect     Expression `toml:"expect"`
-	ExpectFile string     `toml:"expect_file"`
-	Tolerance  *Tolerance `toml:"tolerance"`
-	Scratch    bool       `toml:"scratch"`
+	Expect          Expression `toml:"expect"`
+	ExpectFile      string     `toml:"expect_file"`
+	ExpectReference bool       `toml:"expect_reference"`
+	Tolerance       *Tolerance `toml:"tolerance"`
+	Scratch         bool       `toml:"scratch"`
 }
 
 // HasContents reports whether the buffer starts with values, and not as poison.
 func (b Buffer) HasContents() bool { return b.Random != nil || b.Fill != "" || b.File != "" }
 
 // IsChecked reports whether the buffer has an expectation.
-func (b Buffer) IsChecked() bool { return b.Expect != "" || b.ExpectFile != "" }
+func (b Buffer) IsChecked() bool { return b.Expect != "" || b.ExpectFile != "" || b.ExpectReference }
+
+// Coordinates returns the names that fill and expect have for an element's place, outermost first.
+func (b Buffer) Coordinates() []string {
+	names := []string{"slice", "row", "column", Channel}
+	switch {
+	case b.Image != nil && b.Image.Depth != "":
+		return names
+	case b.Image != nil:
+		return names[1:]
+	}
+	return names[max(0, maxDimensions-len(b.Shape)):maxDimensions]
+}
+
+var word = regexp.MustCompile(`\b[A-Za-z_]\w*`)
+
+// Words returns every word in the buffer's expressions, and so at least the names that they read.
+func (b Buffer) Words() []string {
+	texts := slices.Concat([]Expression{b.Count, b.Fill, b.Expect}, b.Shape, b.Random)
+	if b.Image != nil {
+		texts = append(texts, b.Image.Width, b.Image.Height, b.Image.Depth)
+	}
+	if b.Tolerance != nil {
+		texts = append(texts, b.Tolerance.Abs, b.Tolerance.Rel)
+	}
+	return word.FindAllString(fmt.Sprint(texts), -1)
+}
+
+// An Image makes kernels take a buffer as an image2d_t or, with a depth, as an image3d_t.
+type Image struct {
+	Width      Expression `toml:"width"`
+	Height     Expression `toml:"height"`
+	Depth      Expression `toml:"depth"`
+	Channels   string     `toml:"channels"`
+	Normalized bool       `toml:"normalized"`
+}
 
 // A Tolerance allows |got − want| ≤ Abs + Rel·|want|.
 type Tolerance struct {
 	Abs Expression `toml:"abs"`
 	Rel Expression `toml:"rel"`
-}
-
-// A Launch runs one kernel.
-type Launch struct {
-	Kernel string       `toml:"kernel"`
-	Global []Expression `toml:"global"`
-	Local  []Expression `toml:"local"`
-	Args   []Arg        `toml:"args"`
-	// Variants, if given, are the only ones that make this launch.
-	Variants []string `toml:"variants"`
-}
-
-// In reports whether a variant makes the launch.
-func (l Launch) In(variant, kind string) bool {
-	return l.Variants == nil || slices.Contains(l.Variants, variant) || slices.Contains(l.Variants, kind)
 }
 
 // Work is what one sample must do.
@@ -105,39 +133,4 @@ func (e *Expression) UnmarshalTOML(value any) error {
 		return errors.New("it must be a number, or an expression in quotes")
 	}
 	return nil
-}
-
-// LocalMemory is the Type of an Arg whose Value is that many bytes of local memory.
-const LocalMemory = "local"
-
-// An Arg names a buffer, or else has a type and a value.
-type Arg struct {
-	Buffer string
-	Type   string
-	Value  Expression
-}
-
-// UnmarshalTOML takes "buffer" or { type = value }.
-func (a *Arg) UnmarshalTOML(value any) (err error) {
-	if name, ok := value.(string); ok {
-		a.Buffer = name
-		return nil
-	}
-	table, _ := value.(map[string]any)
-	if len(table) != 1 {
-		return errors.New(`an argument is a buffer's name in quotes, or one type with its value, as in { int = "n" }`)
-	}
-	name := slices.Collect(maps.Keys(table))[0]
-	if a.Type, err = suggest.Match("type", name, append(scalar.Names(), LocalMemory)); err != nil {
-		return err
-	}
-	return a.Value.UnmarshalTOML(table[name])
-}
-
-// Scope returns what every expression of a case can name.
-func Scope(device record.Device, params, defines record.Values) formula.Scope {
-	return formula.Scope{
-		"inf": math.Inf(1), "nan": math.NaN(), "pi": math.Pi,
-		"compute_units": device.ComputeUnits, "max_work_group_size": device.MaxGroupSize, "local_memory_bytes": device.LocalMemory,
-	}.With(params, defines)
 }

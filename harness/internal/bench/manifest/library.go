@@ -170,15 +170,16 @@ func (l *Library) readManifest(file location) (tomlfile.File, error) {
 	return tomlfile.File{Name: file.name, Text: text}, err
 }
 
+func (l *Library) openFile(file location) (fs.File, error) {
+	if file.disk == "" {
+		return l.builtin.Open(file.name)
+	}
+	return os.Open(file.disk)
+}
+
 // read returns a file's text.
 func (l *Library) read(file location) (string, error) {
-	var source io.ReadCloser
-	var err error
-	if file.disk == "" {
-		source, err = l.builtin.Open(file.name)
-	} else {
-		source, err = os.Open(file.disk)
-	}
+	source, err := l.openFile(file)
 	if err != nil {
 		return "", err
 	}

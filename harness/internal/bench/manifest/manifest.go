@@ -44,11 +44,14 @@ type Manifest struct {
 // A Variant is one implementation of the benchmark.
 type Variant struct {
 	// Kind names the launches that a host driver makes for it. It defaults to the variant's name.
-	Kind     string        `toml:"kind"`
-	Sources  []string      `toml:"sources"`
-	Defines  record.Values `toml:"defines"`
-	Requires []string      `toml:"requires"`
-	Tune     Space         `toml:"tune"`
+	Kind    string   `toml:"kind"`
+	Sources []string `toml:"sources"`
+	// SPIRV is a module's file, in place of Sources.
+	SPIRV        string        `toml:"spirv"`
+	BuildOptions string        `toml:"build_options"`
+	Defines      record.Values `toml:"defines"`
+	Requires     []string      `toml:"requires"`
+	Tune         Space         `toml:"tune"`
 }
 
 // A Space holds the values of defines that tuning tries, and the expressions they must satisfy.
@@ -109,8 +112,8 @@ func (m *Manifest) KindHint(variant string) string {
 	return fmt.Sprintf("\nThe host driver picks launches by a variant's kind. If %s is a copy, it needs %s in %s.", variant, strings.Join(settings, " or "), FileName)
 }
 
-// DefaultVariant returns the variant for a type of device, else the portable one, else the first.
-// A variant with that name comes before one of that kind.
+// DefaultVariant returns the variant for a type of device, else the portable one, else the first
+// that is not the reference. A variant with that name comes before one of that kind.
 func (m *Manifest) DefaultVariant(deviceType string) string {
 	names := m.VariantNames()
 	for _, wanted := range []string{deviceType, "portable"} {
@@ -121,7 +124,7 @@ func (m *Manifest) DefaultVariant(deviceType string) string {
 			return names[at]
 		}
 	}
-	return names[0]
+	return names[max(0, slices.IndexFunc(names, func(name string) bool { return name != m.Reference }))]
 }
 
 // OwnParams returns the parameters of a generated dataset, or of a folder if dataset is "".

@@ -42,6 +42,9 @@ func Parse(file tomlfile.File) (*Manifest, error) {
 	}
 	if m.IsDeclarative() {
 		v.declarations()
+	} else {
+		v.require(m.Reference == "", key{"reference"}, "a Go driver has its own reference: this key needs buffers and launches")
+		v.require(m.Structs == nil, key{"structs"}, "a Go driver has its own types: this key needs buffers and launches")
 	}
 	if v.err != nil {
 		return nil, v.err
@@ -154,9 +157,11 @@ func (v *validator) fitForID(at key, values ...any) {
 
 func (v *validator) variant(name string) {
 	variant, at := v.Variants[name], key{"variants", name}
-	v.require(len(variant.Sources) > 0, at.At("sources"), "it needs a .cl file")
+	v.require(len(variant.Sources) > 0 || variant.SPIRV != "", at.At("sources"), "it needs a .cl file")
+	v.require(len(variant.Sources) == 0 || variant.SPIRV == "", at.At("spirv"), "give only one of sources and spirv")
+	v.require(!strings.ContainsRune(variant.BuildOptions, 0), at.At("build_options"), "it must not hold a NUL")
 	v.values(at.At("defines"), variant.Defines)
-	scope := Scope(record.Device{}, v.known, variant.Defines)
+	scope := baseScope(record.Device{}, v.known, variant.Defines)
 	for _, define := range slices.Sorted(maps.Keys(variant.Tune.Values)) {
 		v.choices(at.At("tune", "values", define), define, variant.Tune.Values[define])
 		scope[define] = nil

@@ -6,27 +6,30 @@ import (
 
 	"clsuite/harness/internal/bench/formula"
 	"clsuite/harness/internal/record"
-	"clsuite/internal/format/scalar"
 )
 
 const (
 	maxBuffers    = 256
+	maxStructs    = 256
 	maxLaunches   = 1000
 	maxDimensions = 3
 )
 
 func (v *validator) declarations() {
+	launches := flatten(v.Launches, func(Launch) bool { return true })
 	v.require(len(v.Buffers) <= maxBuffers, key{"buffers"}, "past the limit of %d buffers", maxBuffers)
-	v.require(len(v.Launches) <= maxLaunches, key{"launch"}, "past the limit of %d launches", maxLaunches)
+	v.require(len(v.Structs) <= maxStructs, key{"structs"}, "past the limit of %d structs", maxStructs)
+	v.require(len(launches) <= maxLaunches, key{"launch"}, "past the limit of %d launches", maxLaunches)
 	v.require(v.Folder == nil, key{"folder"}, "only a Go driver can read a folder")
 	if v.err != nil {
 		return
 	}
 	// A buffer belongs to all variants, and may name any one's defines.
-	shared := Scope(record.Device{}, v.known, nil)
+	shared := baseScope(record.Device{}, v.known, nil)
 	for _, variant := range v.Variants {
 		maps.Copy(shared, variant.Defines)
 	}
+	v.structs(shared)
 	for _, name := range v.BufferNames() {
 		v.buffer(name, shared)
 	}
@@ -37,10 +40,15 @@ func (v *validator) declarations() {
 	v.expression(key{"work", "flops"}, v.Work.Flops, shared)
 	v.expression(key{"work", "items"}, v.Work.Items, shared)
 
-	v.require(slices.ContainsFunc(slices.Collect(maps.Values(v.Buffers)), Buffer.IsChecked), nil,
-		"no buffer has expect or expect_file, so nothing would be checked")
+	buffers := slices.Collect(maps.Values(v.Buffers))
+	if v.Reference != "" {
+		v.among(key{"reference"}, "variant", v.Reference, v.VariantNames())
+		v.require(slices.ContainsFunc(buffers, func(b Buffer) bool { return b.ExpectReference }), key{"reference"},
+			"no buffer has expect_reference = true, so nothing would be compared with it")
+	}
+	v.require(slices.ContainsFunc(buffers, Buffer.IsChecked), nil, "no buffer has expect or expect_file or expect_reference, so nothing would be checked")
 	for _, name := range v.VariantNames() {
-		v.require(slices.ContainsFunc(v.Launches, func(l Launch) bool { return l.In(name, v.Kind(name)) }), nil, "variant %s needs a [[launch]]", name)
+		v.require(len(v.LaunchesOf(name)) > 0, nil, "variant %s needs a [[launch]]", name)
 	}
 }
 
@@ -51,62 +59,80 @@ func (v *validator) buffer(name string, scope formula.Scope) {
 	v.require(!taken && name != Index && name != Previous, at, "expressions already have another use for the name %s", name)
 
 	v.require(b.Type != "", at, `it needs a type, such as type = "float"`)
-	_, err := scalar.Named(b.Type)
-	v.check(at.At("type"), err)
-	v.require(b.Count != "" || b.File != "" || b.ExpectFile != "", at, `it needs a count, such as count = "n"`)
-	v.expression(at.At("count"), b.Count, scope)
+	v.typeName(at.At("type"), b.Type)
+	v.extent(at, b, scope)
 
 	v.require(b.Random == nil || b.Fill == "" && b.File == "", at.At("random"), "give only one of random, fill and file")
 	v.require(b.Fill == "" || b.File == "", at.At("fill"), "give only one of random, fill and file")
 	v.require(b.Random == nil || len(b.Random) == 2, at.At("random"), "it must be [low, high]")
 	v.expressions(at.At("random"), b.Random, scope)
-	perElement := scope.With(formula.Scope{Index: 0, Previous: 0})
-	v.expression(at.At("fill"), b.Fill, perElement)
+	v.perElement(at.At("fill"), b, b.Fill, scope)
 
 	v.require(b.Expect == "" || b.ExpectFile == "", at.At("expect"), "give only one of expect and expect_file")
-	for other := range v.Buffers {
-		perElement[other] = nil
+	if b.ExpectReference {
+		v.require(b.Expect == "" && b.ExpectFile == "", at.At("expect_reference"), "give only one of expect, expect_file and expect_reference")
+		v.require(v.Reference != "", at.At("expect_reference"), `it needs a variant to be named, as in reference = "naive", above the first table`)
 	}
-	for _, used := range v.expression(at.At("expect"), b.Expect, perElement) {
-		other, isBuffer := v.Buffers[used]
-		v.require(!isBuffer || other.HasContents(), at.At("expect"),
-			"it sees the buffers' initial contents, and %s has none: give that one random, fill or file", used)
-	}
+	v.perElement(at.At("expect"), b, b.Expect, scope)
 	if b.Tolerance != nil {
-		v.require(b.IsChecked(), at.At("tolerance"), "it means nothing without expect or expect_file")
+		v.require(b.IsChecked(), at.At("tolerance"), "it means nothing without expect, expect_file or expect_reference")
 		v.expression(at.At("tolerance", "abs"), b.Tolerance.Abs, scope)
 		v.expression(at.At("tolerance", "rel"), b.Tolerance.Rel, scope)
 	}
 }
 
-func (v *validator) launch(at key, l Launch, scope formula.Scope) {
-	v.require(l.Kernel != "", at, `it needs a kernel's name, such as kernel = "saxpy"`)
-	v.require(len(l.Global) >= 1 && len(l.Global) <= maxDimensions, at.At("global"), `it must have one to three sizes, as in global = ["n"]`)
-	v.require(len(l.Local) == 0 || len(l.Local) == len(l.Global), at.At("local"), "it has %d sizes, and global has %d", len(l.Local), len(l.Global))
-	v.expressions(at.At("global"), l.Global, scope)
-	v.expressions(at.At("local"), l.Local, scope)
-	buffers := v.BufferNames()
-	for i, arg := range l.Args {
-		if arg.Type != "" {
-			v.expression(at.At("args", i), arg.Value, scope)
-			continue
-		}
-		_, isValue := scope[arg.Buffer]
-		v.require(!isValue, at.At("args", i),
-			`a plain string names a buffer: give the value %[1]s its type, as in { int = %[1]q }`, arg.Buffer)
-		v.among(at.At("args", i), "buffer", arg.Buffer, buffers)
+// extent checks the keys that give a buffer's size.
+func (v *validator) extent(at key, b Buffer, scope formula.Scope) {
+	v.require(b.Count != "" || b.Shape != nil || b.Image != nil || b.File != "" || b.ExpectFile != "", at, `it needs a count, such as count = "n"`)
+	v.expression(at.At("count"), b.Count, scope)
+	if b.Shape != nil {
+		v.require(b.Image == nil, at.At("shape"), "give only one of shape and image")
+		v.require(len(b.Shape) == 2 || len(b.Shape) == maxDimensions, at.At("shape"), "it must be [rows, columns] or [slices, rows, columns]")
+		v.expressions(at.At("shape"), b.Shape, scope)
 	}
-	for _, name := range l.Variants {
-		v.among(at.At("variants"), "variant", name, v.launchers())
+	if image := b.Image; image != nil {
+		v.require(image.Width != "" && image.Height != "", at.At("image"), "it needs a width and a height")
+		v.expression(at.At("image", "width"), image.Width, scope)
+		v.expression(at.At("image", "height"), image.Height, scope)
+		v.expression(at.At("image", "depth"), image.Depth, scope)
+		v.check(at.At("image", "channels"), checkPlaceholders(image.Channels, v.known))
 	}
 }
 
-// launchers returns what a launch's list of variants may hold: their names and their kinds.
-func (v *validator) launchers() (names []string) {
-	for name := range v.Variants {
-		names = append(names, name, v.Kind(name))
+// perElement checks a buffer's fill or expect.
+func (v *validator) perElement(at key, b Buffer, text Expression, shared formula.Scope) {
+	if text == "" {
+		return
 	}
-	return names
+	scope := shared.With(formula.Scope{Index: 0, Previous: 0})
+	for other := range v.Buffers {
+		scope[other] = nil
+	}
+	own := b.Coordinates()
+	if t, err := builtinType(b.Type, nil); err != nil || len(t.Components) > 1 {
+		own = append(slices.Clone(own), Lane)
+	}
+	taken := slices.DeleteFunc(slices.Clone(own), func(name string) bool { _, has := scope[name]; return !has })
+	for _, name := range own {
+		scope[name] = 0
+	}
+	for _, name := range []string{"row", "column"} {
+		if _, known := scope[name]; !known {
+			v.require(!slices.Contains(word.FindAllString(string(text), -1), name) || isValid(text, scope), at,
+				`%s is known only in a buffer with a shape, such as shape = ["rows", "columns"]`, name)
+		}
+	}
+	for _, used := range v.expression(at, text, scope) {
+		v.require(!slices.Contains(taken, used), at, "here %s is the element's own, so rename the parameter, define or buffer of that name", used)
+		other, isBuffer := v.Buffers[used]
+		v.require(!isBuffer || other.HasContents(), at,
+			"it sees the buffers' initial contents, and %s has none: give that one random, fill or file", used)
+	}
+}
+
+func isValid(text Expression, scope formula.Scope) bool {
+	_, err := formula.Uses(string(text), scope)
+	return err == nil
 }
 
 func (v *validator) expressions(at key, texts []Expression, scope formula.Scope) {

@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"hash"
+	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -33,15 +34,27 @@ var (
 type Source struct {
 	// Text has #line directives, which point the compiler's log at the original files.
 	Text string
+	// SPIRV is a module, in place of Text.
+	SPIRV []byte
 	// SHA256 covers the code and a manifest's launches: not where the code lies, its line endings or
 	// the width of its blanks.
 	SHA256 string
+	// CodeSHA256 covers only the code.
+	CodeSHA256 string
 }
 
 // Source gathers the program of a variant.
 func (b *Benchmark) Source(variant string) (Source, error) {
+	v := b.Variants[variant]
 	e := expander{library: b.library, sum: sha256.New()}
-	for _, name := range b.Variants[variant].Sources {
+	for _, folder := range includeFolders(v.BuildOptions) {
+		if !filepath.IsAbs(folder) {
+			folder = filepath.Join(b.Dir, folder)
+		}
+		e.headerFolders = append(e.headerFolders, folder)
+	}
+	e.headerFolders = append(e.headerFolders, b.library.headerFolders...)
+	for _, name := range v.Sources {
 		file, found := b.library.resolve(name, b.manifest)
 		// A listed file that the user's folder lacks is a mistake, not a wish for the built-in one.
 		if !found || b.Dir != "" && file.disk == "" && path.Dir(name) == "." {
@@ -51,16 +64,36 @@ func (b *Benchmark) Source(variant string) (Source, error) {
 			return Source{}, err
 		}
 	}
-	// A kind that is the name adds nothing, so that stored hashes still match.
-	if kind := b.Kind(variant); kind != variant {
-		fmt.Fprintln(e.sum, "kind", kind)
+	module, err := b.module(v.SPIRV)
+	if err != nil {
+		return Source{}, b.Origin.Errorf(key{"variants", variant, "spirv"}, "%w", err)
 	}
-	for _, launch := range b.Launches {
-		if launch.In(variant, b.Kind(variant)) {
-			fmt.Fprintln(e.sum, launch.Kernel, launch.Global, launch.Local, launch.Args)
+	e.sum.Write(module)
+	source := Source{Text: e.text.String(), SPIRV: module, CodeSHA256: hex.EncodeToString(e.sum.Sum(nil))}
+	b.describe(e.sum, variant)
+	source.SHA256 = hex.EncodeToString(e.sum.Sum(nil))
+	return source, nil
+}
+
+// describe writes what the manifest adds to a variant's code. A key that is left at its default adds
+// nothing, so that stored hashes still match.
+func (m *Manifest) describe(w io.Writer, variant string) {
+	if kind := m.Kind(variant); kind != variant {
+		fmt.Fprintln(w, "kind", kind)
+	}
+	if options := m.Variants[variant].BuildOptions; options != "" {
+		fmt.Fprintln(w, "options", strings.Fields(options))
+	}
+	for _, l := range m.LaunchesOf(variant) {
+		if l.IsLoop() {
+			body := flatten(l.Do, func(inner Launch) bool { return inner.In(variant, m.Kind(variant)) })
+			fmt.Fprintln(w, "loop", len(body), l.Repeat, l.Index, l.Until, l.Swap, l.Clear)
+			continue
+		}
+		if fmt.Fprintln(w, l.Kernel, l.Global, l.Local, l.Args); l.Offset != nil {
+			fmt.Fprintln(w, "offset", l.Offset)
 		}
 	}
-	return Source{Text: e.text.String(), SHA256: hex.EncodeToString(e.sum.Sum(nil))}, nil
 }
 
 // resolve finds a file that another names: beside that one, then in the user's folders, then among
@@ -94,29 +127,33 @@ var includeOption = regexp.MustCompile(`(?:^|\s)-I\s*(?:"([^"]*)"|'([^']*)'|(\S+
 // SearchLike makes sources take in the headers that a compiler would find with these build options,
 // so that their hashes cover those too.
 func (l *Library) SearchLike(buildOptions string) {
-	l.headerFolders = nil
-	for _, match := range includeOption.FindAllStringSubmatch(buildOptions, -1) {
-		l.headerFolders = append(l.headerFolders, match[1]+match[2]+match[3])
-	}
 	// PoCL and others search the working folder unasked.
-	l.headerFolders = append(l.headerFolders, ".")
+	l.headerFolders = append(includeFolders(buildOptions), ".")
 }
 
-func (l *Library) resolveInclude(name string, from location) (location, bool) {
-	file, found := l.resolve(name, from)
-	for _, folder := range l.headerFolders {
+func includeFolders(buildOptions string) (folders []string) {
+	for _, match := range includeOption.FindAllStringSubmatch(buildOptions, -1) {
+		folders = append(folders, match[1]+match[2]+match[3])
+	}
+	return folders
+}
+
+func (e *expander) resolveInclude(name string, from location) (location, bool) {
+	file, found := e.library.resolve(name, from)
+	for _, folder := range e.headerFolders {
 		if disk, err := filepath.Abs(filepath.Join(folder, name)); !found && err == nil {
-			file, found = l.resolve(disk, from)
+			file, found = e.library.resolve(disk, from)
 		}
 	}
 	return file, found
 }
 
 type expander struct {
-	library *Library
-	text    strings.Builder
-	sum     hash.Hash
-	open    []location
+	library       *Library
+	headerFolders []string
+	text          strings.Builder
+	sum           hash.Hash
+	open          []location
 	// includes and bytes count what has been read, once for each time that it is included.
 	includes, bytes int
 }
@@ -157,7 +194,7 @@ func (e *expander) writeLines(file location, text string) error {
 		isCode := !inComment
 		inComment = endsInComment(line, inComment)
 		if match := includeLine.FindStringSubmatch(line); match != nil && isCode {
-			if included, found := e.library.resolveInclude(match[1]+match[2], file); found {
+			if included, found := e.resolveInclude(match[1]+match[2], file); found {
 				if err := e.expand(included); err != nil {
 					return err
 				}

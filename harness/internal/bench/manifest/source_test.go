@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"fmt"
+	"reflect"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -78,7 +79,7 @@ func FuzzSource(f *testing.F) {
 		windows := strings.NewReplacer("\n", "\r\n").Replace
 		want, wantErr := sourceOf(t, map[string]string{"k.cl": kernel, "h.h": header})
 		got, err := sourceOf(t, map[string]string{"k.cl": windows(kernel), "h.h": windows(header)})
-		if wantErr == nil && err == nil && got != want {
+		if wantErr == nil && err == nil && !reflect.DeepEqual(got, want) {
 			t.Errorf("with CRLF:\n%s\nwithout:\n%s", got.Text, want.Text)
 		}
 	})

@@ -31,6 +31,7 @@ func (c Case) Portable(device record.Device, defines record.Values) (Case, bool)
 	data := dataset{name: c.Dataset, givenPath: c.DatasetPath, folder: c.Folder, set: c.Set, own: c.Params}
 	portable := Selection{Defines: defines}.newCase(c.Of, variant, source, data, c.Overrides, device)
 	portable.Worker, portable.Trial = c.Worker, c.Trial
+	portable.ReferenceSource, portable.ReferenceDevice = c.ReferenceSource, c.ReferenceDevice
 	portable.AdoptWarnings(&c.Case)
 	return portable, err == nil
 }

@@ -46,10 +46,10 @@ func boundarySizes(n int64, tiles []int64) []int64 {
 // tiles guesses how many elements a work-group takes: its size, a define, or the two multiplied.
 func tiles(b *manifest.Benchmark, variant string, scope formula.Scope, defines record.Values) []int64 {
 	var groups, factors []int64
-	for _, launch := range b.Launches {
+	for _, launch := range b.LaunchesOf(variant) {
 		for _, text := range launch.Local {
 			// A mistake in the expression is reported when the case runs.
-			if size, err := formula.Evaluate(string(text), scope); err == nil && launch.In(variant, b.Kind(variant)) {
+			if size, err := formula.Evaluate(string(text), scope); err == nil {
 				groups = append(groups, int64(min(size.Float(), largestTile)))
 			}
 		}
@@ -74,7 +74,7 @@ func tiles(b *manifest.Benchmark, variant string, scope formula.Scope, defines r
 // trials returns the made-up settings that a check adds to a variant's listed ones.
 func (s Selection) trials(b *manifest.Benchmark, variant string, own record.Values, listed []record.Values, device record.Device) []record.Values {
 	defines := b.Variants[variant].Defines.With(s.Defines)
-	scope := manifest.Scope(device, own.With(listed[0]), defines)
+	scope := b.Scope(device, own.With(listed[0]), defines)
 	var trials []record.Values
 	for _, size := range boundarySizes(own[sizeName].(int64), tiles(b, variant, scope, defines)) {
 		taken := func(setting record.Values) bool { return own.With(setting)[sizeName] == size }

@@ -53,6 +53,10 @@ type Case struct {
 	record.Case
 	Of     *manifest.Benchmark
 	Source manifest.Source
+	// ReferenceSource is that of the manifest's reference variant, if it has one.
+	ReferenceSource manifest.Source
+	// ReferenceDevice is where that runs, or nil for the case's own device.
+	ReferenceDevice *record.Device
 	// Folder is the dataset's folder, or "" for generated data.
 	Folder string
 	// Set is the dataset if it is one of Parboil's. Whoever fetches it fills in Folder.
@@ -165,7 +169,15 @@ func (s Selection) casesOf(b *manifest.Benchmark, sweeps sweeps, device record.D
 			cases = append(cases, trial)
 		}
 	}
-	return cases, nil
+	var reference manifest.Source
+	if b.Reference != "" {
+		reference, err = b.Source(b.Reference)
+	}
+	for i := 0; i < len(cases) && err == nil; i++ {
+		c := &cases[i]
+		c.ReferenceSource, err = reference, b.CheckShadows(c.Variant, c.Params, c.Defines)
+	}
+	return cases, err
 }
 
 func (s Selection) newCase(b *manifest.Benchmark, variant string, source manifest.Source, data dataset, overrides record.Values, device record.Device) Case {
@@ -178,16 +190,22 @@ func (s Selection) newCase(b *manifest.Benchmark, variant string, source manifes
 	if len(overrides) > 0 {
 		c.ID += "/" + overrides.String()
 	}
+	c.Lacking = lacking(b, variant, c.Params, device)
+	return c
+}
+
+// lacking returns an extension that a variant needs with these parameters and the device does not have, or "".
+func lacking(b *manifest.Benchmark, variant string, params record.Values, device record.Device) (missing string) {
 	needs := slices.Clone(b.Variants[variant].Requires)
 	for _, name := range b.AxisNames() {
-		needs = append(needs, b.Axes[name].Requires[record.FormatValue(c.Params[name])])
+		needs = append(needs, b.Axes[name].Requires[record.FormatValue(params[name])])
 	}
 	for _, extension := range needs {
 		if extension != "" && !device.Has(extension) {
-			c.Lacking = extension
+			missing = extension
 		}
 	}
-	return c
+	return missing
 }
 
 func (s Selection) variants(b *manifest.Benchmark, device record.Device) ([]string, error) {

@@ -2,7 +2,7 @@
 // benchmarks have changed.
 //
 // The archive is a gzipped tar file. It holds cases.json, and for each benchmark its manifest and each
-// variant's program, with the includes written out.
+// variant's program, with the includes written out, or its SPIR-V module. The reference is one of those.
 package snapshot
 
 import (
@@ -43,17 +43,33 @@ type entry struct {
 	Defines      record.Values `json:"defines"`
 	Pinned       []string      `json:"pinned,omitempty"`
 	SourceSHA256 string        `json:"source_sha256"`
+	// ReferenceSHA256 is that of the reference's source.
+	ReferenceSHA256 string `json:"reference_sha256,omitempty"`
 }
 
 func manifestName(c plan.Case) string { return path.Join(c.Benchmark, manifest.FileName) }
-func programName(c plan.Case) string  { return path.Join(c.Benchmark, c.Variant+".cl") }
+
+func programName(c plan.Case, variant string, isModule bool) string {
+	if isModule {
+		return path.Join(c.Benchmark, variant+".spv")
+	}
+	return path.Join(c.Benchmark, variant+".cl")
+}
 
 // Pack returns the archive of some cases.
 func Pack(cases []plan.Case) ([]byte, error) {
 	files, index := map[string]string{}, map[string]entry{}
 	for _, c := range cases {
-		files[manifestName(c)], files[programName(c)] = c.Of.Origin.Text, c.Source.Text
-		index[rawtext.Quote(c.ID)] = entry{c.Params.Recode(rawtext.Quote), c.Defines, c.Pinned, c.SourceSHA256}
+		keep := func(variant string, source manifest.Source) {
+			if name := programName(c, variant, source.SPIRV != nil); files[name] == "" {
+				files[name] = source.Text + string(source.SPIRV)
+			}
+		}
+		if keep(c.Variant, c.Source); c.Of.Reference != "" {
+			keep(c.Of.Reference, c.ReferenceSource)
+		}
+		files[manifestName(c)] = c.Of.Origin.Text
+		index[rawtext.Quote(c.ID)] = entry{c.Params.Recode(rawtext.Quote), c.Defines, c.Pinned, c.SourceSHA256, c.ReferenceSource.SHA256}
 	}
 	listed, err := json.Marshal(index)
 	files[indexName] = string(listed)
@@ -102,12 +118,12 @@ func Unpack(ctx context.Context, packed []byte) (*Snapshot, error) {
 // host driver and the data files are today's, since no archive holds them.
 func (s *Snapshot) Restore(today plan.Case) (plan.Case, error) {
 	was, listed := s.index[rawtext.Quote(today.ID)]
-	program, kept := s.files[programName(today)]
-	if !listed || !kept {
-		return plan.Case{}, errors.New("the baseline does not hold its kernels")
+	if !listed {
+		return plan.Case{}, errNoKernels
 	}
-	if includeLine.MatchString(program) {
-		return plan.Case{}, errors.New("its kernel includes a file that the baseline does not hold")
+	source, err := s.source(today, today.Variant, was.SourceSHA256)
+	if err != nil {
+		return plan.Case{}, err
 	}
 	m, err := s.manifest(today)
 	if err = cmp.Or(err, manifest.CheckValues(was.Params), manifest.CheckValues(was.Defines)); err != nil {
@@ -118,10 +134,33 @@ func (s *Snapshot) Restore(today plan.Case) (plan.Case, error) {
 	}
 	c := today
 	c.Of = &manifest.Benchmark{Manifest: m, Dir: today.Of.Dir}
-	c.Source = manifest.Source{Text: program, SHA256: was.SourceSHA256}
+	if c.Source = source; m.Reference != "" {
+		if c.ReferenceSource, err = s.source(today, m.Reference, was.ReferenceSHA256); err != nil {
+			return plan.Case{}, err
+		}
+	}
 	c.Params, c.Defines, c.Pinned, c.SourceSHA256 = was.Params.Recode(rawtext.Unquote), was.Defines, was.Pinned, was.SourceSHA256
 	c.Warnings, c.WarningCodes = nil, nil
 	return c, nil
+}
+
+var errNoKernels = errors.New("the baseline does not hold its kernels")
+
+// source returns the program that one of a benchmark's variants had.
+func (s *Snapshot) source(of plan.Case, variant, sha256 string) (manifest.Source, error) {
+	source := manifest.Source{SHA256: sha256, CodeSHA256: sha256}
+	if module, kept := s.files[programName(of, variant, true)]; kept {
+		source.SPIRV = []byte(module)
+		return source, manifest.CheckModule(source.SPIRV)
+	}
+	var kept bool
+	if source.Text, kept = s.files[programName(of, variant, false)]; !kept {
+		return source, errNoKernels
+	}
+	if includeLine.MatchString(source.Text) {
+		return source, errors.New("its kernel includes a file that the baseline does not hold")
+	}
+	return source, nil
 }
 
 // manifest parses a benchmark's once. It takes the place of today's, beside which the data files lie.

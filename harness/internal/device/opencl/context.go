@@ -9,6 +9,7 @@ const (
 	contextPlatform      = 0x1084
 	queueProfilingEnable = 1 << 1
 	memReadWrite         = 1 << 0
+	memReadOnly          = 1 << 2
 	memAllocHostPtr      = 1 << 4
 	bufferCreateRegion   = 0x1220
 )
@@ -16,8 +17,8 @@ const (
 // A Context is an OpenCL context on one device. It owns the queues, buffers, programs and kernels
 // made from it.
 type Context struct {
-	id, device handle
-	owned      []owned
+	id, device, platform handle
+	owned                []owned
 }
 
 type owned struct {
@@ -34,7 +35,7 @@ func (d Device) Open() (*Context, error) {
 	properties := []uintptr{contextPlatform, d.platform, 0}
 	var code int32
 	id := clCreateContext(&properties[0], 1, &d.id, 0, 0, &code)
-	c := &Context{id: id, device: d.id}
+	c := &Context{id: id, device: d.id, platform: d.platform}
 	return c, c.own("clCreateContext", code, id, clReleaseContext)
 }
 

@@ -19,6 +19,7 @@ const (
 	OutOfResources       Code = -5
 	OutOfHostMemory      Code = -6
 	InvalidKernelName    Code = -46
+	InvalidArgSize       Code = -51
 	InvalidWorkGroupSize Code = -54
 	platformNotFound     Code = -1001
 )

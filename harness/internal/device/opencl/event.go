@@ -29,6 +29,9 @@ func (e Event) Pending() bool {
 	return number[int32](&query{get: clGetEventInfo, object: handle(e)}, eventExecutionStatus) > 0
 }
 
+// Wait returns when the command has finished.
+func (e Event) Wait() error { return check("clWaitForEvents", clWaitForEvents(1, (*handle)(&e))) }
+
 // Release frees the event, if there is one.
 func (e Event) Release() {
 	if e != 0 {

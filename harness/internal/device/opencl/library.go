@@ -44,15 +44,28 @@ var (
 	clEnqueueMapBuffer      func(queue, buffer handle, blocking uint32, flags uint64, offset, size uintptr, waits uint32, waitFor, event *handle, code *int32) unsafe.Pointer
 	clEnqueueUnmapMemObject func(queue, buffer handle, mapped *byte, waits uint32, waitFor, event *handle) int32
 
+	clGetSupportedImageFormats func(context handle, flags uint64, kind, capacity uint32, formats *imageFormat, count *uint32) int32
+	clCreateImage              func(context handle, flags uint64, format *imageFormat, shape *imageShape, host unsafe.Pointer, code *int32) handle
+	clCreateSampler            func(context handle, normalized, address, filter uint32, code *int32) handle
+	clEnqueueCopyBufferToImage func(queue, buffer, image handle, offset uintptr, origin, region *[3]uintptr, waits uint32, waitFor, event *handle) int32
+	clEnqueueCopyImageToBuffer func(queue, image, buffer handle, origin, region *[3]uintptr, offset uintptr, waits uint32, waitFor, event *handle) int32
+
+	clGetExtensionFunctionAddressForPlatform func(platform handle, name string) uintptr
+	// clCreateProgramWithIL came with OpenCL 2.1, and is nil if the library lacks it.
+	clCreateProgramWithIL moduleFunc
+
+	clEnqueueMarkerWithWaitList             func(queue handle, waits uint32, waitFor, event *handle) int32
+	clWaitForEvents                         func(count uint32, events *handle) int32
 	clGetEventInfo, clGetEventProfilingInfo infoFunc
 
-	clReleaseContext, clReleaseCommandQueue, clReleaseMemObject func(handle) int32
-	clReleaseProgram, clReleaseKernel, clReleaseEvent           func(handle) int32
+	clReleaseContext, clReleaseCommandQueue, clReleaseMemObject         func(handle) int32
+	clReleaseProgram, clReleaseKernel, clReleaseEvent, clReleaseSampler func(handle) int32
 )
 
 type (
 	infoFunc       func(object handle, name uint32, capacity uintptr, value unsafe.Pointer, size *uintptr) int32
 	deviceInfoFunc func(object, device handle, name uint32, capacity uintptr, value unsafe.Pointer, size *uintptr) int32
+	moduleFunc     func(context handle, module *byte, size uintptr, code *int32) handle
 	transferFunc   func(queue, buffer handle, blocking uint32, offset, size uintptr, host *byte, waits uint32, waitFor, event *handle) int32
 )
 
@@ -75,7 +88,12 @@ var load = sync.OnceValue(func() error {
 		"clEnqueueReadBuffer":    &clEnqueueReadBuffer, "clEnqueueWriteBuffer": &clEnqueueWriteBuffer,
 		"clEnqueueCopyBuffer": &clEnqueueCopyBuffer, "clEnqueueFillBuffer": &clEnqueueFillBuffer,
 		"clEnqueueMapBuffer": &clEnqueueMapBuffer, "clEnqueueUnmapMemObject": &clEnqueueUnmapMemObject,
-		"clFlush": &clFlush, "clFinish": &clFinish,
+		"clGetSupportedImageFormats": &clGetSupportedImageFormats, "clCreateImage": &clCreateImage,
+		"clEnqueueCopyBufferToImage": &clEnqueueCopyBufferToImage, "clEnqueueCopyImageToBuffer": &clEnqueueCopyImageToBuffer,
+		"clCreateSampler": &clCreateSampler, "clReleaseSampler": &clReleaseSampler,
+		"clGetExtensionFunctionAddressForPlatform": &clGetExtensionFunctionAddressForPlatform,
+		"clEnqueueMarkerWithWaitList":              &clEnqueueMarkerWithWaitList,
+		"clWaitForEvents":                          &clWaitForEvents, "clFlush": &clFlush, "clFinish": &clFinish,
 		"clGetEventInfo": &clGetEventInfo, "clGetEventProfilingInfo": &clGetEventProfilingInfo,
 		"clReleaseContext": &clReleaseContext, "clReleaseCommandQueue": &clReleaseCommandQueue,
 		"clReleaseMemObject": &clReleaseMemObject, "clReleaseProgram": &clReleaseProgram,
@@ -86,6 +104,9 @@ var load = sync.OnceValue(func() error {
 			return fmt.Errorf("the OpenCL library lacks %s, which OpenCL 1.2 has: %w", name, err)
 		}
 		purego.RegisterFunc(function, address)
+	}
+	if address, err := findSymbol(library, "clCreateProgramWithIL"); err == nil {
+		purego.RegisterFunc(&clCreateProgramWithIL, address)
 	}
 	return nil
 })

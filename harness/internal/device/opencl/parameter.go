@@ -1,6 +1,7 @@
 package opencl
 
 import (
+	"regexp"
 	"strings"
 	"unsafe"
 )
@@ -10,6 +11,7 @@ const KeepParameters = "-cl-kernel-arg-info"
 
 const (
 	kernelArgAddressQualifier = 0x1196
+	kernelArgAccessQualifier  = 0x1197
 	kernelArgTypeName         = 0x1198
 	kernelArgName             = 0x119A
 )
@@ -25,15 +27,36 @@ const (
 	Private
 )
 
+// An Access is what a kernel may do with an image.
+type Access int
+
+// The kinds of access. A parameter that is no image has another value.
+const (
+	ReadOnly Access = 0x11A0 + iota
+	WriteOnly
+	ReadWrite
+)
+
 // A Parameter is what a kernel declares for one argument.
 type Parameter struct {
-	Space Space
+	Space  Space
+	Access Access
 	// Type is as the source spells it, without qualifiers: "float4*", "uint" or a typedef's name.
 	Type, Name string
 }
 
+// IsImage also knows an image that a typedef has renamed.
+func (p Parameter) IsImage() bool {
+	return p.Access >= ReadOnly && p.Access <= ReadWrite && !strings.HasSuffix(p.Type, "*") && p.Space != Private || imageType.MatchString(p.Type)
+}
+
+var imageType = regexp.MustCompile(`\bimage[123]d\w*_t$`)
+
 func (p Parameter) String() string {
 	space := map[Space]string{Global: "global", Local: "local", Constant: "constant"}[p.Space]
+	if p.IsImage() {
+		space = map[Access]string{ReadOnly: "read_only", WriteOnly: "write_only", ReadWrite: "read_write"}[p.Access]
+	}
 	return strings.TrimSpace(space + " " + p.Type + " " + p.Name)
 }
 
@@ -45,7 +68,10 @@ func (k *Kernel) Parameters() ([]Parameter, bool) {
 			return clGetKernelArgInfo(kernel, uint32(i), name, capacity, value, size)
 		}
 		q := &query{call: "clGetKernelArgInfo", get: get, object: k.id}
-		parameters[i] = Parameter{Space(number[uint32](q, kernelArgAddressQualifier)), q.text(kernelArgTypeName), q.text(kernelArgName)}
+		parameters[i] = Parameter{
+			Space(number[uint32](q, kernelArgAddressQualifier)), Access(number[uint32](&query{get: get, object: k.id}, kernelArgAccessQualifier)),
+			q.text(kernelArgTypeName), q.text(kernelArgName),
+		}
 		if q.err != nil {
 			return nil, false
 		}

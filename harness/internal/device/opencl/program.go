@@ -31,7 +31,12 @@ func (c *Context) Build(source, options string) (program Program, log string, er
 
 	var code int32
 	id := clCreateProgramWithSource(c.id, 1, &start, &length, &code)
-	if err := c.own("clCreateProgramWithSource", code, id, clReleaseProgram); err != nil {
+	return c.build("clCreateProgramWithSource", code, id, options)
+}
+
+// build finishes the program that a call made.
+func (c *Context) build(call string, code int32, id handle, options string) (program Program, log string, err error) {
+	if err := c.own(call, code, id, clReleaseProgram); err != nil {
 		return Program{}, "", err
 	}
 	device := c.device

@@ -19,12 +19,17 @@ type Queue struct {
 
 // Launch enqueues a kernel, to start once after is complete. local and after may be nil.
 func (q Queue) Launch(kernel *Kernel, global, local []int, after, event *Event) error {
+	return q.LaunchFrom(kernel, nil, global, local, after, event)
+}
+
+// LaunchFrom is Launch with an offset for the global ids, which may be nil.
+func (q Queue) LaunchFrom(kernel *Kernel, offset, global, local []int, after, event *Event) error {
 	var waits uint32
 	if after != nil {
 		waits = 1
 	}
 	return check("clEnqueueNDRangeKernel", clEnqueueNDRangeKernel(q.id, kernel.id, uint32(len(global)),
-		nil, sizes(global), sizes(local), waits, (*handle)(after), (*handle)(event)))
+		sizes(offset), sizes(global), sizes(local), waits, (*handle)(after), (*handle)(event)))
 }
 
 func sizes(values []int) *uintptr {
@@ -104,6 +109,12 @@ func (q Queue) Map(buffer Buffer, size int, writable bool) ([]byte, error) {
 // Unmap enqueues handing back what Map returned.
 func (q Queue) Unmap(buffer Buffer, mapped []byte) error {
 	return check("clEnqueueUnmapMemObject", clEnqueueUnmapMemObject(q.id, buffer.id, &mapped[0], 0, nil, nil))
+}
+
+// Mark returns an event that is complete once all the commands so far are.
+func (q Queue) Mark() (event Event, err error) {
+	err = check("clEnqueueMarkerWithWaitList", clEnqueueMarkerWithWaitList(q.id, 0, nil, (*handle)(&event)))
+	return event, err
 }
 
 // Flush hands the queued commands to the device.

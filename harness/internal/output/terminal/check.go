@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"clsuite/harness/internal/output/units"
 	"clsuite/harness/internal/record"
@@ -20,16 +21,39 @@ func Check(w io.Writer, result *record.Result) {
 			end = len(rest)
 		}
 		fmt.Fprintln(w)
-		checkTable(w, rest[:end])
+		checkTable(w, allowed(rest[:end]))
+		countRuledOut(w, rest[:end])
 		rest = rest[end:]
 	}
-	sharedMessages(w, result.Cases)
+	sharedMessages(w, allowed(result.Cases))
 
 	t := result.Tally()
 	fmt.Fprintf(w, "\n%d passed, %d failed, %d skipped\n", t.Passed, t.Failed, t.Skipped)
 }
 
+// allowed leaves out the made-up sizes that a manifest rules out.
+func allowed(cases []*record.Case) []*record.Case {
+	return slices.DeleteFunc(slices.Clone(cases), func(c *record.Case) bool { return c.RuledOut })
+}
+
+func countRuledOut(w io.Writer, cases []*record.Case) {
+	var settings []string
+	var reason string
+	for _, c := range cases {
+		if c.RuledOut && !slices.Contains(settings, c.Overrides.String()) {
+			settings, reason = append(settings, c.Overrides.String()), c.Message
+		}
+	}
+	if settings != nil {
+		line := fmt.Sprintf("Made-up sizes that the manifest rules out: %d (%s). The last: %s", len(settings), strings.Join(settings, " "), reason)
+		fmt.Fprintln(w, units.Text(line))
+	}
+}
+
 func checkTable(w io.Writer, cases []*record.Case) {
+	if len(cases) == 0 {
+		return
+	}
 	header := []any{units.Text(cases[0].Benchmark + ", " + cases[0].Dataset)}
 	for _, c := range cases {
 		if !slices.Contains(header, any(c.Variant)) {

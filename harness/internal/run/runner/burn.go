@@ -52,6 +52,11 @@ func (t *Task) Burn(ctx context.Context, plan BurnPlan) error {
 		t.Record.Status, t.Record.Message = record.Skipped, "the device lacks "+t.Plan.Lacking
 		return nil
 	}
+	if !plan.Mix {
+		if ok, err := t.awaitReference(ctx); !ok {
+			return err
+		}
+	}
 	b := &burning{Task: t, plan: plan, log: health.NewLog(plan.Points)}
 	defer b.sumUp()
 	for fruitless := 0; ; {

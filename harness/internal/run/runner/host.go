@@ -21,6 +21,8 @@ type Host struct {
 	// noise is common to all runs. If two that are compared each waited for a state of its own, chance
 	// would become a steady difference.
 	noise noiseBudget
+	// references maps a device's index to its *references, so that one which hangs holds up no other.
+	references sync.Map
 	// Presence tells other processes which devices and files this one uses.
 	Presence lock.Presence
 }

@@ -11,6 +11,7 @@ import (
 
 	"clsuite/harness/internal/analysis/health"
 	"clsuite/harness/internal/analysis/outliers"
+	"clsuite/harness/internal/bench/manifest"
 	"clsuite/harness/internal/bench/plan"
 	"clsuite/harness/internal/protocol"
 	"clsuite/harness/internal/record"
@@ -32,6 +33,7 @@ type Task struct {
 	partner *Task
 	cost    cost
 	fit     protocol.Fit
+	answers protocol.Answers
 	// inherited is set while all the rounds are an earlier process's, whose input may have differed.
 	inherited bool
 }
@@ -59,24 +61,25 @@ func (t *Task) round(ctx context.Context, to link) error {
 		t.end(record.Error, fmt.Sprintf("not run: the device seems to hang, after %d timeouts in a row", timeoutsOfAHungDevice))
 		return nil
 	}
+	if ok, err := t.awaitReference(ctx); !ok {
+		return err
+	}
 	settings := t.run.header.Settings
 	request := t.request()
 	request.Role = to.role
 	t.run.grantNoiseWait(request)
 	start := time.Now()
 	t.noteSharing()
-	got, err := ask(ctx, t.Plan.Worker, protocol.Request{Round: request}, settings.Env, settings.Timeout+request.Patience, to.pipes...)
+	got, err := ask(ctx, t.Plan.Worker, protocol.Request{Round: request}, workerEnv(settings, request), settings.Timeout+request.Patience, to.pipes...)
 	t.noteSharing()
 	t.cost = cost{time.Since(start) - t.run.host.noise.spend(got.Case.Rounds), got.DeviceBytes}
-	late, timedOut := errors.AsType[timeout](err)
-	if t.run.timeouts.Add(1); !timedOut {
+	failure, failed := workerFailure(err, settings.Timeout)
+	if t.run.timeouts.Add(1); failure.Status != record.Timeout {
 		t.run.timeouts.Store(0)
 	}
 	switch {
-	case timedOut:
-		t.end(record.Timeout, strings.TrimSuffix(fmt.Sprintf("a round did not end within %v (see --timeout): %s", settings.Timeout, late.activity), ": "))
-	case errors.As(err, new(crash)):
-		t.end(record.Crash, err.Error())
+	case failed:
+		t.end(failure.Status, failure.Message)
 	case err != nil:
 		return err
 	case got.Refusal != "":
@@ -110,6 +113,18 @@ func (t *Task) noteTelemetry(span *record.Telemetry) {
 	health.Judge(t.Record, span)
 }
 
+// workerFailure returns the status and the message of a worker that ran out of time or crashed.
+func workerFailure(err error, limit time.Duration) (failure record.Case, failed bool) {
+	if late, ok := errors.AsType[timeout](err); ok {
+		message := fmt.Sprintf("a round did not end within %v (see --timeout): %s", limit, late.activity)
+		return record.Case{Status: record.Timeout, Message: strings.TrimSuffix(message, ": ")}, true
+	}
+	if errors.As(err, new(crash)) {
+		return record.Case{Status: record.Crash, Message: err.Error()}, true
+	}
+	return failure, false
+}
+
 // fallBack makes the task one of the portable variant, if it may, and keeps the compiler's failure.
 func (t *Task) fallBack(failure string) bool {
 	if !t.MayFallBack || len(t.Record.Rounds) > 0 {
@@ -123,21 +138,27 @@ func (t *Task) fallBack(failure string) bool {
 	return found
 }
 
-func (t *Task) request() *protocol.Round {
-	settings := t.run.header.Settings
-	first := len(t.Record.Rounds) == 0
+// request returns what any round of a case asks for.
+func (r *Run) request(c plan.Case) *protocol.Round {
+	settings := r.header.Settings
 	request := &protocol.Round{
-		Device: t.run.header.Device, DeviceKey: t.run.deviceKey(),
-		Benchmark: t.Plan.Benchmark, Variant: t.Plan.Variant, Kind: t.Plan.Of.Kind(t.Plan.Variant), Folder: t.Plan.Folder,
-		Params: t.Plan.Params, Defines: t.Plan.Defines, Pinned: t.Plan.Pinned,
-		Source: t.Plan.Source.Text, BuildOptions: settings.BuildOpts, Cache: settings.Cache, Timeout: settings.Timeout,
-		Untimed: t.run.Untimed, HashInput: first && !t.run.Unhashed || t.inherited, Trial: t.Plan.Trial,
-		Fit: t.fit, TimingMethod: t.Record.TimingMethod, ExecutionsBefore: t.Record.Check.Executions,
-		SkipTeardown: t.Record.HasWarning(record.Teardown),
+		Device: r.header.Device, DeviceKey: r.deviceKey(),
+		Benchmark: c.Benchmark, Variant: c.Variant, Kind: c.Of.Kind(c.Variant), Folder: c.Folder,
+		Params: c.Params, Defines: c.Defines, Pinned: c.Pinned, Source: c.Source.Text, SPIRV: c.Source.SPIRV,
+		BuildOptions: strings.TrimSpace(manifest.Expand(c.Of.Variants[c.Variant].BuildOptions, c.Params) + " " + settings.BuildOpts),
+		Cache:        settings.Cache, Timeout: settings.Timeout, Untimed: r.Untimed, Trial: c.Trial,
 	}
-	if b := t.Plan.Of; b.IsDeclarative() {
-		request.Manifest = &b.Origin
+	if c.Of.IsDeclarative() {
+		request.Manifest = &c.Of.Origin
 	}
+	return request
+}
+
+func (t *Task) request() *protocol.Round {
+	request, first := t.run.request(t.Plan), len(t.Record.Rounds) == 0
+	request.HashInput = first && !t.run.Unhashed || t.inherited
+	request.Fit, request.TimingMethod, request.ExecutionsBefore = t.fit, t.Record.TimingMethod, t.Record.Check.Executions
+	request.SkipTeardown, request.Answers = t.Record.HasWarning(record.Teardown), t.answers
 	if first && t.run.SaveTo != "" {
 		request.SaveTo = filepath.Join(t.run.SaveTo, t.Plan.ID)
 	}
@@ -158,7 +179,7 @@ func (t *Task) absorb(found record.Case) {
 	found.Check.MaxShare, found.Check.RMSShare = max(found.Check.MaxShare, c.Check.MaxShare), max(found.Check.RMSShare, c.Check.RMSShare)
 	found.Check.Executions += c.Check.Executions
 	found.Check.HostChecks += c.Check.HostChecks
-	c.Check = found.Check
+	c.Check, c.RuledOut = found.Check, found.RuledOut
 	if found.Status != record.Pass {
 		t.end(found.Status, found.Message)
 		return
@@ -184,6 +205,9 @@ func (t *Task) end(status record.Status, message string) {
 	}
 	if status.Failed() {
 		message += t.Plan.Of.KindHint(t.Plan.Variant)
+	}
+	if status == record.BuildError {
+		message += t.Plan.Of.PlaceholderHint(t.Plan.Variant, t.Plan.Params)
 	}
 	c.Status, c.Message = status, message
 	c.TimingMethod, c.Stages, c.Rounds = "", nil, []record.Round{}

@@ -47,7 +47,7 @@ func newSpace(c plan.Case, device record.Device) (*space, error) {
 		s.allowed = append(s.allowed, p)
 	}
 	for i, constraint := range listed.Constraints {
-		if err := s.constrain(constraint, manifest.Scope(device, c.Params, c.Defines)); err != nil {
+		if err := s.constrain(constraint, c.Of.Scope(device, c.Params, c.Defines)); err != nil {
 			return nil, file.Errorf(at.At("constraints", i), "%w", err)
 		}
 		if len(s.allowed) == 0 {

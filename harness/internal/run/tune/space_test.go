@@ -69,8 +69,8 @@ func TestEveryBuiltInBenchmarkHasASpace(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, c := range cases {
-		// A variant for CPUs may have nothing to choose.
-		if c.Variant == "cpu" && len(c.Of.Variants[c.Variant].Tune.Values) == 0 {
+		// A variant for CPUs may have nothing to choose, and a reference need not be fast.
+		if (c.Variant == "cpu" || c.Variant == c.Of.Reference) && len(c.Of.Variants[c.Variant].Tune.Values) == 0 {
 			continue
 		}
 		s, err := newSpace(c, device)

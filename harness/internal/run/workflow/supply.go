@@ -13,6 +13,7 @@ import (
 	"clsuite/harness/internal/parboil/store"
 	"clsuite/harness/internal/record"
 	"clsuite/harness/internal/run/driverbuild"
+	"clsuite/harness/internal/run/runner"
 )
 
 // supplyDrivers builds a worker for each benchmark whose host driver is not compiled in.
@@ -86,4 +87,29 @@ func (w *Workflow) supplyData(ctx context.Context, sources store.Sources, cases 
 		}
 	}
 	return cached.Fetch(ctx, sets, sources)
+}
+
+// supplyReferenceDevice picks the device of --reference-device, if that was given.
+func (w *Workflow) supplyReferenceDevice(ctx context.Context, settings record.Settings, cases []plan.Case) error {
+	if settings.ReferenceDevice == "" {
+		return nil
+	}
+	listing, err := runner.Devices(ctx, settings.Env)
+	if err != nil {
+		return err
+	}
+	device, ambiguous, err := runner.Choose(listing.Devices, settings.ReferenceDevice)
+	if err != nil {
+		return fmt.Errorf("--reference-device: %w", err)
+	}
+	if ambiguous != nil {
+		w.warnOnce(fmt.Sprintf("--reference-device is ambiguous, and device %d is taken. The choices are %s", device.Index, runner.ListDevices(ambiguous)))
+	}
+	if !slices.ContainsFunc(cases, func(c plan.Case) bool { return c.Of.Reference != "" }) {
+		w.warnOnce("--reference-device has no effect: no manifest here names a reference, so the host computes the right answers")
+	}
+	for i := range cases {
+		cases[i].ReferenceDevice = &device
+	}
+	return nil
 }

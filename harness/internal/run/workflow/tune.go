@@ -54,6 +54,9 @@ func (w *Workflow) PrepareTuning(ctx context.Context, r *Request, search *tune.O
 		return err
 	}
 	search.Host, search.Case, search.Device, search.Settings = w.Host, run.Tasks[0].Plan, run.Result().Device, r.Settings
+	if c := search.Case; c.Of.Reference != "" && c.RunsReferenceCode() && (c.ReferenceDevice == nil || c.ReferenceDevice.Index == search.Device.Index) {
+		w.Say("warning: %s runs the code of its own reference, so the candidates are checked only against its default defines", c.Variant)
+	}
 	if len(run.Tasks) > 1 {
 		w.Say("tuning %s, the first of %d cases: choose another with --case", search.Case.ID, len(run.Tasks))
 	}

@@ -159,6 +159,9 @@ func (w *Workflow) newRun(ctx context.Context, r *Request, device record.Device,
 	if err := w.supplyData(ctx, r.Sources, cases); err != nil {
 		return nil, err
 	}
+	if err := w.supplyReferenceDevice(ctx, r.Settings, cases); err != nil {
+		return nil, err
+	}
 	if err := w.applyTuned(&r.Settings, device, cases); err != nil {
 		return nil, err
 	}

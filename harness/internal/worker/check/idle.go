@@ -23,6 +23,7 @@ func (c *Checker) Weaknesses(boundary bool) (found []string) {
 	j := c.session.Job
 	defer func(notes []string) { j.Notes = notes }(slices.Clone(j.Notes))
 
+	found = slices.Clone(j.Weaknesses)
 	for _, idle := range []idleOutput{{"an untouched", untouchedBlock}, {"an all-zero", zeroBlock}} {
 		for _, b := range c.outputs {
 			for offset := 0; offset < len(b.Result); offset += job.BlockBytes {

@@ -88,7 +88,8 @@ func (c *Checker) brokenGuards() (faults []string, err error) {
 			if zone.offset == 0 {
 				where = "before the start"
 			}
-			index := (zone.offset+at)/b.ElementSize - size/b.ElementSize
+			// The shift by whole elements keeps the division from rounding a negative index up.
+			index := (zone.offset+at+size*(b.ElementSize-1))/b.ElementSize - size
 			faults = append(faults, fmt.Sprintf("%s: a kernel wrote %s, into the guard zone, at index %d of %d", b.Name, where, index, b.Count))
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"clsuite/harness/internal/bench/job"
@@ -23,9 +24,26 @@ func (s *Session) Build(source, options string) (log string, err error) {
 	if s.Job.Language != "" && !strings.Contains(options, "-cl-std") {
 		options += " -cl-std=" + s.Job.Language
 	}
-	text := s.macros() + source
-	s.program, log, err = s.Context.Build(text, strings.TrimSpace(options))
-	log = sourcemap.Trace(text).Relocate(log)
+	s.text, s.options = s.macros()+source, strings.TrimSpace(options)
+	s.program, log, err = s.Context.Build(s.text, s.options)
+	return s.judgeBuild(sourcemap.Trace(s.text).Relocate(log), err)
+}
+
+// BuildSPIRV is Build for a module, which no define can reach.
+func (s *Session) BuildSPIRV(module []byte, options string) (log string, err error) {
+	s.program, log, err = s.Context.BuildSPIRV(module, strings.TrimSpace(options))
+	// The header's second word has the version. Runtimes also take some that they do not list.
+	version, listed := fmt.Sprintf("SPIR-V_%d.%d", module[6], module[5]), s.Context.SPIRVVersions()
+	switch {
+	case errors.Is(err, opencl.ErrNoSPIRV):
+		return "", job.Stop{Status: record.Skipped, Message: err.Error()}
+	case err != nil && version > slices.Max(listed):
+		return log, job.Stop{Status: record.Skipped, Message: fmt.Sprintf("the module is of %s, and the runtime takes up to %s", version, slices.Max(listed))}
+	}
+	return s.judgeBuild(log, err)
+}
+
+func (s *Session) judgeBuild(log string, err error) (string, error) {
 	log = strings.ToValidUTF8(log[:min(len(log), longestLog)], "")
 	switch {
 	case err == nil:
@@ -72,8 +90,12 @@ func (s *Session) bind(step job.Step) (*opencl.Kernel, error) {
 		return nil, err
 	}
 	for i, arg := range step.Args {
-		if err := s.setArg(kernel, i, arg); err != nil {
-			return nil, fmt.Errorf("argument %d: %w", i+1, err)
+		err := s.setArg(kernel, i, arg)
+		if errors.Is(err, opencl.InvalidArgSize) && isStruct(arg) {
+			return nil, wrongSize(arg, fmt.Sprintf("argument %d of kernel %s has another size", i+1, step.Kernel))
+		}
+		if err != nil {
+			return nil, fmt.Errorf("argument %d: %w%s", i+1, err, placeOf(arg))
 		}
 	}
 	return kernel, nil
@@ -94,8 +116,12 @@ func (s *Session) kernel(name string) (*opencl.Kernel, error) {
 
 func (s *Session) setArg(kernel *opencl.Kernel, index int, arg job.Arg) error {
 	switch {
+	case arg.Buffer != nil && arg.Buffer.Image != nil:
+		return kernel.SetImage(index, *s.present(arg.Buffer).image)
 	case arg.Buffer != nil:
-		return kernel.SetBuffer(index, s.memory[arg.Buffer].body)
+		return kernel.SetBuffer(index, s.Body(arg.Buffer))
+	case arg.Sampler != nil:
+		return s.setSampler(kernel, index, *arg.Sampler)
 	case arg.Value == nil:
 		return kernel.SetLocal(index, arg.LocalBytes)
 	}

@@ -1,6 +1,8 @@
 package execute
 
 import (
+	"cmp"
+
 	"clsuite/harness/internal/bench/job"
 	"clsuite/harness/internal/device/opencl"
 	"clsuite/harness/internal/record"
@@ -13,6 +15,8 @@ type allocation struct {
 	whole, body opencl.Buffer
 	// original, where there is room for it, restores an in-place input faster than the host can.
 	original *opencl.Buffer
+	// image, if set, is what kernels see. It is filled from body, and copied back there to be checked.
+	image *opencl.Image
 }
 
 // GuardBytes is 0 under Oclgrind, which finds overruns itself and would not see them in a guard.
@@ -23,10 +27,17 @@ func GuardBytes(device record.Device) int {
 	return max(shortestGuardZone, device.Alignment)
 }
 
-// Body returns a buffer as kernels see it.
-func (s *Session) Body(b *job.Buffer) opencl.Buffer { return s.memory[b].body }
+// present returns the memory that a buffer's name stands for now.
+func (s *Session) present(b *job.Buffer) *allocation { return s.memory[cmp.Or(s.swapped[b], b)] }
 
-// Whole returns a buffer with its guard zones.
+func (s *Session) swap(a, b *job.Buffer) {
+	s.swapped[a], s.swapped[b] = cmp.Or(s.swapped[b], b), cmp.Or(s.swapped[a], a)
+}
+
+// Body returns a buffer as kernels see it, or the copy of an image.
+func (s *Session) Body(b *job.Buffer) opencl.Buffer { return s.present(b).body }
+
+// Whole returns the memory with which a buffer starts an execution, with its guard zones.
 func (s *Session) Whole(b *job.Buffer) opencl.Buffer { return s.memory[b].whole }
 
 // Upload allocates the buffers, and fills those that kernels only read.
@@ -46,7 +57,7 @@ func (s *Session) Upload() error {
 				return err
 			}
 		case !b.Written:
-			if err := s.writeContents(s.Body(b), b); err != nil {
+			if err := cmp.Or(s.writeContents(s.Body(b), b), s.fillImage(b)); err != nil {
 				return err
 			}
 		case roomForOriginals:
@@ -68,6 +79,10 @@ func (s *Session) allocate(b *job.Buffer) error {
 	s.memory[b] = a
 	if err == nil && guard > 0 {
 		a.body, err = s.Context.NewSubBuffer(whole, guard, b.Size())
+	}
+	if err == nil && b.Image != nil {
+		a.image = new(opencl.Image)
+		*a.image, err = s.Context.NewImage(*b.Image, b.Written)
 	}
 	return err
 }
@@ -96,6 +111,12 @@ func (s *Session) writeContents(to opencl.Buffer, b *job.Buffer) error {
 
 // ReadBlocks passes a buffer's present contents to use, one block after another.
 func (s *Session) ReadBlocks(b *job.Buffer, use func(offset int, block []byte) error) error {
+	// Those that kernels write are fetched after each execution.
+	if !b.Written {
+		if err := s.fetchImage(b); err != nil {
+			return err
+		}
+	}
 	for offset := 0; offset < b.Size(); offset += job.BlockBytes {
 		block := s.staging[:min(job.BlockBytes, b.Size()-offset)]
 		leave := s.Phases.Download()
@@ -113,10 +134,12 @@ func (s *Session) ReadBlocks(b *job.Buffer, use func(offset int, block []byte) e
 // Reset restores the inputs that kernels change, and fills the other buffers that they write with a word.
 func (s *Session) Reset(poison uint32) error {
 	defer s.Phases.During("restoring the inputs and poisoning the outputs")()
+	clear(s.swapped)
 	for _, b := range s.Job.Buffers {
 		var err error
 		switch a := s.memory[b]; {
 		case !b.Written:
+			continue
 		case a.original != nil:
 			err = s.Queue.Copy(a.body, *a.original, b.Size())
 		case b.Contents != nil:
@@ -125,7 +148,7 @@ func (s *Session) Reset(poison uint32) error {
 		case !s.Device.Simulated():
 			err = s.Queue.Fill(a.body, b.Size(), poison)
 		}
-		if err != nil {
+		if err := cmp.Or(err, s.fillImage(b)); err != nil {
 			return err
 		}
 	}

@@ -2,16 +2,14 @@ package execute
 
 import (
 	"cmp"
-	"encoding/binary"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"clsuite/harness/internal/bench/job"
 	"clsuite/harness/internal/device/opencl"
 )
-
-const readBackStage = "read-back"
 
 // Options say how to run the steps.
 type Options struct {
@@ -43,9 +41,22 @@ type execution struct {
 	*Session
 	Options
 	started map[int]bool
-	marks   []*mark
+	// held is a launch whose arguments are set. It waits for the next command, since only that shows
+	// that it is not the last, which needs an event.
+	held *heldLaunch
+	// spans are those of the marks that have been read and released.
+	marks []*mark
+	spans []Span
+	pace  pace
 	// mapped holds the memory of the buffers that are on the host, guard zones included.
 	mapped map[*job.Buffer][]byte
+}
+
+type heldLaunch struct {
+	job.Step
+	kernel *opencl.Kernel
+	queue  opencl.Queue
+	last   bool
 }
 
 // A mark is a command with an event.
@@ -63,8 +74,11 @@ func (s *Session) Run(options Options) (t Timing, err error) {
 		for _, m := range e.marks {
 			m.event.Release()
 		}
+		e.pace.behind.Release()
 		err = cmp.Or(err, e.unmapHostBuffers())
 	}()
+	// A loop's expressions are evaluated on the way.
+	defer job.Catch(&err)
 	if err := e.mapHostBuffers(); err != nil {
 		return t, err
 	}
@@ -85,7 +99,7 @@ func (s *Session) Run(options Options) (t Timing, err error) {
 			return t, err
 		}
 	}
-	if err := e.onQueues(e.started, opencl.Queue.Flush); err != nil {
+	if err := cmp.Or(e.launchHeld(true), e.onQueues(e.started, opencl.Queue.Flush)); err != nil {
 		return t, err
 	}
 	t.Enqueued, t.Blocked = time.Now(), e.Blocker != nil && e.Blocker.Pending()
@@ -94,14 +108,23 @@ func (s *Session) Run(options Options) (t Timing, err error) {
 	}
 	t.Ended = time.Now()
 
-	for _, m := range e.marks {
+	err = e.collect(len(e.marks))
+	t.Spans = e.spans
+	return t, cmp.Or(err, e.fetchWrittenImages())
+}
+
+// collect turns the first marks, whose commands have finished, into spans.
+func (e *execution) collect(count int) error {
+	for range count {
+		m := e.marks[0]
 		start, end, err := m.event.Times()
 		if err != nil {
-			return t, err
+			return err
 		}
-		t.Spans = append(t.Spans, Span{m.stage, start, end})
+		m.event.Release()
+		e.marks, e.spans = e.marks[1:], append(e.spans, Span{m.stage, start, end})
 	}
-	return t, nil
+	return nil
 }
 
 func (e *execution) onQueues(numbers map[int]bool, do func(opencl.Queue) error) error {
@@ -120,20 +143,36 @@ func (e *execution) enqueue(step job.Step, last bool) error {
 		return err
 	case step.Loop != nil:
 		return e.loop(queue, step)
-	case step.Transfer != nil:
+	}
+	if err := e.launchHeld(false); err != nil {
+		return err
+	}
+	if step.Transfer != nil {
 		return e.transfer(queue, step)
 	}
-	if err := e.launch(queue, step, last); err != nil {
+	kernel, err := e.bind(step)
+	if err != nil {
 		return fmt.Errorf("kernel %s: %w", step.Kernel, err)
+	}
+	// A loop writes the next pass's sizes over these.
+	step.Global, step.Local, step.Offset = slices.Clone(step.Global), slices.Clone(step.Local), slices.Clone(step.Offset)
+	e.held = &heldLaunch{step, kernel, queue, last}
+	return nil
+}
+
+// launchHeld enqueues the launch that is held, if one is. final says that no command follows.
+func (e *execution) launchHeld(final bool) error {
+	held := e.held
+	if e.held = nil; held == nil {
+		return nil
+	}
+	if err := e.launch(held.queue, held.kernel, held.Step, held.last || final); err != nil {
+		return fmt.Errorf("kernel %s: %w", held.Kernel, err)
 	}
 	return nil
 }
 
-func (e *execution) launch(queue opencl.Queue, step job.Step, last bool) error {
-	kernel, err := e.bind(step)
-	if err != nil {
-		return err
-	}
+func (e *execution) launch(queue opencl.Queue, kernel *opencl.Kernel, step job.Step, last bool) error {
 	var after, event *opencl.Event
 	first := !e.started[step.Queue]
 	e.started[step.Queue] = true
@@ -144,7 +183,7 @@ func (e *execution) launch(queue opencl.Queue, step job.Step, last bool) error {
 		event = e.mark(cmp.Or(step.Stage, step.Kernel))
 	}
 	// The launch decides, because NVIDIA's runtime takes larger groups than it reports for a kernel.
-	err = queue.Launch(kernel, step.Global, step.Local, after, event)
+	err := queue.LaunchFrom(kernel, step.Offset, step.Global, step.Local, after, event)
 	if size := groupSize(step); size > kernel.MaxGroupSize && (errors.Is(err, opencl.InvalidWorkGroupSize) || errors.Is(err, opencl.OutOfResources)) {
 		// CL_OUT_OF_RESOURCES may also be the late news of an earlier kernel's fault, which is no misfit.
 		if err := e.onQueues(e.started, opencl.Queue.Finish); err != nil {
@@ -153,31 +192,6 @@ func (e *execution) launch(queue opencl.Queue, step job.Step, last bool) error {
 		return misfit(kernel.MaxGroupSize, "kernel %s needs work-groups of %d, and the device allows it %d", step.Kernel, size, kernel.MaxGroupSize)
 	}
 	return err
-}
-
-func (e *execution) loop(queue opencl.Queue, step job.Step) error {
-	flag, others := make([]byte, 4), map[int]bool{}
-	for pass := range step.Loop.Limit {
-		for _, inner := range step.Loop.Body(pass) {
-			if err := e.enqueue(inner, false); err != nil {
-				return err
-			}
-			if inner.Queue != step.Queue {
-				others[inner.Queue] = true
-			}
-		}
-		// The flag may be written on any of the pass's queues.
-		if err := e.onQueues(others, opencl.Queue.Finish); err != nil {
-			return err
-		}
-		if err := queue.Read(e.Body(step.Loop.Flag), 0, flag, e.mark(readBackStage)); err != nil {
-			return err
-		}
-		if binary.NativeEndian.Uint32(flag) == 0 {
-			return nil
-		}
-	}
-	return fmt.Errorf("%s is still not 0 after the loop's limit of %d passes", step.Loop.Flag.Name, step.Loop.Limit)
 }
 
 func (e *execution) mark(stage string) *opencl.Event {

@@ -11,6 +11,7 @@ import (
 	"clsuite/harness/internal/device/opencl"
 	"clsuite/harness/internal/record"
 	"clsuite/harness/internal/worker/phase"
+	"clsuite/internal/format/texture"
 )
 
 //go:embed harness.cl
@@ -32,7 +33,12 @@ type Session struct {
 	program        opencl.Program
 	kernels        map[string]*opencl.Kernel
 	harnessProgram func() (opencl.Program, error)
-	memory         map[*job.Buffer]*allocation
+	// text and options are what the program was built from. A SPIR-V module has no text.
+	text, options string
+	memory        map[*job.Buffer]*allocation
+	// swapped maps a buffer to the one whose memory it has, since a loop's swap.
+	swapped        map[*job.Buffer]*job.Buffer
+	samplers       map[texture.Sampler]opencl.Sampler
 	staging        []byte
 	patternKernels map[string]*Checksum
 }
@@ -63,7 +69,7 @@ func newSession(chosen record.Device, j *job.Job, phases *phase.Tracker) *Sessio
 	return &Session{
 		Job: j, Device: chosen, Phases: phases,
 		queues: map[int]opencl.Queue{}, kernels: map[string]*opencl.Kernel{}, memory: map[*job.Buffer]*allocation{},
-		patternKernels: map[string]*Checksum{},
+		swapped: map[*job.Buffer]*job.Buffer{}, samplers: map[texture.Sampler]opencl.Sampler{}, patternKernels: map[string]*Checksum{},
 	}
 }
 

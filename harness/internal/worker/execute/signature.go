@@ -7,13 +7,24 @@ import (
 
 	"clsuite/harness/internal/bench/job"
 	"clsuite/harness/internal/device/opencl"
-	"clsuite/internal/format/scalar"
+	"clsuite/internal/format/element"
 )
+
+const samplerType = "sampler_t"
 
 // CheckSignatures compares each launch's arguments with its kernel's parameters, where the runtime
 // tells them. OpenCL itself would take any value of the right size, and any buffer.
 func (s *Session) CheckSignatures() error {
-	for _, step := range s.Job.Steps {
+	return s.eachSignature(func(step job.Step, parameters []opencl.Parameter) error {
+		if err := checkArgs(step.Args, parameters); err != nil {
+			return fmt.Errorf("kernel %s: %w", step.Kernel, err)
+		}
+		return nil
+	})
+}
+
+func (s *Session) eachSignature(use func(job.Step, []opencl.Parameter) error) error {
+	for step := range s.Job.AllSteps() {
 		if step.Kernel == "" {
 			continue
 		}
@@ -21,12 +32,10 @@ func (s *Session) CheckSignatures() error {
 		if err != nil {
 			return err
 		}
-		parameters, known := kernel.Parameters()
-		if !known {
-			continue
-		}
-		if err := checkArgs(step.Args, parameters); err != nil {
-			return fmt.Errorf("kernel %s: %w", step.Kernel, err)
+		if parameters, known := kernel.Parameters(); known {
+			if err := use(step, parameters); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
@@ -41,29 +50,63 @@ func checkArgs(args []job.Arg, parameters []opencl.Parameter) error {
 		return fmt.Errorf("it takes %d arguments (%s), and the launch gives %d", len(parameters), strings.Join(declared, ", "), len(args))
 	}
 	for i, arg := range args {
-		given, spaces := "a value", []opencl.Space{opencl.Private}
-		if arg.Buffer != nil {
-			given, spaces = "the buffer "+arg.Buffer.Name, []opencl.Space{opencl.Global, opencl.Constant}
-		} else if arg.Value == nil {
-			given, spaces = "local memory", []opencl.Space{opencl.Local}
-		}
-		if p := parameters[i]; !slices.Contains(spaces, p.Space) || !typeFits(arg, p.Type) {
-			if arg.Type != "" {
-				given += " of type " + arg.Type
-			}
-			return fmt.Errorf("argument %d is declared as %q, and the launch gives %s", i+1, p, given)
+		if given, fits := match(arg, parameters[i]); !fits {
+			return fmt.Errorf("argument %d is declared as %q, and the launch gives %s%s", i+1, parameters[i], given, placeOf(arg))
 		}
 	}
 	return nil
 }
 
-// typeFits allows another signedness, and a buffer that the kernel reads as vectors. It must also
-// allow a typedef, since the runtime tells only its name.
-func typeFits(arg job.Arg, declared string) bool {
-	declared = strings.TrimRight(declared, "* ")
-	element := strings.TrimRight(declared, "0123456789")
-	if arg.Type == "" || !slices.Contains(scalar.Names(), element) {
+// match describes an argument, and reports whether a parameter can take it.
+func match(arg job.Arg, p opencl.Parameter) (given string, fits bool) {
+	ofType := ""
+	if arg.Type != nil {
+		ofType = " of type " + arg.Type.Name
+	}
+	switch b := arg.Buffer; {
+	case b != nil && b.Image != nil && p.Access == opencl.WriteOnly && !b.Written:
+		return "the image " + b.Name + ", which is a read-only input", false
+	case b != nil && b.Image != nil:
+		renamed := !strings.Contains(p.Type, "image") || !strings.HasSuffix(p.Type, "_t")
+		return "the " + b.Image.TypeName() + " " + b.Name, p.IsImage() && (renamed || strings.HasSuffix(p.Type, b.Image.TypeName()))
+	case b != nil && p.IsImage():
+		return "the buffer " + b.Name + ", which is not declared as an image", false
+	case b != nil:
+		return "the buffer " + b.Name + ofType, (p.Space == opencl.Global || p.Space == opencl.Constant) && typeFits(arg, p)
+	case arg.Sampler != nil:
+		return "a sampler", p.Type == samplerType || p.Space == opencl.Private && !p.IsImage() && builtinType(p) == nil
+	case arg.Value == nil:
+		return "local memory", p.Space == opencl.Local
+	}
+	return "a value" + ofType, p.Space == opencl.Private && !p.IsImage() && p.Type != samplerType && typeFits(arg, p)
+}
+
+func typeName(p opencl.Parameter) string { return strings.TrimRight(p.Type, "* ") }
+
+// builtinType returns the scalar or vector that a parameter is or points to, or nil.
+func builtinType(p opencl.Parameter) *element.Type {
+	if t, err := element.Named(typeName(p)); err == nil && t.Name == typeName(p) {
+		return t
+	}
+	return nil
+}
+
+// typeFits allows another signedness, a buffer that the kernel reads in wider or narrower vectors,
+// and structs that it reads as bytes. It must also allow a typedef, since the runtime tells only its name.
+func typeFits(arg job.Arg, p opencl.Parameter) bool {
+	declared := builtinType(p)
+	if arg.Type == nil || declared == nil || isStruct(arg) && arg.Buffer != nil && declared.Components[0].Size == 1 {
 		return true
 	}
-	return strings.TrimPrefix(arg.Type, "u") == strings.TrimPrefix(element, "u") && (arg.Buffer != nil || element == declared)
+	differs := func(c element.Component) bool {
+		return strings.TrimPrefix(c.Name, "u") != strings.TrimPrefix(declared.Components[0].Name, "u")
+	}
+	return !slices.ContainsFunc(arg.Type.Components, differs) && (arg.Buffer != nil || len(arg.Type.Components) == len(declared.Components))
+}
+
+func placeOf(arg job.Arg) string {
+	if arg.Place == nil {
+		return ""
+	}
+	return "\n" + arg.Place()
 }

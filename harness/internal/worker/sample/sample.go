@@ -2,9 +2,6 @@
 package sample
 
 import (
-	"slices"
-
-	"clsuite/harness/internal/bench/job"
 	"clsuite/harness/internal/device/telemetry"
 	"clsuite/harness/internal/protocol"
 	"clsuite/harness/internal/record"
@@ -83,14 +80,13 @@ func (s *Sampler) run() error {
 
 // chooseMethod starts with the best method, or with the one that the case's earlier rounds came to.
 func (s *Sampler) chooseMethod() (err error) {
-	// The host has to wait in the middle of a loop or a transfer, so it cannot be ahead of the device.
-	waits := slices.ContainsFunc(s.Session.Job.Steps, func(step job.Step) bool { return step.Kernel == "" })
 	switch earlier := s.Request.TimingMethod; {
 	case !s.Session.Queue.Profiles:
 		s.useWallClock("the device has no profiling queue")
 	case earlier == record.WallClock, earlier == record.Events:
 		s.Case.TimingMethod = earlier
-	case s.Session.Device.Type != "gpu" || waits:
+	// A host that waits for the device cannot be ahead of it.
+	case s.Session.Device.Type != "gpu" || s.Session.Job.HostWaits():
 		s.Case.TimingMethod = record.Events
 	default:
 		s.Case.TimingMethod = record.GatedEvents

@@ -1,0 +1,99 @@
+package job
+
+import (
+	"iter"
+	"slices"
+
+	"clsuite/internal/format/element"
+	"clsuite/internal/format/texture"
+)
+
+// Placement says where a step runs and what it is timed under.
+type Placement struct {
+	// Stage is empty for a launch that is its own stage, named after its kernel.
+	Stage string
+	Queue int
+}
+
+// A Step is a launch, a loop of launches, or a transfer.
+type Step struct {
+	Placement
+	Kernel string
+	// Local is nil where the runtime picks the work-group size, and Offset where the ids start at 0.
+	// A launch in a loop is left out of a pass in which Global has a 0.
+	Global, Local, Offset []int
+	Args                  []Arg
+
+	Loop     *Loop
+	Transfer *Transfer
+}
+
+// A Transfer copies between two buffers of one size, of which one is OnHost.
+type Transfer struct{ To, From *Buffer }
+
+// An Arg is a buffer, a sampler, a value, or else an amount of local memory.
+type Arg struct {
+	Buffer     *Buffer
+	Sampler    *texture.Sampler
+	Value      any
+	LocalBytes int
+	// Type, if set, is what the kernel must declare for the value, or for the buffer's elements.
+	Type *element.Type
+	// Place, if set, names the line of a manifest that gives the argument.
+	Place func() string
+}
+
+// A Loop makes Limit passes, or fewer if Until ends it.
+type Loop struct {
+	Limit int
+	// Body returns the steps of a pass. They last until its next call.
+	Body func(pass int) []Step
+	// Outline, if set, has the kernels and the buffers of every pass, and perhaps not its numbers.
+	Outline []Step
+	// Clear holds the buffers that are zeroed before each pass.
+	Clear []*Buffer
+	// Swap holds the pairs of buffers that exchange their memory after each pass.
+	Swap  [][2]*Buffer
+	Until *Until
+}
+
+// An Until ends a loop by what is read back after a pass and its swaps.
+type Until struct {
+	Reads []ReadBack
+	Met   func() bool
+	// Unmet is the error of a loop that reaches its limit.
+	Unmet func() error
+}
+
+// A ReadBack fills Into from the start of a buffer.
+type ReadBack struct {
+	From *Buffer
+	Into []byte
+}
+
+// outline returns steps that stand for all passes.
+func (l *Loop) outline() []Step {
+	if l.Outline != nil {
+		return l.Outline
+	}
+	return l.Body(0)
+}
+
+// AllSteps yields the steps, and after each loop those that stand for its passes.
+func (j *Job) AllSteps() iter.Seq[Step] {
+	return func(yield func(Step) bool) { walk(j.Steps, yield) }
+}
+
+func walk(steps []Step, yield func(Step) bool) bool {
+	for _, step := range steps {
+		if !yield(step) || step.Loop != nil && !walk(step.Loop.outline(), yield) {
+			return false
+		}
+	}
+	return true
+}
+
+// HostWaits reports whether the host has to wait for the device in the middle of an execution.
+func (j *Job) HostWaits() bool {
+	return slices.ContainsFunc(slices.Collect(j.AllSteps()), func(s Step) bool { return s.Transfer != nil || s.Loop != nil && s.Loop.Until != nil })
+}

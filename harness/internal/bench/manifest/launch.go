@@ -1,0 +1,183 @@
+package manifest
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"clsuite/internal/format/element"
+	"clsuite/internal/suggest"
+)
+
+// A Launch runs one kernel, or is a loop of launches.
+type Launch struct {
+	Kernel string       `toml:"kernel"`
+	Global []Expression `toml:"global"`
+	Local  []Expression `toml:"local"`
+	Offset []Expression `toml:"offset"`
+	Args   []Arg        `toml:"args"`
+	// Variants, if given, are the only ones that make this launch.
+	Variants []string `toml:"variants"`
+
+	Repeat Expression `toml:"repeat"`
+	Index  string     `toml:"index"`
+	Until  Expression `toml:"until"`
+	Swap   [][]string `toml:"swap"`
+	Clear  []string   `toml:"clear"`
+	Do     []Launch   `toml:"do"`
+}
+
+// IsLoop reports whether the launch has any of a loop's keys.
+func (l Launch) IsLoop() bool {
+	return l.Repeat != "" || l.Index != "" || l.Until != "" || l.Swap != nil || l.Clear != nil || l.Do != nil
+}
+
+// IndexName returns what the launches in a loop call the number of the pass.
+func (l Launch) IndexName() string { return cmp.Or(l.Index, "step") }
+
+// In reports whether a variant makes the launch, or any of the loop's.
+func (l Launch) In(variant, kind string) bool {
+	listed := l.Variants == nil || slices.Contains(l.Variants, variant) || slices.Contains(l.Variants, kind)
+	return listed && (l.Do == nil || slices.ContainsFunc(l.Do, func(inner Launch) bool { return inner.In(variant, kind) }))
+}
+
+// LaunchesOf returns the launches that a variant makes, with each loop before those that it holds.
+func (m *Manifest) LaunchesOf(variant string) []Launch {
+	return flatten(m.Launches, func(l Launch) bool { return l.In(variant, m.Kind(variant)) })
+}
+
+func flatten(launches []Launch, keep func(Launch) bool) (all []Launch) {
+	for _, l := range launches {
+		if keep(l) {
+			all = append(append(all, l), flatten(l.Do, keep)...)
+		}
+	}
+	return all
+}
+
+// Uses reports whether any of a variant's launches or loops names a buffer.
+func (m *Manifest) Uses(variant, buffer string) bool {
+	return slices.ContainsFunc(m.LaunchesOf(variant), func(l Launch) bool {
+		names := slices.Concat(slices.Concat(l.Swap...), l.Clear, word.FindAllString(string(l.Until), -1))
+		return slices.Contains(names, buffer) || slices.ContainsFunc(l.Args, func(a Arg) bool { return a.Buffer == buffer })
+	})
+}
+
+// The types of an Arg that are no types of OpenCL's. The Value of LocalMemory is a number of bytes.
+const (
+	LocalMemory = "local"
+	StructType  = "struct"
+	SamplerType = "sampler"
+)
+
+// An Arg names a buffer, or else has a type and one kind of value.
+type Arg struct {
+	Buffer string
+	Type   string
+	Value  Expression
+	// Values are the components of a vector or a struct, or in a struct those of an array.
+	Values  []Expression
+	Fields  []Arg
+	Sampler Sampler
+}
+
+// A Sampler has the names of its modes.
+type Sampler struct {
+	Address, Filter string
+	Normalized      bool
+}
+
+// String is what a source's hash takes of an argument. For a buffer or a scalar it must never change.
+func (a Arg) String() string {
+	if a.Buffer != "" || a.Value != "" {
+		return fmt.Sprintf("{%s %s %s}", a.Buffer, a.Type, a.Value)
+	}
+	return fmt.Sprintf("{%s %q %v %v}", a.Type, a.Values, a.Fields, a.Sampler)
+}
+
+// UnmarshalTOML takes "buffer" or { type = value }.
+func (a *Arg) UnmarshalTOML(value any) error {
+	if name, ok := value.(string); ok {
+		a.Buffer = name
+		return nil
+	}
+	table, _ := value.(map[string]any)
+	if a.Type = strings.Join(slices.Collect(maps.Keys(table)), ""); len(table) != 1 || a.Type == "" {
+		return errors.New(`an argument is a buffer's name in quotes, or one type with its value, as in { int = "n" }`)
+	}
+	value = table[a.Type]
+	if t, err := element.Named(a.Type); err == nil {
+		a.Type = t.Name
+	} else if name, err := suggest.Match("type", a.Type, []string{LocalMemory, StructType, SamplerType}); err == nil {
+		a.Type = name
+	}
+	list, isList := value.([]any)
+	switch {
+	case a.Type == SamplerType:
+		return a.Sampler.fill(value)
+	case a.Type == StructType:
+		return a.fillFields(value)
+	case !isList || len(list) == 0 || a.Type == LocalMemory:
+		return a.Value.UnmarshalTOML(value)
+	}
+	a.Values = make([]Expression, len(list))
+	for i := range list {
+		if err := a.Values[i].UnmarshalTOML(list[i]); err != nil {
+			return fmt.Errorf("value %d of the %s: %w", i+1, a.Type, err)
+		}
+	}
+	return nil
+}
+
+func (a *Arg) fillFields(value any) error {
+	mistake := errors.New(`a struct is a list of fields, each one type with its value, as in { struct = [{ int = "n" }, { float = 2.5 }] }`)
+	list, _ := value.([]any)
+	if tables, ok := value.([]map[string]any); ok {
+		for _, table := range tables {
+			list = append(list, table)
+		}
+	}
+	if len(list) == 0 {
+		return mistake
+	}
+	a.Fields = make([]Arg, len(list))
+	for i := range list {
+		field := &a.Fields[i]
+		if table, _ := list[i].(map[string]any); len(table) != 1 {
+			return mistake
+		}
+		if err := field.UnmarshalTOML(list[i]); err != nil {
+			return fmt.Errorf("field %d: %w", i+1, err)
+		}
+		if field.Type == LocalMemory || field.Type == SamplerType {
+			return mistake
+		}
+	}
+	return nil
+}
+
+func (s *Sampler) fill(value any) error {
+	mistake := errors.New(`a sampler is written as in { sampler = { address = "clamp_to_edge", filter = "linear", normalized = false } }`)
+	table, ok := value.(map[string]any)
+	for _, spelt := range slices.Sorted(maps.Keys(table)) {
+		name, err := suggest.Match("key", spelt, []string{"address", "filter", "normalized"})
+		switch {
+		case err != nil:
+			return err
+		case !ok:
+		case name == "address":
+			s.Address, ok = table[spelt].(string)
+		case name == "filter":
+			s.Filter, ok = table[spelt].(string)
+		default:
+			s.Normalized, ok = table[spelt].(bool)
+		}
+	}
+	if !ok {
+		return mistake
+	}
+	return nil
+}

@@ -1,0 +1,97 @@
+// Package texture describes OpenCL's images and samplers, and has the API's codes for them.
+package texture
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"clsuite/internal/format/scalar"
+	"clsuite/internal/suggest"
+)
+
+// A Format says what a pixel holds.
+type Format struct {
+	// Order and Type are a cl_channel_order and a cl_channel_type.
+	Order, Type uint32
+	Channels    int
+	// Name is for messages.
+	Name string
+}
+
+// An Image is a format and a size.
+type Image struct {
+	Format
+	// Depth is 0 in an image of two dimensions.
+	Width, Height, Depth int
+}
+
+// Scalars returns how many numbers the image holds, or a number past any device's memory.
+func (i Image) Scalars() int {
+	return int(min(float64(i.Width)*float64(i.Height)*float64(max(i.Depth, 1)*i.Channels), 1<<53))
+}
+
+// TypeName returns the type by which a kernel takes the image.
+func (i Image) TypeName() string {
+	if i.Depth > 0 {
+		return "image3d_t"
+	}
+	return "image2d_t"
+}
+
+func (i Image) String() string {
+	size := fmt.Sprintf("%d × %d", i.Width, i.Height)
+	if i.Depth > 0 {
+		size += fmt.Sprintf(" × %d", i.Depth)
+	}
+	return size + " pixels of " + i.Name
+}
+
+// NewFormat returns the format with these channels, such as "rgba", each of type t. Kernels read
+// the integers of a normalized one as floats, from 0 or −1 to 1.
+func NewFormat(channels string, t scalar.Type, normalized bool) (Format, error) {
+	f, err := lookUp("channels", channels, map[string]Format{
+		"r": {Order: 0x10B0, Channels: 1}, "a": {Order: 0x10B1, Channels: 1},
+		"rg": {Order: 0x10B2, Channels: 2}, "ra": {Order: 0x10B3, Channels: 2},
+		"rgba": {Order: 0x10B5, Channels: 4}, "bgra": {Order: 0x10B6, Channels: 4}, "argb": {Order: 0x10B7, Channels: 4},
+		"intensity": {Order: 0x10B8, Channels: 1}, "luminance": {Order: 0x10B9, Channels: 1},
+	})
+	kind, types := "", map[string]uint32{
+		"char": 0x10D7, "short": 0x10D8, "int": 0x10D9, "uchar": 0x10DA, "ushort": 0x10DB, "uint": 0x10DC, "half": 0x10DD, "float": 0x10DE,
+	}
+	if normalized {
+		kind, types = "normalized ", map[string]uint32{"char": 0x10D0, "short": 0x10D1, "uchar": 0x10D2, "ushort": 0x10D3}
+	}
+	if f.Type = types[t.Name]; f.Type == 0 && err == nil {
+		err = fmt.Errorf("OpenCL has no image of %s%s: the type must be one of %v", kind, t.Name, slices.Sorted(maps.Keys(types)))
+	}
+	f.Name = channels + " " + kind + t.Name
+	return f, err
+}
+
+// A Sampler says how a kernel reads an image.
+type Sampler struct {
+	// Address and Filter are a cl_addressing_mode and a cl_filter_mode.
+	Address, Filter uint32
+	Normalized      bool
+}
+
+// NewSampler takes the modes' names. Those that are "" are clamp_to_edge and nearest.
+func NewSampler(address, filter string, normalized bool) (Sampler, error) {
+	const repeat, mirroredRepeat = 0x1133, 0x1134
+	a, addressErr := lookUp("address mode", cmp.Or(address, "clamp_to_edge"), map[string]uint32{
+		"none": 0x1130, "clamp_to_edge": 0x1131, "clamp": 0x1132, "repeat": repeat, "mirrored_repeat": mirroredRepeat,
+	})
+	f, filterErr := lookUp("filter", cmp.Or(filter, "nearest"), map[string]uint32{"nearest": 0x1140, "linear": 0x1141})
+	if (a == repeat || a == mirroredRepeat) && !normalized {
+		addressErr = errors.New("OpenCL repeats an image only for a sampler with normalized coordinates")
+	}
+	return Sampler{a, f, normalized}, cmp.Or(addressErr, filterErr)
+}
+
+func lookUp[T any](kind, name string, table map[string]T) (T, error) {
+	name, err := suggest.Match(kind, name, slices.Collect(maps.Keys(table)))
+	return table[name], err
+}
