@@ -43,6 +43,7 @@ var runTraits = []trait[*record.Result]{
 
 var caseTraits = []trait[*record.Case]{
 	{"sources", func(c *record.Case) string { return fmt.Sprintf("%.12s", c.SourceSHA256) }},
+	{"reference", referenceOf},
 	{"timing method", func(c *record.Case) string { return c.TimingMethod }},
 }
 
@@ -52,6 +53,13 @@ func checkedExecutions(r *record.Result) string {
 		return "first and last execution"
 	}
 	return "every execution"
+}
+
+func referenceOf(c *record.Case) string {
+	if c.Reference == nil {
+		return ""
+	}
+	return fmt.Sprintf("%s (%.12s) on %s", c.Reference.Variant, c.Reference.SourceSHA256, c.Reference.Device)
 }
 
 func positive(count int) string {

@@ -53,10 +53,16 @@ func (d *driver) tabulate(b *buffer, field string, text manifest.Expression, t *
 				other.enter(scope).Load(other.contents)
 			}
 		}
-		f, err := formula.Compile(string(text), scope, slices.Collect(maps.Keys(own))...)
-		d.check(at, err)
 		reads := func(name string) bool { return own[name] != nil && slices.Contains(used, name) }
-		table := table{t: t, array: make([]byte, count*t.Size), byLane: reads(manifest.Lane), chained: reads(manifest.Previous)}
+		var f *formula.Formula
+		var byLane bool
+		if varying := slices.Collect(maps.Keys(own)); t.Kind == element.Vector && own[manifest.Lane] != nil {
+			f, byLane, err = formula.CompileLanewise(string(text), scope, varying...)
+		} else {
+			f, err = formula.Compile(string(text), scope, varying...)
+		}
+		d.check(at, err)
+		table := table{t: t, array: make([]byte, count*t.Size), byLane: byLane || reads(manifest.Lane), chained: reads(manifest.Previous)}
 		if slices.ContainsFunc(b.Coordinates(), reads) {
 			table.coordinates, table.shape = b.Coordinates(), b.shape
 		}
@@ -116,24 +122,27 @@ func (t table) fill(f *formula.Formula, start, end int) (err error) {
 }
 
 // evaluate appends an element's components to values, or one number that stands for them all.
-func (t table) evaluate(f *formula.Formula, values []scalar.Number) ([]scalar.Number, error) {
-	components := len(t.t.Components)
-	if t.t.Kind != element.Scalar && !t.byLane {
-		values, err := f.Numbers(values)
-		if err == nil && len(values) != 1 && len(values) != components {
-			err = fmt.Errorf("it gives %d numbers, and a %s has %d", len(values), t.t.Name, components)
-		}
-		return values, err
+func (t table) evaluate(f *formula.Formula, values []scalar.Number) (_ []scalar.Number, err error) {
+	if t.t.Kind == element.Scalar {
+		value, err := f.Number()
+		return append(values, value), err
 	}
+	components := len(t.t.Components)
 	for lane := range components {
 		if t.byLane {
 			f.Set(manifest.Lane, lane)
 		}
-		value, err := f.Number()
-		if err != nil {
+		if values, err = f.Numbers(values); err != nil {
 			return nil, err
 		}
-		values = append(values, value)
+		given := values[lane:]
+		if len(given) != 1 && len(given) != components {
+			return nil, fmt.Errorf("it gives %d numbers, and a %s has %d", len(given), t.t.Name, components)
+		}
+		if !t.byLane {
+			break
+		}
+		values = append(values[:lane], given[min(lane, len(given)-1)])
 	}
 	return values, nil
 }

@@ -103,6 +103,11 @@ type Formula struct {
 
 // Compile prepares an expression. varying names the values of the scope that Set will change.
 func Compile(text string, scope Scope, varying ...string) (*Formula, error) {
+	return compileWith(text, scope, varying)
+}
+
+// compileWith lets rewriters see the tree once it is lowered.
+func compileWith(text string, scope Scope, varying []string, rewriters ...ast.Visitor) (*Formula, error) {
 	tree, err := parse(text, scope)
 	if err != nil {
 		return nil, explain(text, err)
@@ -111,7 +116,9 @@ func Compile(text string, scope Scope, varying ...string) (*Formula, error) {
 	if ast.Walk(&tree.Node, lowering); lowering.err != nil {
 		return nil, explain(text, lowering.err)
 	}
-	ast.Walk(&tree.Node, hoister{scope, varying})
+	for _, rewriter := range append(rewriters, hoister{scope, varying}) {
+		ast.Walk(&tree.Node, rewriter)
+	}
 	f, err := compile(tree.Node, scope)
 	if err != nil {
 		return nil, explain(text, err)

@@ -1,6 +1,7 @@
 package formula
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -130,6 +131,27 @@ func TestWhatDoesNotVaryIsComputedOnce(t *testing.T) {
 	}
 }
 
+func TestArithmeticOnVectorsGoesLaneByLane(t *testing.T) {
+	scope := Scope{"x": [][2]float64{{1, 4}, {9, 16}}, "previous": [2]float64{0, 7}, "i": 1, Lane: 1}
+	for text, want := range map[string]string{
+		"2 * x[i] - previous":              "[25]",
+		"-sqrt(x[i]) + max(x[0], 5)":       "[1]",
+		"sum(0..1, x[#])":                  "[20]",
+		"x[i] * x[i].x":                    "[144]",
+		"x[i]":                             "[9 16] at once",
+		"let v = x[i]; [v.y, x[0][0] + 1]": "[16 2] at once",
+	} {
+		f, byLane, err := CompileLanewise(text, scope, "i", Lane)
+		if err != nil {
+			t.Fatal(err)
+		}
+		numbers, err := f.Numbers(nil)
+		if got := fmt.Sprint(numbers) + map[bool]string{false: " at once"}[byLane]; err != nil || got != want {
+			t.Errorf("%s: got %s, %v; want %s", text, got, err, want)
+		}
+	}
+}
+
 func FuzzEvaluate(f *testing.F) {
 	for _, seeds := range []map[string]string{values, mistakes} {
 		for text := range seeds {
@@ -137,6 +159,7 @@ func FuzzEvaluate(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, text string) {
+		_, _, _ = CompileLanewise(text, sample)
 		_, unparsed := Uses(text, sample)
 		if _, err := Evaluate(text, sample); err == nil && unparsed != nil {
 			t.Errorf("it has a value, and yet Uses says %v", unparsed)

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"clsuite/harness/internal/bench/formula"
 	"clsuite/harness/internal/record"
 )
 
@@ -17,7 +18,7 @@ import (
 const (
 	Index    = "i"
 	Previous = "previous"
-	Lane     = "lane"
+	Lane     = formula.Lane
 	// Channel is the last of an image's Coordinates.
 	Channel = "channel"
 )

@@ -10,7 +10,7 @@ import (
 // at it than the host.
 func (s *Session) PatternOnDevice(b *job.Buffer) bool {
 	const mostOnHost = 256 << 10
-	return b.Pattern != nil && b.Size() > mostOnHost && !b.OnHost && !s.Device.Simulated()
+	return b.Pattern != nil && b.Size() > mostOnHost && !b.OnHost && b.Image == nil && !s.Device.Simulated()
 }
 
 func (s *Session) writePattern(b *job.Buffer) error {

@@ -19,8 +19,8 @@ func wrongSize(arg job.Arg, cause string) error {
 	return job.Stop{Status: record.Error, Message: message, BadInput: true}
 }
 
-// CheckStructs refuses a struct or a vector of another size than the kernel's own type for it. No
-// runtime would notice that in a buffer, and some do not in a value.
+// CheckStructs refuses a struct, or a value that is passed for one, of another size
+// than the kernel's own type. No runtime would notice that in a buffer, and some do not in a value.
 func (s *Session) CheckStructs() error {
 	type use struct {
 		arg       job.Arg
@@ -32,8 +32,8 @@ func (s *Session) CheckStructs() error {
 	err := s.eachSignature(func(step job.Step, parameters []opencl.Parameter) error {
 		for i, arg := range step.Args {
 			p := parameters[i]
-			isVector := arg.Value != nil && arg.Type != nil && arg.Type.Kind == element.Vector
-			if !isStruct(arg) && !isVector || builtinType(p) != nil || typeName(p) == "void" {
+			standsForStruct := arg.Value != nil && arg.Type != nil && (arg.Type.Kind == element.Vector || strings.HasPrefix(p.Type, "struct "))
+			if !isStruct(arg) && !standsForStruct || builtinType(p) != nil || typeName(p) == "void" {
 				continue
 			}
 			if uses = append(uses, use{arg, p, step.Kernel}); !slices.Contains(types, typeName(p)) {
