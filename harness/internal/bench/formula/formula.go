@@ -134,9 +134,16 @@ func compile(node ast.Node, scope Scope) (f *Formula, err error) {
 			err = fmt.Errorf("%v", cause)
 		}
 	}()
+	// The library refuses a let that hides a name. Manifests are older than lane and some functions.
+	scope, hidden := scope.With(), survey(node).declared
+	if slices.Contains(hidden, Lane) {
+		delete(scope, Lane)
+	}
 	config := conf.New(map[string]any(scope))
 	for name, function := range functions {
-		expr.Function(name, function)(config)
+		if !slices.Contains(hidden, name) {
+			expr.Function(name, function)(config)
+		}
 	}
 	addLowered(config, scope)
 	tree := &parser.Tree{Node: node}
@@ -144,7 +151,7 @@ func compile(node ast.Node, scope Scope) (f *Formula, err error) {
 		return nil, err
 	}
 	program, err := compiler.Compile(tree, config)
-	return &Formula{program: program, scope: scope.With(), machine: vm.VM{MemoryBudget: memoryBudget(scope)}}, err
+	return &Formula{program: program, scope: scope, machine: vm.VM{MemoryBudget: memoryBudget(scope)}}, err
 }
 
 // Fork returns a copy for another goroutine.

@@ -12,7 +12,7 @@ import (
 var sample = Scope{}.With(map[string]any{
 	"n": int64(10), "a": 2.5, "i": 1, "form": "wide",
 	"x": []float64{3, 1, 4}, "in": []int{5, 7, 9}, "sum": []int{2, 4}, "exp": 3,
-	"type": "double2", "grid": []int{1, 2, 3, 4, 5, 6}, shapePrefix + "grid": []int{2, 3}, "Body": body(), "bodies": bodies(),
+	Lane: 1, "type": "double2", "grid": []int{1, 2, 3, 4, 5, 6}, shapePrefix + "grid": []int{2, 3}, "Body": body(), "bodies": bodies(),
 })
 
 func body() *element.Type {
@@ -66,7 +66,8 @@ var values = map[string]string{
 	"sum(bodies, .position.x)":                      "6",
 	"{ k: 2 }.k":                                    "2",
 	"random(i) != random(0) && random(i) < 1":       "1",
-	"i > 5 ? abs(x[99]) : -1":                       "-1",
+	"let random = 2; let at = 1; let lane = 0; x[random] + x[at] + x[lane]": "8",
+	"i > 5 ? abs(x[99]) : -1": "-1",
 }
 
 func TestValues(t *testing.T) {

@@ -1,7 +1,9 @@
 package formula
 
 import (
+	"errors"
 	"reflect"
+	"regexp"
 	"slices"
 
 	"github.com/expr-lang/expr/ast"
@@ -10,9 +12,14 @@ import (
 // Lane is the name of the component for which a formula is being evaluated.
 const Lane = "lane"
 
+var letsLane = regexp.MustCompile(`\blet\s+lane\b`)
+
 // CompileLanewise is Compile for an expression whose value is a vector. As in OpenCL C, arithmetic on a
 // buffer's vectors goes lane by lane. byLane says that the formula must be evaluated for each Lane.
 func CompileLanewise(text string, scope Scope, varying ...string) (f *Formula, byLane bool, err error) {
+	if letsLane.MatchString(text) {
+		return nil, false, explain(text, errors.New("here lane is the vector's own, so give the let another name"))
+	}
 	picker := &lanePicker{scope: scope}
 	f, err = compileWith(text, scope, varying, picker)
 	return f, picker.picked, err

@@ -89,9 +89,14 @@ func (l *lowerer) Visit(node *ast.Node) {
 
 // isInteger spares the commonest remainders the cost of a call.
 func (l *lowerer) isInteger(node ast.Node) bool {
-	if name, ok := node.(*ast.IdentifierNode); ok {
-		_, ok = l.scope[name.Value].(int)
+	switch n := node.(type) {
+	case *ast.IdentifierNode:
+		_, ok := l.scope[n.Value].(int)
 		return ok
+	case *ast.BinaryNode:
+		return slices.Contains([]string{"+", "-", "*", "%"}, n.Operator) && l.isInteger(n.Left) && l.isInteger(n.Right)
+	case *ast.BuiltinNode:
+		return n.Name == "int"
 	}
 	_, ok := node.(*ast.IntegerNode)
 	return ok

@@ -33,7 +33,7 @@ func Refuse(format string, args ...any) {
 	panic(Stop{Status: record.Error, Message: fmt.Sprintf(format, args...), BadInput: true})
 }
 
-// Catch, when it is deferred, turns the panic of a Stop into the function's error.
+// Catch turns the panic of a Stop into the error of the function that defers it.
 func Catch(err *error) {
 	switch cause := recover().(type) {
 	case nil:

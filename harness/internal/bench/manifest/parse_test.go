@@ -124,7 +124,7 @@ var mistakes = []struct{ old, new, want string }{
 	{`"uint"`, `"uint5"`, `:30: buffers.spare.type: unknown type "uint5": a vector has 2, 3, 4, 8 or 16 lanes`},
 	{`count = 16`, `image = { width = 4 }`, `:31: buffers.spare.image: it needs a width and a height`},
 	{`count = 16`, `shape = [16]`, `:31: buffers.spare.shape: it must be [rows, columns]`},
-	{`i % 7`, `row`, `:25: buffers.y.fill: row is known only in a buffer with a shape`},
+	{`i % 7`, `row`, `:25: buffers.y.fill: row and column are known only in a buffer with a shape`},
 	{`[work]`, "[structs]\nP = ['float x, y']\n[work]", `:45: structs.P[0]: a field is a type and one name`},
 	{`[work]`, "[structs]\nP = ['float x', 'int x']\n[work]", `:45: structs.P[1]: there are two fields named x`},
 	{`{ float = "a" }`, `{ struct = ["a"] }`, `:37: launch[0].args[1]: a struct is a list of fields`},

@@ -116,12 +116,8 @@ func (v *validator) perElement(at key, b Buffer, text Expression, shared formula
 	for _, name := range own {
 		scope[name] = 0
 	}
-	for _, name := range []string{"row", "column"} {
-		if _, known := scope[name]; !known {
-			v.require(!slices.Contains(word.FindAllString(string(text), -1), name) || isValid(text, scope), at,
-				`%s is known only in a buffer with a shape, such as shape = ["rows", "columns"]`, name)
-		}
-	}
+	v.require(isValid(text, scope) || !isValid(text, scope.With(formula.Scope{"row": 0, "column": 0})), at,
+		`row and column are known only in a buffer with a shape, such as shape = ["rows", "columns"]`)
 	for _, used := range v.expression(at, text, scope) {
 		v.require(!slices.Contains(taken, used), at, "here %s is the element's own, so rename the parameter, define or buffer of that name", used)
 		other, isBuffer := v.Buffers[used]

@@ -80,13 +80,14 @@ func (r *references) outcome(ctx context.Context, c plan.Case, run *Run) (*refer
 	}
 	request.Answers = r.free
 	got, err := ask(ctx, "", protocol.Request{Round: request}, workerEnv(settings, request), settings.Timeout)
-	if failure, failed := workerFailure(err, settings.Timeout); failed {
+	switch failure, failed := workerFailure(err, settings.Timeout); {
+	case failed:
 		got.Case = failure
-	} else if err != nil {
+	case err != nil:
 		return nil, err
-	} else if got.Refusal != "" {
+	case got.Refusal != "":
 		return nil, errors.New(got.Refusal)
-	} else if request.Device.Simulated() {
+	case request.Device.Simulated():
 		got.Case = withFindings(got.Case, got.stderr, c.Source.Text)
 	}
 	r.free.End = max(r.free.End, got.Answers.End)
