@@ -78,7 +78,7 @@ func (r *round) loadBeside(other *round) (_ burn.Load, err error) {
 // asLoad runs the first execution, which may compile and compute a reference, and so is not timed.
 func (r *round) asLoad() (burn.Load, error) {
 	r.checker = check.New(r.session, 0)
-	endurance, first, err := r.checker.Endure(usesAtomics.MatchString(r.Source))
+	endurance, first, err := r.checker.Endure(r.SPIRV != nil || usesAtomics.MatchString(r.Source))
 	if err != nil {
 		return nil, err
 	}
