@@ -81,6 +81,9 @@ func (c *Case) Loop(flag *Buffer[uint32], limit int, body func(pass int)) {
 	until := &job.Until{
 		Reads: []job.ReadBack{{From: flag.declared, Into: job.Bytes(first)}},
 		Met:   func() bool { return first[0] == 0 },
+		InC: func(_ string, read func(*job.Buffer, string) string) (string, error) {
+			return read(flag.declared, "0") + " == 0", nil
+		},
 		Unmet: func() error {
 			return fmt.Errorf("%s is still not 0 after the loop's limit of %d passes", flag.declared.Name, limit)
 		},

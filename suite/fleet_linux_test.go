@@ -76,6 +76,10 @@ func TestFleetOnSlurm(t *testing.T) {
 		c.boot("n3")
 	})
 	step("again, after the repair", func() { d.start(runFleet+"-o three").exits(0, "4 ok") })
+	step("a burn", func() {
+		d.start("env SHIM_NODE=n2 SHIM_DROP_LAUNCH=50 suite fleet burn faults --variant right --duration 2s --threshold 100000% --nodes 'n[1-4]' -o burn").
+			exits(1, "failed: n2, device 0", "4 cards on 4 hosts: 1 failed")
+	})
 }
 
 func TestFleetWithoutSlurm(t *testing.T) {

@@ -60,8 +60,8 @@ func load(c *harness.Case) (v video, stored map[int][]uint16, err error) {
 
 // check goes by rows of macroblocks, so that the reference is never held whole.
 func check(got []uint16, v video, stored map[int][]uint16) (result verify.Result) {
-	want := make([]uint16, v.sumsPerRow())
 	for row := range v.rows() {
+		want := make([]uint16, v.sumsPerRow())
 		gotRow := got[row*len(want):][:len(want)]
 		v.referenceRow(row, want)
 		part := verify.Exact(gotRow, want)

@@ -4,7 +4,6 @@ package sort
 import (
 	"clsuite/datasets"
 	"clsuite/harness"
-	"clsuite/harness/verify"
 )
 
 // maxPairs lets kernels count in 32 bits, with room for a last tile's padding.
@@ -18,8 +17,7 @@ func Drive(c *harness.Case) error {
 	generateKeys(keys.Data, c.Text("distribution"), bits)
 	datasets.Fill(values.Data, valueAt)
 
-	keys.Expect(func(got []uint32) verify.Result { return verify.Exact(got, keysOf(values.Result(), keys.Data)) })
-	values.Expect(func(got []uint32) verify.Result { return checkOrder(got, keysOf(got, keys.Data)) })
+	expectSorted(keys, values)
 
 	switch c.Kind() {
 	case "gpu":

@@ -1,13 +1,45 @@
 package sort
 
 import (
+	"slices"
+	"sync"
+
 	"clsuite/datasets"
+	"clsuite/harness"
 	"clsuite/harness/verify"
 )
 
-// The check sorts nothing. Each value names the place of its pair in the input. If those places
+// The check of a right answer sorts nothing. Each value names the place of its pair in the input. If those places
 // exist, and the pairs (input key, place) rise strictly, then no pair is there twice, so none is
 // lost, and the order is the one that a stable sort gives.
+
+// expectSorted declares both checks. Values that begin as poison tell no order, so those are held
+// against a real sort, which can say what should be there.
+func expectSorted(keys, values *harness.Buffer[uint32]) {
+	sorted := sync.OnceValue(func() []uint32 { return sortedValues(keys.Data) })
+	tellsOrder := func(got []uint32) bool { return originOf(got[0]) < len(got) }
+	keys.Expect(func(got []uint32) verify.Result {
+		if tellsOrder(values.Result()) {
+			return verify.Exact(got, keysOf(values.Result(), keys.Data))
+		}
+		return verify.Exact(got, keysOf(sorted(), keys.Data))
+	})
+	values.Expect(func(got []uint32) verify.Result {
+		if tellsOrder(got) {
+			return checkOrder(got, keysOf(got, keys.Data))
+		}
+		return verify.Exact(got, sorted())
+	})
+}
+
+func sortedValues(keys []uint32) []uint32 {
+	pairs := make([]uint64, len(keys))
+	datasets.Fill(pairs, func(i int) uint64 { return uint64(keys[i])<<32 | uint64(i) })
+	slices.Sort(pairs)
+	values := make([]uint32, len(keys))
+	datasets.Fill(values, func(i int) uint32 { return valueAt(int(uint32(pairs[i]))) })
+	return values
+}
 
 // keysOf returns the key that came with each value, or 0 for a value that no pair has.
 func keysOf(values, inputKeys []uint32) []uint32 {

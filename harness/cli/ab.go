@@ -49,7 +49,7 @@ func (a *app) abCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return cmp.Or(judged.Unsaved, a.conclude(judged.Comparison, judged.BaseFile, judged.NewFile, o))
+		return cmp.Or(judged.Unsaved, a.conclude(judged.Comparison, judged.BaseFile, judged.NewFile, o, j))
 	}
 	return cmd
 }

@@ -29,7 +29,8 @@ func (a *app) compareCommand() *cobra.Command {
 		Example: `  suite run --all -o baseline.json
   suite compare baseline.json
   suite compare baseline.json --benchmarks edited/ --threshold 2%
-  suite compare monday.json friday.json`,
+  suite compare monday.json friday.json
+  git bisect run suite compare ../baseline.json --bisect`,
 		Args: func(_ *cobra.Command, files []string) error {
 			if len(files) < 1 || len(files) > 2 {
 				return errors.New(`give a baseline, and at most one other result; "suite run -o FILE" makes one`)
@@ -45,42 +46,51 @@ func (a *app) compareCommand() *cobra.Command {
 	j := judgingFlags(cmd.Flags())
 	latest := cmd.Flags().Bool("latest", false, "take the newest result in ./results/ as NEW")
 	cmd.Flags().BoolVar(&j.stored, "stored", false, "judge by the baseline's stored times, and do not run its kernels again")
+	cmd.Flags().BoolVar(&j.bisect, "bisect", false, "exit as \"git bisect run\" wants: 0 for good, 1 for bad, and 125 for no driver or no decision")
 	cmd.RunE = func(cmd *cobra.Command, files []string) error {
-		if *latest && len(files) == 2 {
-			return errors.New("give NEW or --latest, not both")
+		err := a.compare(cmd.Context(), cmd.Flags(), files, *latest, o, j)
+		if j.bisect {
+			return a.untestable(err)
 		}
-		base, err := o.readFiltered(files[0])
-		if err != nil {
-			return err
-		}
-		a.warnIfUnfinished(base, files[0])
-		if *latest {
-			newest, err := newestResult(files[0])
-			if err != nil {
-				return err
-			}
-			files = append(files, newest)
-		}
-		if len(files) == 1 {
-			o.inherit(base.Settings, cmd.Flags())
-			return a.compareNow(cmd.Context(), base, files[0], o, j)
-		}
-		if err := refuseMeasuringFlags(cmd.Flags()); err != nil {
-			return err
-		}
-		next, err := o.readFiltered(files[1])
-		if err != nil {
-			return err
-		}
-		if *latest && !next.Started.After(base.Started) {
-			a.say("%s is no newer than the baseline", files[1])
-		}
-		if j.stored {
-			next.Replay = nil
-		}
-		return a.conclude(compare.Results(base, next, float64(*j.threshold)), files[0], files[1], o)
+		return err
 	}
 	return cmd
+}
+
+func (a *app) compare(ctx context.Context, flags *pflag.FlagSet, files []string, latest bool, o *options, j *judging) error {
+	if latest && len(files) == 2 {
+		return errors.New("give NEW or --latest, not both")
+	}
+	base, err := a.readSide(files[0], o, j)
+	if err != nil {
+		return err
+	}
+	a.warnIfUnfinished(base, files[0])
+	if latest {
+		newest, err := newestResult(files[0])
+		if err != nil {
+			return err
+		}
+		files = append(files, newest)
+	}
+	if len(files) == 1 {
+		o.inherit(base.Settings, flags)
+		return a.compareNow(ctx, base, files[0], o, j)
+	}
+	if err := refuseMeasuringFlags(flags); err != nil {
+		return err
+	}
+	next, err := a.readSide(files[1], o, j)
+	if err != nil {
+		return err
+	}
+	if latest && !next.Started.After(base.Started) {
+		a.say("%s is no newer than the baseline", files[1])
+	}
+	if j.stored {
+		next.Replay = nil
+	}
+	return a.conclude(compare.Results(base.View(j.metric.Metric).Result, next.View(j.metric.Metric).Result, float64(*j.threshold)), files[0], files[1], o, j)
 }
 
 // compareNow measures a baseline's cases, and compares them with it.
@@ -98,7 +108,7 @@ func (a *app) compareNow(ctx context.Context, base *record.Result, baseFile stri
 	if err != nil {
 		return err
 	}
-	return cmp.Or(judged.Unsaved, a.conclude(judged.Comparison, judged.BaseFile, judged.NewFile, o))
+	return cmp.Or(judged.Unsaved, a.conclude(judged.Comparison, judged.BaseFile, judged.NewFile, o, j))
 }
 
 // warnIfUnfinished names the cases that a baseline never reached, which nothing can then guard.
@@ -116,8 +126,8 @@ func (a *app) warnIfUnfinished(base *record.Result, path string) {
 	}
 }
 
-// readFiltered reads a result without the cases that --case and --skip drop.
-func (o *options) readFiltered(path string) (*record.Result, error) {
+// readSide reads a result without the cases that --case and --skip drop.
+func (a *app) readSide(path string, o *options, j *judging) (*record.Result, error) {
 	result, err := record.Read(path)
 	if err != nil {
 		return nil, err
@@ -128,12 +138,22 @@ func (o *options) readFiltered(path string) (*record.Result, error) {
 	if had > 0 && len(result.Plan) == 0 && len(result.Cases) == 0 {
 		return nil, fmt.Errorf("%s: --case and --skip leave none of its %d cases", path, had)
 	}
-	return result, nil
+	a.warnOfDisagreement(result, path)
+	return result, j.metric.require(result, path)
+}
+
+// warnOfDisagreement speaks up for a result whose times were edited by halves.
+func (a *app) warnOfDisagreement(result *record.Result, path string) {
+	odd := slices.DeleteFunc(slices.Clone(result.Cases), func(c *record.Case) bool { return c.Disagreement() == "" })
+	if len(odd) > 0 {
+		others := map[bool]string{true: fmt.Sprintf(", and so for %d more cases", len(odd)-1)}[len(odd) > 1]
+		a.say("warning: %s: %s: %s%s", path, odd[0].ID, odd[0].Disagreement(), others)
+	}
 }
 
 func refuseMeasuringFlags(flags *pflag.FlagSet) (err error) {
 	flags.Visit(func(flag *pflag.Flag) {
-		if !slices.Contains([]string{"threshold", "strict", "json", "latest", "case", "skip", "stored", "offline"}, flag.Name) {
+		if !slices.Contains([]string{"threshold", "strict", "json", "latest", "case", "skip", "stored", "offline", "metric", "bisect"}, flag.Name) {
 			err = fmt.Errorf("--%s has no effect on two results that are already measured", flag.Name)
 		}
 	})

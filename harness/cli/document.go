@@ -93,10 +93,10 @@ type verdictOutput[T any] struct {
 }
 
 func verdictFlags[T any](cmd *cobra.Command, formats []report.FormatOf[T]) *verdictOutput[T] {
+	formats = append(formats, report.FormatOf[T]{Name: "json", Extension: ".json", Write: func(w io.Writer, content T) error { return writeJSON(w, content) }})
 	v := &verdictOutput[T]{document: documentFlags(cmd, formats, "a table")}
 	cmd.Flags().Lookup("output").Usage = "also write a report to `FILE`"
 	cmd.Flags().BoolVar(&v.asJSON, "json", false, "print JSON, and nothing else, on stdout")
-	v.formats = append(formats, report.FormatOf[T]{Name: "json", Extension: ".json", Write: func(w io.Writer, content T) error { return writeJSON(w, content) }})
 	return v
 }
 

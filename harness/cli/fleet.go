@@ -23,7 +23,7 @@ func (a *app) fleetCommand() *cobra.Command {
 		Example: `  suite fleet run --all --nodes 'n[1-64]' -o delivery/
   suite fleet report delivery/ -o delivery.html`,
 	}
-	cmd.AddCommand(a.fleetRunCommand(), a.fleetReportCommand(), a.fleetNodeCommand())
+	cmd.AddCommand(a.fleetRunCommand(), a.fleetBurnCommand(), a.fleetReportCommand(), a.nodeRunCommand(), a.nodeBurnCommand())
 	requireSubcommand(cmd)
 	return cmd
 }
@@ -38,7 +38,28 @@ func (a *app) fleetRunCommand() *cobra.Command {
   suite fleet run peak membw sgemm --dataset large --nodes n1,n7 --sbatch=--partition=gpu -o two/`,
 	}
 	o := runFlags(cmd.Flags())
-	cmd.RunE = a.onNodes(cmd, o, "fleet", "node")
+	cmd.RunE = a.onNodes(cmd, o, "fleet", "node-run")
+	return cmd
+}
+
+func (a *app) fleetBurnCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "burn [NAME|DIR...] --nodes LIST --duration D -o DIR",
+		Short: "Keep every device of each node under load, as a Slurm job of its own",
+		Long: "Keep every device of each node under load, as \"suite burn\" does, and then name the cards that err, run hot or sag.\n" +
+			"The same command again burns only the nodes that have neither finished nor found a fault.",
+		Example: "  suite fleet burn --nodes 'n[1-64]' --duration 12h --sbatch=--time=13:00:00 -o burn-in/",
+	}
+	o := newOptions()
+	o.burnFlags(cmd.Flags())
+	onNodes := a.onNodes(cmd, o, "fleet", "node-burn")
+	cmd.RunE = func(cmd *cobra.Command, names []string) error {
+		o.selection.Names = names
+		if err := o.checkBurn(cmd.Flags()); err != nil {
+			return err
+		}
+		return onNodes(cmd, names)
+	}
 	return cmd
 }
 
@@ -112,9 +133,9 @@ func asArguments(flags []*pflag.Flag) (args []string) {
 	return args
 }
 
-// fleetNodeCommand is what a node's job runs.
-func (a *app) fleetNodeCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "node", Hidden: true}
+// nodeRunCommand is what a node's job runs.
+func (a *app) nodeRunCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "node-run", Hidden: true}
 	o := runFlags(cmd.Flags())
 	cmd.RunE = func(cmd *cobra.Command, names []string) error {
 		o.selection.Names = names
@@ -127,6 +148,18 @@ func (a *app) fleetNodeCommand() *cobra.Command {
 			return err
 		}
 		return a.finishAndShowEach(cmd.Context(), files, o)
+	}
+	return cmd
+}
+
+// nodeBurnCommand is what a node's job runs in a burn.
+func (a *app) nodeBurnCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "node-burn", Hidden: true}
+	o := newOptions()
+	o.burnFlags(cmd.Flags())
+	cmd.RunE = func(cmd *cobra.Command, names []string) error {
+		o.selection.Names, o.onNode = names, true
+		return a.burn(cmd.Context(), o)
 	}
 	return cmd
 }

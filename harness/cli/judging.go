@@ -15,6 +15,7 @@ import (
 	"clsuite/harness/internal/output/units"
 	"clsuite/harness/internal/record"
 	"clsuite/harness/internal/run/workflow"
+	"clsuite/internal/suggest"
 
 	"github.com/spf13/pflag"
 )
@@ -44,15 +45,42 @@ func (t *threshold) Set(text string) error {
 	return nil
 }
 
+// A metric is the value of --metric.
+type metric struct{ record.Metric }
+
+func metricFlag(flags *pflag.FlagSet) *metric {
+	m := &metric{record.KernelTime}
+	flags.Var(m, "metric", "the `TIME` to judge: kernel, or compile, which \"suite run --compile\" measures")
+	return m
+}
+
+func (*metric) Type() string     { return "metric" }
+func (m *metric) String() string { return string(m.Metric) }
+
+func (m *metric) Set(text string) error {
+	name, err := suggest.Match("metric", text, []string{string(record.KernelTime), string(record.CompileTime)})
+	m.Metric = record.Metric(name)
+	return err
+}
+
+// require refuses a result that has times, but none of the metric.
+func (m *metric) require(result *record.Result, path string) error {
+	if m.Metric == record.CompileTime && result.Tally().Passed > 0 && !result.HasCompileTimes() {
+		return fmt.Errorf(`%s has no compile times: "suite run --compile" measures them`, path)
+	}
+	return nil
+}
+
 // judging holds the flags that compare and ab share.
 type judging struct {
-	threshold *threshold
-	maxRounds int
-	stored    bool
+	threshold      *threshold
+	metric         *metric
+	maxRounds      int
+	stored, bisect bool
 }
 
 func judgingFlags(flags *pflag.FlagSet) *judging {
-	j := &judging{threshold: thresholdFlag(flags)}
+	j := &judging{threshold: thresholdFlag(flags), metric: metricFlag(flags)}
 	flags.IntVar(&j.maxRounds, "max-rounds", 0, "measure an unsure case again until it has `N` rounds (default: 4 times --rounds)")
 	return j
 }
@@ -60,7 +88,7 @@ func judgingFlags(flags *pflag.FlagSet) *judging {
 // criterion checks the flags against the rounds that every case gets.
 func (j *judging) criterion(rounds int) (workflow.Criterion, error) {
 	const usualGrowth = 4
-	by := workflow.Criterion{Threshold: float64(*j.threshold), MaxRounds: cmp.Or(j.maxRounds, min(usualGrowth*rounds, maxRounds))}
+	by := workflow.Criterion{Threshold: float64(*j.threshold), Metric: j.metric.Metric, MaxRounds: cmp.Or(j.maxRounds, min(usualGrowth*rounds, maxRounds))}
 	if by.MaxRounds < rounds || by.MaxRounds > maxRounds {
 		return by, fmt.Errorf("--max-rounds must be from --rounds, which is %d, to %d", rounds, maxRounds)
 	}
@@ -79,9 +107,11 @@ func newSide(file string, result *record.Result) side {
 }
 
 // conclude prints a comparison and gives its exit code.
-func (a *app) conclude(c *compare.Comparison, baseFile, newFile string, o *options) error {
+func (a *app) conclude(c *compare.Comparison, baseFile, newFile string, o *options, j *judging) error {
 	verdict := comparisonVerdict(c, o.strict)
-	if verdict == nil && c.Undecided {
+	if j.bisect {
+		verdict = bisectionVerdict(c)
+	} else if verdict == nil && c.Undecided {
 		defer a.say("warning: this passes with nothing decided, since no case is the same or closely bounded; --strict makes that an error")
 	}
 	if !o.asJSON {
@@ -115,4 +145,24 @@ func comparisonVerdict(c *compare.Comparison, strict bool) error {
 		return exitStrict
 	}
 	return nil
+}
+
+func bisectionVerdict(c *compare.Comparison) error {
+	switch bad, doubt := c.Bisect(); {
+	case bad:
+		return exitFailed
+	case doubt != "":
+		return errors.New(doubt)
+	}
+	// What is left is that nothing could be compared.
+	return comparisonVerdict(c, false)
+}
+
+// untestable turns whatever prevents a verdict into the code for that. To git, 2 would mean "bad".
+func (a *app) untestable(err error) error {
+	if err == nil || errors.As(err, new(exitCode)) {
+		return err
+	}
+	a.say("this commit cannot be judged: %v", err)
+	return exitUntestable
 }

@@ -11,6 +11,7 @@ import (
 	"io/fs"
 	"os"
 	"os/signal"
+	"sync"
 	"syscall"
 	"time"
 
@@ -29,10 +30,12 @@ import (
 type exitCode int
 
 const (
-	exitFailed      exitCode = 1
-	exitUsage       exitCode = 2
-	exitSlower      exitCode = 3
-	exitStrict      exitCode = 4
+	exitFailed exitCode = 1
+	exitUsage  exitCode = 2
+	exitSlower exitCode = 3
+	exitStrict exitCode = 4
+	// exitUntestable makes "git bisect run" try another commit.
+	exitUntestable  exitCode = 125
 	exitInterrupted exitCode = 130
 )
 
@@ -56,6 +59,10 @@ func Main(builtin fs.FS, drivers map[string]harness.Driver, args []string, stdou
 		return a.exit(worker.Serve(drivers, os.Stdin, stdout))
 	}
 	// A terminal stays as it is, to be known as one.
+	if !terminal.IsTerminal(stderr) {
+		stderr = &lockedWriter{Writer: stderr}
+		a.stderr = stderr
+	}
 	output := &checkedWriter{Writer: stdout}
 	if !terminal.IsTerminal(stdout) {
 		a.stdout = output
@@ -82,7 +89,10 @@ func Main(builtin fs.FS, drivers map[string]harness.Driver, args []string, stdou
 		SilenceUsage:  true,
 		SilenceErrors: true,
 
-		PersistentPreRun: a.warnOfReplacedDevices,
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
+			a.warnOfReplacedDevices(cmd.Flags())
+			return applyQuick(cmd.Flags())
+		},
 	}
 	root.AddCommand(
 		a.devicesCommand(),
@@ -91,6 +101,8 @@ func Main(builtin fs.FS, drivers map[string]harness.Driver, args []string, stdou
 		a.compareCommand(),
 		a.abCommand(),
 		a.reportCommand(),
+		a.historyCommand(),
+		a.exportCommand(),
 		a.fleetCommand(),
 		a.checkCommand(),
 		a.burnCommand(),
@@ -125,6 +137,18 @@ func (w *checkedWriter) Write(data []byte) (int, error) {
 	written, err := w.Writer.Write(data)
 	w.err = cmp.Or(w.err, err)
 	return written, err
+}
+
+// A lockedWriter takes messages and the log of progress, which come from different goroutines.
+type lockedWriter struct {
+	io.Writer
+	sync.Mutex
+}
+
+func (w *lockedWriter) Write(data []byte) (int, error) {
+	w.Lock()
+	defer w.Unlock()
+	return w.Writer.Write(data)
 }
 
 func (a *app) exit(err error) int {

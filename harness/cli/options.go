@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 	"time"
 
@@ -11,13 +12,14 @@ import (
 	"clsuite/harness/internal/run/workflow"
 	"clsuite/internal/suggest"
 
-	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 )
 
 const (
 	// Seven rounds a side is the least with which a rank test survives correction over 30 rows.
-	defaultRounds   = 7
+	defaultRounds = 7
+	// Three are the least in which a bad round is outvoted.
+	quickRounds     = 3
 	maxRounds       = 100_000
 	defaultTimeout  = 3 * time.Minute
 	defaultPatience = 300 * time.Millisecond
@@ -29,7 +31,7 @@ type options struct {
 	settings        record.Settings
 	defines, labels []string
 	full            bool
-	untimed         bool
+	untimed, onNode bool
 	saveTo          string
 	sources         sourceFlags
 
@@ -48,7 +50,7 @@ func (o *options) selectionFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&s.Dataset, "dataset", "", "a dataset's `NAME`, such as large or parboil-default, or the path of a folder in Parboil's layout")
 	flags.StringVar(&s.Variant, "variant", s.Variant, "a variant's `NAME`, or all")
 	flags.BoolVar(&o.full, "full", false, "sweep every combination of the axes")
-	flags.StringArrayVar(&s.Params, "param", nil, "set or sweep a parameter, as `K=V[,V…]` (repeatable)")
+	flags.StringArrayVar(&s.Params, "param", nil, "set or sweep a parameter, as `K=V[,V…]`, where V may be a range such as 1024..65536*4 or 10..50+10 (repeatable)")
 	o.filterFlags(flags)
 }
 
@@ -90,8 +92,8 @@ func (d *deviceFlag) Set(selector string) error {
 
 // warnOfReplacedDevices speaks up for a repeated --device. The last one wins, as scripts that append
 // a flag to a line of defaults expect.
-func (a *app) warnOfReplacedDevices(cmd *cobra.Command, _ []string) {
-	if flag := cmd.Flags().Lookup("device"); flag != nil {
+func (a *app) warnOfReplacedDevices(flags *pflag.FlagSet) {
+	if flag := flags.Lookup("device"); flag != nil {
 		if d, ok := flag.Value.(*deviceFlag); ok && len(d.replaced) > 0 {
 			a.say("warning: --device is given more than once, and only %q counts. For several devices, give \"suite run\" a list: --device %s,%[1]s",
 				d, strings.Join(d.replaced, ","))
@@ -111,6 +113,21 @@ func (o *options) timingFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&o.settings.Cache, "cache", o.settings.Cache, "cold flushes the device's cache before each sample, and warm does not")
 	flags.DurationVar(&o.settings.Patience, "patience", o.settings.Patience,
 		"how long a round on a CPU may wait for undisturbed cores, on average; 0 also lets idle cores sleep")
+	flags.BoolVar(&o.settings.Quick, "quick", false, fmt.Sprintf("take %d rounds of fewer samples, and do not wait for undisturbed cores", quickRounds))
+	flags.BoolVar(&o.settings.Compile, "compile", false, "also time building and the first launch, past the runtime's own cache")
+}
+
+// applyQuick gives the flags that were left out the values that --quick stands for.
+func applyQuick(flags *pflag.FlagSet) (err error) {
+	if quick, _ := flags.GetBool("quick"); !quick {
+		return nil
+	}
+	for name, value := range map[string]string{"rounds": strconv.Itoa(quickRounds), "patience": "0"} {
+		if !flags.Changed(name) {
+			err = errors.Join(err, flags.Set(name, value))
+		}
+	}
+	return err
 }
 
 // outputFlags say where the outcome goes.
@@ -125,7 +142,7 @@ func (o *options) outputFlags(flags *pflag.FlagSet) {
 func (o *options) request() (_ *workflow.Request, err error) {
 	r := &workflow.Request{
 		Selection: o.selection, Settings: o.settings, Sources: o.sources.orEnvironment(),
-		Untimed: o.untimed, SaveTo: o.saveTo, Output: o.output, Labels: map[string]string{},
+		Untimed: o.untimed, OnNode: o.onNode, SaveTo: o.saveTo, Output: o.output, Labels: map[string]string{},
 	}
 	s := &r.Settings
 	switch {
@@ -172,6 +189,12 @@ func (o *options) inherit(was record.Settings, flags *pflag.FlagSet) {
 	}
 	if flags.Changed("cache") || was.Cache == "" {
 		s.Cache = given.Cache
+	}
+	if flags.Changed("quick") {
+		s.Quick = given.Quick
+	}
+	if flags.Changed("compile") {
+		s.Compile = given.Compile
 	}
 	if flags.Changed("device") {
 		s.Device = given.Device

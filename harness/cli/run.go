@@ -17,13 +17,14 @@ import (
 
 func (a *app) runCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "run NAME|DIR... | --all | --resume FILE",
+		Use:   "run NAME|DIR|CASE-ID... | --all | --resume FILE",
 		Short: "Check and time benchmarks",
 		Long: "Check and time benchmarks. Every element of every output is checked, and only a right answer gets a time.\n" +
 			"The result goes to a new file in ./results/, unless -o names one.",
 		Example: `  suite run histo
   suite run histo --dataset parboil-default
   suite run minmax --variant all --param n=1e6,1e7 --cache warm
+  suite run scan/portable/small/n=1025
   suite run --all -o baseline.json
   suite run --all --device all -o node/
   suite run --resume baseline.json`,

@@ -75,14 +75,16 @@ func (a *app) prepareTuning(ctx context.Context, o *options, search *tune.Option
 
 func (a *app) tuneAndShow(ctx context.Context, o *options, search tune.Options) error {
 	bar := terminal.NewBar(a.stderr, search.Budget.Milliseconds(), progressbar.OptionSetPredictTime(false))
-	start := time.Now()
+	log, start := terminal.NewProgressLog(a.stderr), time.Now()
 	search.Progress = func(soFar *tuning.Outcome) {
 		bar.Describe(terminal.TuningProgress(soFar))
+		log.Set(terminal.TuningProgress(soFar))
 		// A bar that cannot be drawn is no reason to stop.
 		_ = bar.Set64(min(time.Since(start).Milliseconds(), bar.GetMax64()-1))
 	}
 	outcome, err := tune.Run(ctx, search)
 	_ = bar.Finish()
+	log.End()
 	if outcome == nil {
 		return err
 	}

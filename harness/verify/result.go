@@ -21,7 +21,8 @@ type Result struct {
 	// RMSShare is that of WithRMS's bound. Near 1, a right answer is close to failing.
 	MaxShare, RMSShare float64
 
-	first []mismatch
+	first  []mismatch
+	wanted func(visit func(value any, allowed float64))
 }
 
 // A mismatch with a negative index concerns no single element.
@@ -60,11 +61,25 @@ func (r Result) Append(next Result) Result {
 			r.first = append(r.first, m)
 		}
 	}
+	if before, after := r, next; before.wanted != nil || after.wanted != nil {
+		r.wanted = func(visit func(any, float64)) {
+			before.Wanted(visit)
+			after.Wanted(visit)
+		}
+	}
 	r.Elements += next.Elements
 	r.Mismatches += next.Mismatches
 	r.MaxError = max(r.MaxError, next.MaxError)
 	r.MaxShare, r.RMSShare = max(r.MaxShare, next.MaxShare), max(r.RMSShare, next.RMSShare)
 	return r
+}
+
+// Wanted passes on the right value of each element that Exact or Within compared, and the error allowed
+// there. From Within, a value is a float64. This is how "suite export" learns an output's expectation.
+func (r Result) Wanted(visit func(value any, allowed float64)) {
+	if r.wanted != nil {
+		r.wanted(visit)
+	}
 }
 
 // String lists the first mismatches.

@@ -40,7 +40,8 @@ func Exact[T Number](got, want []T) Result {
 // ExactFunc is Exact for a reference that is computed on the way. It calls want from several
 // goroutines.
 func ExactFunc[T Number](got []T, want func(i int) T) Result {
-	return inParallel(len(got), func(r *Result, start, end int) {
+	exactly := func(i int) (any, float64) { return want(i), 0 }
+	return inParallel(len(got), exactly, func(r *Result, start, end int) {
 		for i := start; i < end; i++ {
 			g, w := got[i], want(i)
 			if g == w && (g != 0 || math.Signbit(float64(g)) == math.Signbit(float64(w))) {
@@ -63,7 +64,7 @@ func Within[T Number](got []T, want func(i int) (value, allowed float64)) Result
 	if halves, ok := any(got).([]float16.Float16); ok {
 		return Within(widen(halves), want)
 	}
-	return inParallel(len(got), func(r *Result, start, end int) {
+	return inParallel(len(got), func(i int) (any, float64) { return want(i) }, func(r *Result, start, end int) {
 		for i := start; i < end; i++ {
 			g := float64(got[i])
 			w, allowed := want(i)
@@ -108,8 +109,12 @@ func widen(halves []float16.Float16) []float32 {
 	return values
 }
 
-func inParallel(n int, compare func(r *Result, start, end int)) Result {
-	total := Result{Elements: n}
+func inParallel(n int, want func(i int) (any, float64), compare func(r *Result, start, end int)) Result {
+	total := Result{Elements: n, wanted: func(visit func(any, float64)) {
+		for i := range n {
+			visit(want(i))
+		}
+	}}
 	var lock sync.Mutex
 	datasets.Parallel(n, func(start, end int) {
 		var part Result

@@ -91,10 +91,16 @@ type Round struct {
 
 	// Untimed asks for the checks alone.
 	Untimed bool
+	// Quick asks for fewer samples.
+	Quick bool
+	// CompileOnly asks for the time of building and of the first launch, and for that launch's check.
+	CompileOnly bool
 	// HashInput asks for the input's hash, which one round of a case is enough for.
 	HashInput bool
 	// HashOnly asks for nothing but that hash.
 	HashOnly bool
+	// ExportTo, if set, asks for nothing but a reproducer in that folder, of the case with this ID.
+	ExportTo, ID string
 	// SaveTo is the folder for the buffers, or "".
 	SaveTo string
 	// Burn, if set, takes the place of the checks and the samples.
@@ -106,6 +112,7 @@ type Round struct {
 func (r *Round) Recode(code func(string) string) *Round {
 	r = new(*r)
 	r.Folder, r.SaveTo, r.BuildOptions = code(r.Folder), code(r.SaveTo), code(r.BuildOptions)
+	r.ExportTo = code(r.ExportTo)
 	if r.Manifest != nil {
 		r.Manifest = &tomlfile.File{Name: code(r.Manifest.Name), Text: r.Manifest.Text}
 	}

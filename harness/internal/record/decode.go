@@ -155,7 +155,7 @@ func (c *Case) accept() error {
 		}
 	}
 	if c.Status != Pass {
-		c.KernelNS, c.Stages, c.Rounds = 0, nil, nil
+		c.KernelNS, c.CompileNS, c.Stages, c.Rounds = 0, 0, nil, nil
 	} else if c.KernelNS < 1 {
 		c.KernelNS = Median(c.RoundMedians())
 	}

@@ -32,6 +32,9 @@ type Result struct {
 	Replay *Replay `json:"replay,omitempty"`
 	// Kernels is a gzipped tar archive of what it takes to run the cases again.
 	Kernels []byte `json:"kernels_tgz,omitempty"`
+
+	// Metric is set in a view, whose times are others than the kernels'.
+	Metric Metric `json:"-"`
 }
 
 // Host is the machine that ran the workers.
@@ -72,6 +75,10 @@ type Settings struct {
 	Env []string `json:"env,omitempty"`
 	// Pairing is a token that two runs share if they took their rounds in turn.
 	Pairing string `json:"pairing,omitempty"`
+	// Compile asks for each round's compile time too.
+	Compile bool `json:"compile,omitempty"`
+	// Quick makes a round take fewer samples.
+	Quick bool `json:"quick,omitempty"`
 	// Untimed marks a check.
 	Untimed bool `json:"untimed,omitempty"`
 	// Burn is the duration that a burn was asked for, and else 0.
@@ -179,6 +186,8 @@ type Case struct {
 
 	KernelNS     float64 `json:"kernel_ns,omitempty"`
 	TimingMethod string  `json:"timing_method,omitempty"`
+	// CompileNS is the median of the rounds' compile times.
+	CompileNS float64 `json:"compile_ns,omitempty"`
 	Work
 	Stages []Stage `json:"stages,omitempty"`
 	Rounds []Round `json:"rounds"`
@@ -248,6 +257,8 @@ type Round struct {
 	SamplesNS Samples            `json:"samples_ns,omitempty"`
 	PhasesNS  map[string]int64   `json:"phases_ns"`
 	StagesNS  map[string]float64 `json:"stages_ns,omitempty"`
+	// CompileNS is the time of building and of the first launch, in a process whose runtime has no cache.
+	CompileNS int64 `json:"compile_ns,omitempty"`
 	// ControlNS is the time of a fixed host-only loop, which tells how fast the machine was.
 	ControlNS int64 `json:"control_ns,omitempty"`
 	// ProbeNS and ExchangeNS are the median SMT contention and core-to-core latency during the samples on a CPU.

@@ -64,6 +64,11 @@ func (c *Case) RoundMedians() []float64 {
 	return medians
 }
 
+// AloneMedians is RoundMedians without the rounds that shared the device with another process.
+func (c *Case) AloneMedians() []float64 {
+	return (&Case{Rounds: slices.DeleteFunc(slices.Clone(c.Rounds), func(r Round) bool { return r.SharedDevice })}).RoundMedians()
+}
+
 // Spread returns half the range of the rounds' medians as a share of the case's time.
 // It reports false with fewer than two rounds.
 func (c *Case) Spread() (float64, bool) {
@@ -74,9 +79,20 @@ func (c *Case) Spread() (float64, bool) {
 	return (slices.Max(medians) - slices.Min(medians)) / 2 / c.KernelNS, true
 }
 
+// Disagreement says how the case's stored time differs from that of its rounds, or is "". That comes of
+// a file that was edited by halves.
+func (c *Case) Disagreement() string {
+	const rounding = 0.005
+	ofRounds := Median(c.RoundMedians())
+	if ofRounds == 0 || math.Abs(c.KernelNS-ofRounds) <= 1+rounding*ofRounds {
+		return ""
+	}
+	return fmt.Sprintf("its stored kernel_ns, %.0f, disagrees with its rounds, whose median is %.0f", c.KernelNS, ofRounds)
+}
+
 // Summarise derives the case's time, its stages' times and its chunks' rates from its rounds.
 func (c *Case) Summarise() {
-	c.KernelNS = Median(c.RoundMedians())
+	c.KernelNS, c.CompileNS = Median(c.RoundMedians()), Median(c.compileTimes())
 	for i, stage := range c.Stages {
 		var times []float64
 		for _, round := range c.Rounds {

@@ -1,6 +1,9 @@
 package record
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // A WarningCode names a warning's kind. Programs go by it, and never by the text.
 type WarningCode string
@@ -67,4 +70,11 @@ func (c *Case) alignedCodes() []WarningCode {
 	codes := make([]WarningCode, len(c.Warnings))
 	copy(codes, c.WarningCodes)
 	return codes
+}
+
+// FirstLine returns the start of a message, in memory of its own, for those who keep little of many results.
+func FirstLine(message string) string {
+	const longest = 300
+	line, _, _ := strings.Cut(message, "\n")
+	return strings.ToValidUTF8(strings.Clone(line[:min(len(line), longest)]), "")
 }

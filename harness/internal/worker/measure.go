@@ -26,6 +26,10 @@ func (r *round) checkAndSample() error {
 		}
 		return r.keepAnswers()
 	}
+	if err == nil && r.CompileOnly {
+		r.measured.CompileNS = r.phases.NS["build"] + r.checker.Took.Nanoseconds()
+		return nil
+	}
 	if err == nil {
 		r.saveIfAsked()
 		err = r.afterFirst()

@@ -109,6 +109,9 @@ func (r *round) run() (err error) {
 			return r.burnMix()
 		}
 	}
+	if r.ExportTo != "" {
+		return r.export()
+	}
 	if r.HashOnly {
 		return cmp.Or[error](r.declare(), job.Stop{Status: record.Skipped, Message: "only the input's hash was wanted"})
 	}
@@ -172,11 +175,7 @@ func (r *round) build() (err error) {
 	if err := r.session.CheckImages(); err != nil {
 		return err
 	}
-	options := r.BuildOptions
-	// A buffer that is passed for an image can crash the runtime.
-	if r.Manifest != nil || strings.Contains(r.Source, "image2d_t") || strings.Contains(r.Source, "image3d_t") {
-		options += " " + opencl.KeepParameters
-	}
+	options := r.buildOptions()
 	var log string
 	if r.SPIRV != nil {
 		log, err = r.session.BuildSPIRV(r.SPIRV, options)
@@ -193,4 +192,13 @@ func (r *round) build() (err error) {
 		return err
 	}
 	return r.session.CheckStructs()
+}
+
+func (r *round) buildOptions() string {
+	options := r.BuildOptions
+	// A buffer that is passed for an image can crash the runtime.
+	if r.Manifest != nil || strings.Contains(r.Source, "image2d_t") || strings.Contains(r.Source, "image3d_t") {
+		options += " " + opencl.KeepParameters
+	}
+	return options
 }

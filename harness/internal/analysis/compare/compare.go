@@ -26,6 +26,8 @@ const (
 type Comparison struct {
 	Base *record.Result `json:"-"`
 	New  *record.Result `json:"-"`
+	// Metric is set if the times are not the kernels'.
+	Metric record.Metric `json:"metric,omitempty"`
 	// Threshold is the least change that matters, as a share of the time.
 	Threshold float64 `json:"threshold"`
 	// Interleaved tells that the two runs took their rounds in turn.
@@ -173,7 +175,7 @@ func (c *Comparison) closelyBounded(row *Row) bool { return row.within(1 + 3*c.T
 func begin(base, next *record.Result, threshold float64) *Comparison {
 	pairing := base.Settings.Pairing
 	c := &Comparison{
-		Base: base, New: next, Threshold: threshold, Rows: match(base.Cases, next.Cases),
+		Base: base, New: next, Metric: next.Metric, Threshold: threshold, Rows: match(base.Cases, next.Cases),
 		Interleaved: pairing != "" && pairing == next.Settings.Pairing, Untimed: base.Untimed(),
 	}
 	for _, lacking := range base.NotBegun() {

@@ -65,7 +65,7 @@ func (c *Comparison) drift() drift {
 	}
 	d := drift{
 		many: len(changes) >= enoughCases, scatter: record.Median(scatters), base: readingsOf(base), next: readingsOf(next),
-		onHostCores: c.Base.Device.OnHostCores() || c.New.Device.OnHostCores(),
+		onHostCores: c.Base.TimedOnHost() || c.New.TimedOnHost(),
 	}
 	d.unloaded = quantile(slices.Sorted(slices.Values(slices.Concat(d.base.control, d.next.control))), 0.1)
 	if d.many {

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"clsuite/harness/internal/record"
 )
 
 // Title names the row's case, and both variants if they differ.
@@ -95,6 +97,9 @@ func (c *Comparison) Summary() string {
 		return fmt.Sprintf("The baseline is a check, so no times are compared: %s.", strings.Join(counts, ", "))
 	}
 	summary := fmt.Sprintf("At a threshold of %.4g%%: %s.", 100*c.Threshold, strings.Join(counts, ", "))
+	if c.Metric == record.CompileTime {
+		summary = "These are compile times. " + summary
+	}
 	if c.GeomeanCases > 1 {
 		summary += fmt.Sprintf(" The geometric mean of the %d ratios is %s×.", c.GeomeanCases, figure(c.Geomean))
 	}

@@ -102,7 +102,6 @@ type timing struct {
 
 // NewCard keeps of a result what the verdict needs, which is a small part of it.
 func NewCard(file string, r *record.Result) *Card {
-	const longestMessage = 300
 	d := r.Device
 	c := &Card{
 		// Results of the first release name no host.
@@ -121,7 +120,7 @@ func NewCard(file string, r *record.Result) *Card {
 	for _, measured := range r.Cases {
 		switch {
 		case measured.Status.Failed():
-			c.Failures = append(c.Failures, Failure{measured.ID, measured.Status, firstLine(measured.Message, longestMessage)})
+			c.Failures = append(c.Failures, Failure{measured.ID, measured.Status, record.FirstLine(measured.Message)})
 		case measured.Status == record.Skipped:
 			c.skipped = append(c.skipped, measured.ID)
 		case measured.Burn != nil:
@@ -130,7 +129,7 @@ func NewCard(file string, r *record.Result) *Card {
 			c.timings = append(c.timings, newTiming(r, measured, limits))
 		}
 		for i, code := range measured.WarningCodes[:min(len(measured.WarningCodes), len(measured.Warnings))] {
-			c.warnings[code] = cmp.Or(c.warnings[code], firstLine(measured.Warnings[i], longestMessage))
+			c.warnings[code] = cmp.Or(c.warnings[code], record.FirstLine(measured.Warnings[i]))
 		}
 	}
 	return c
@@ -143,8 +142,7 @@ func newTiming(r *record.Result, c *record.Case, limits roofline.Limits) timing 
 		bottleneck: bottleneckOf(c, limits), work: float64(max(1, cmp.Or(c.Flops, c.Bytes, c.Items))),
 		ns: [...]float64{c.KernelNS, c.KernelNS, c.KernelNS}, state: health.Of(r, c),
 	}
-	all := c.RoundMedians()
-	alone := (&record.Case{Rounds: slices.DeleteFunc(slices.Clone(c.Rounds), func(r record.Round) bool { return r.SharedDevice })}).RoundMedians()
+	all, alone := c.RoundMedians(), c.AloneMedians()
 	if len(alone) > 0 {
 		scale := c.KernelNS / record.Median(all)
 		t.ns = [...]float64{scale * slices.Min(alone), scale * record.Median(alone), scale * slices.Max(alone)}
@@ -157,11 +155,6 @@ func newTiming(r *record.Result, c *record.Case, limits roofline.Limits) timing 
 // Absent stands for a host, or a card of it, that has no result.
 func Absent(host, why string) *Card {
 	return &Card{Host: host, Index: -1, Verdict: Missing, Cases: []SlowCase{}, Findings: []string{why}}
-}
-
-func firstLine(text string, most int) string {
-	line, _, _ := strings.Cut(text, "\n")
-	return strings.ToValidUTF8(strings.Clone(line[:min(len(line), most)]), "")
 }
 
 // Name tells the card from the others of the fleet.

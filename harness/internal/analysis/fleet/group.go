@@ -106,11 +106,11 @@ func (g *Group) judgeRounds(rank int, threshold, alpha float64) {
 			column.CentreNS, column.Scatter = math.Exp(s.centre)*column.work, math.Sqrt(s.variance)
 		}
 	}
-	overall, expected, overallLimit := make([]float64, len(g.Cards)), betweenCards(), math.Inf(1)
+	overall, expected, overallCentre, overallLimit := make([]float64, len(g.Cards)), betweenCards(), 0.0, math.Inf(1)
 	if len(g.Columns) >= leastCasesForOverall {
 		overall = medianOfEachCard(excesses)
 		s := scatterOf(overall, betweenCards())
-		overallLimit = s.centre + s.margin(betweenCards(), alpha/2/cards)
+		overallCentre, overallLimit = s.centre, s.centre+s.margin(betweenCards(), alpha/2/cards)
 		expected, alpha = spreadWithinCards(excesses, overall), alpha/2
 	}
 	for k, column := range g.Columns {
@@ -119,7 +119,8 @@ func (g *Group) judgeRounds(rank int, threshold, alpha float64) {
 		limit := s.centre + max(s.margin(expected, alpha/cards/float64(len(g.Columns))), column.roundNoise(rank)+2*math.Sqrt(s.variance))
 		column.Detectable = min(column.Detectable, math.Exp(max(limit, threshold)))
 		for i, card := range g.Cards {
-			excess := excesses[k][i]
+			// The two centres are surer than the first one, which a slightly slow card may have pulled.
+			excess := excesses[k][i] - s.centre - overallCentre
 			if rank == median && !math.IsNaN(excess) {
 				card.Ratios[k] = math.Exp(excess)
 			}

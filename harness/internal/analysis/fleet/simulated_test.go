@@ -11,7 +11,7 @@ import (
 )
 
 var (
-	trials      = flag.Int("fleets", 0, "simulate this many fleets of each size, as for docs/fleet.md")
+	many        = flag.Bool("many", false, "simulate as many fleets as docs/fleet.md gives figures for")
 	independent = flag.Bool("independent", false, "draw the 1% between cards anew for each case")
 )
 
@@ -81,10 +81,12 @@ func judged(t *testing.T, cards []*Card, by Criteria) *Fleet {
 }
 
 func TestSimulatedFleets(t *testing.T) {
-	for size, fleets := range map[int]int{8: 200, 256: 10, 4096: 1} {
-		if *trials > 0 {
-			fleets = *trials
-		}
+	// A few fleets scatter about the goals, and so get three times their room.
+	counts, room := map[int]int{8: 100, 256: 4}, 3
+	if *many {
+		counts, room = map[int]int{8: 3000, 256: 400, 4096: 100}, 1
+	}
+	for size, fleets := range counts {
 		d, named, accused := newDelivery(t, uint64(size)), 0, 0
 		for range fleets {
 			cards := d.fleet(size, func(int, *record.Result) {})
@@ -105,7 +107,7 @@ func TestSimulatedFleets(t *testing.T) {
 			}
 		}
 		t.Logf("%d cards: the slow card is named in %d of %d fleets, and %d healthy fleets have a card accused", size, named, fleets, accused)
-		if 100*named < 99*fleets || 100*accused > fleets {
+		if 100*(fleets-named) > room*fleets || 100*accused > room*fleets {
 			t.Errorf("%d cards: the goals are 99 and 1 in 100", size)
 		}
 	}

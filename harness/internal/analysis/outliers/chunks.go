@@ -34,27 +34,11 @@ func JudgeChunks(c *record.Case) {
 	}
 }
 
-// chunkWarning names the chunks that are consistently slower than the others, or returns "".
-//
-// A chunk is compared within its own round, since whole processes differ in speed. Chunks that
-// overlap are not judged: their rates tell how the device was shared among them.
+// chunkWarning names the slow chunks, or returns "".
 func chunkWarning(c *record.Case) string {
-	chunks := slices.DeleteFunc(slices.Clone(c.Stages), func(s record.Stage) bool { return s.Bytes <= 0 || s.Overlaps })
-	lags := chunkLags(chunks, c.Rounds)
-	if len(lags) < 2 {
-		return ""
-	}
-	threshold := max(math.Log(leastLag), math.Log(compoundedLag)/float64(len(lags)), noiseMultiple*noise(lags))
-
 	var slow []string
-	for i, chunk := range chunks {
-		least := math.Inf(1)
-		for _, round := range lags {
-			least = min(least, round[i])
-		}
-		if lost := 1 - math.Exp(-least); least > threshold && lost*chunk.NS > leastDelayNS {
-			slow = append(slow, fmt.Sprintf("%s (%.4g GB/s, at least %.0f%% lower)", chunk.Name, chunk.GBPerS, math.Floor(100*lost)))
-		}
+	for _, chunk := range SlowChunks(c) {
+		slow = append(slow, fmt.Sprintf("%s (%.4g GB/s, at least %.0f%% lower)", chunk.Name, chunk.GBPerS, math.Floor(100*chunk.Lost)))
 	}
 	if len(slow) == 0 {
 		return ""
@@ -62,7 +46,36 @@ func chunkWarning(c *record.Case) string {
 	if more := len(slow) - slowChunksNamed; more > 0 {
 		slow = append(slow[:slowChunksNamed], fmt.Sprintf("and %d more", more))
 	}
-	return fmt.Sprintf("slower than the other chunks in all %d rounds: %s", len(lags), strings.Join(slow, ", "))
+	return fmt.Sprintf("slower than the other chunks in all %d rounds: %s", len(c.Rounds), strings.Join(slow, ", "))
+}
+
+// A SlowChunk lost at least a share of the typical chunk's rate in every round.
+type SlowChunk struct {
+	record.Stage
+	Lost float64
+}
+
+// SlowChunks returns the chunks that are consistently slower than the others.
+//
+// A chunk is compared within its own round, since whole processes differ in speed. Chunks that
+// overlap are not judged: their rates tell how the device was shared among them.
+func SlowChunks(c *record.Case) (slow []SlowChunk) {
+	chunks := slices.DeleteFunc(slices.Clone(c.Stages), func(s record.Stage) bool { return s.Bytes <= 0 || s.Overlaps })
+	lags := chunkLags(chunks, c.Rounds)
+	if len(lags) < 2 {
+		return nil
+	}
+	threshold := max(math.Log(leastLag), math.Log(compoundedLag)/float64(len(lags)), noiseMultiple*noise(lags))
+	for i, chunk := range chunks {
+		least := math.Inf(1)
+		for _, round := range lags {
+			least = min(least, round[i])
+		}
+		if lost := 1 - math.Exp(-least); least > threshold && lost*chunk.NS > leastDelayNS {
+			slow = append(slow, SlowChunk{chunk, lost})
+		}
+	}
+	return slow
 }
 
 // chunkLags returns, for each round that timed every chunk, the logarithm of each chunk's time per

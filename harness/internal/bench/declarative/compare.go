@@ -65,7 +65,7 @@ func (c *comparison) compareComponents(first int, got, want []byte) verify.Resul
 			if distance <= math.MaxFloat64 {
 				r.MaxError = max(r.MaxError, distance)
 			}
-			if !(distance <= allowed) || c.got.Components[k].Kind != scalar.Floating && (floating || c.exact()) {
+			if !(distance <= allowed) || !c.isTolerant(k, floating) {
 				wrong = k
 			} else if allowed > 0 {
 				r.MaxShare = max(r.MaxShare, distance/allowed)
@@ -98,6 +98,23 @@ func (c *comparison) compareComponents(first int, got, want []byte) verify.Resul
 	// Fail counts the element that it describes.
 	total.Mismatches--
 	return verify.Fail("%s", text).Append(total)
+}
+
+func (c *comparison) isTolerant(component int, besideFloats bool) bool {
+	return c.got.Components[component].Kind == scalar.Floating || !besideFloats && !c.exact()
+}
+
+func (c *comparison) visitComponents(visit func(value any, allowed float64)) {
+	floating := c.got.Floating()
+	for i := range len(c.want) / c.wanted.Size {
+		for k := range c.wanted.Components {
+			if value := c.wanted.Load(c.want, i, k); c.isTolerant(k, floating) {
+				visit(value, c.allowed(value.Float()))
+			} else {
+				visit(value, 0)
+			}
+		}
+	}
 }
 
 func equalIntegers(t scalar.Type, got, want []byte) verify.Result {

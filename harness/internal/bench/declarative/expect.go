@@ -31,6 +31,9 @@ func (d *driver) expect(b *buffer) {
 	}
 	// A block must hold whole elements.
 	b.declared.Blockwise = b.element.Kind != element.Struct
+	if b.element.Kind != element.Scalar {
+		b.declared.Element, b.declared.Wanted = b.element, c.visitComponents
+	}
 	b.declared.Check = func(first int, got []byte) verify.Result {
 		if c.want == nil {
 			c.want = d.job.Reference(b.declared)

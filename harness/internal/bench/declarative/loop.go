@@ -7,6 +7,7 @@ import (
 	"clsuite/harness/internal/bench/formula"
 	"clsuite/harness/internal/bench/job"
 	"clsuite/harness/internal/bench/manifest"
+	"clsuite/internal/format/element"
 	"clsuite/internal/format/scalar"
 )
 
@@ -141,6 +142,20 @@ func (d *driver) until(at key, text manifest.Expression) *job.Until {
 		}
 	}
 	evaluate := d.compile(at, text, scope, varying)
+	around := slices.Clone(d.loops)
+	until.InC = func(pass string, read func(*job.Buffer, string) string) (string, error) {
+		constants := scope.With()
+		for _, l := range around {
+			constants[l.index] = l.pass
+		}
+		variables := map[string]func(index string) string{around[len(around)-1].index: func(string) string { return pass }}
+		for name, b := range d.buffers {
+			if b.element.Kind == element.Scalar {
+				variables[name] = func(index string) string { return read(b.declared, index) }
+			}
+		}
+		return formula.InC(string(text), constants, variables)
+	}
 	until.Met = func() bool {
 		loads.run()
 		// NaN is no sign that an iteration has converged.

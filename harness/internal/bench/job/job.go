@@ -7,6 +7,7 @@ import (
 	"clsuite/datasets"
 	"clsuite/harness/internal/record"
 	"clsuite/harness/verify"
+	"clsuite/internal/format/element"
 	"clsuite/internal/format/texture"
 )
 
@@ -80,6 +81,10 @@ type Buffer struct {
 	// Check compares an output: whole, or block after block if Blockwise is set.
 	Check     func(first int, got []byte) verify.Result
 	Blockwise bool
+	// Element and Wanted are set for vectors and structs, whose check does not tell what it wants. Wanted
+	// visits each component of each element.
+	Element *element.Type
+	Wanted  func(visit func(value any, allowed float64))
 	// Result holds a whole output from just before the checks are called.
 	Result []byte
 	// Answer is what the first execution left, in an output of a job that IsReference.

@@ -61,6 +61,9 @@ type Loop struct {
 type Until struct {
 	Reads []ReadBack
 	Met   func() bool
+	// InC writes Met as an expression of C. pass stands for the loop's own index, and read writes that
+	// of a buffer's element.
+	InC func(pass string, read func(b *Buffer, index string) string) (string, error)
 	// Unmet is the error of a loop that reaches its limit.
 	Unmet func() error
 }

@@ -137,6 +137,33 @@ func (l *Library) Find(nameOrDir string) (*Benchmark, error) {
 	return l.open(dir)
 }
 
+// FindNearby is Find for the name in a case's id, which says nothing of a folder. A benchmark that is
+// not known is looked for in the working directory, and up to two levels below it.
+func (l *Library) FindNearby(name string) (*Benchmark, error) {
+	known, unknown := suggest.Match("benchmark", name, slices.Collect(maps.Keys(l.benchmarks)))
+	if unknown == nil {
+		return l.benchmarks[known], nil
+	}
+	for _, pattern := range []string{"", "*/", "*/*/"} {
+		files, _ := filepath.Glob(pattern + FileName)
+		var found []*Benchmark
+		for _, file := range files {
+			if b, err := l.Find("./" + file); err == nil && strings.EqualFold(b.Name, name) {
+				found = append(found, b)
+			} else if err != nil && filepath.Dir(file) == name {
+				return nil, err
+			}
+		}
+		if len(found) > 1 {
+			return nil, fmt.Errorf("%s and %s are both named %q: give one of them to --benchmarks", found[0].Dir, found[1].Dir, name)
+		}
+		if len(found) == 1 {
+			return found[0], nil
+		}
+	}
+	return nil, fmt.Errorf("%w; --benchmarks adds a folder", unknown)
+}
+
 func (l *Library) open(dir string) (*Benchmark, error) {
 	return l.load(location{name: path.Join(filepath.Base(dir), FileName), disk: filepath.Join(dir, FileName)})
 }

@@ -11,7 +11,7 @@ import (
 func Again(library *manifest.Library, device record.Device, was *record.Case, defines record.Values) (Case, error) {
 	s := Selection{
 		Names:   []string{cmp.Or(was.BenchmarkPath, was.Benchmark)},
-		Variant: was.Variant, Dataset: cmp.Or(was.DatasetPath, was.Dataset), Breadth: plain, Defines: defines,
+		Variant: was.Variant, Dataset: cmp.Or(was.DatasetPath, was.Dataset), Breadth: Plain, Defines: defines, fromID: true,
 	}
 	_, _, _, s.Params = record.SplitID(was.ID)
 	cases, err := s.Cases(library, device)

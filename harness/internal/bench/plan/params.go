@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -54,15 +55,61 @@ func (s sweeps) allUsed(cases []Case) error {
 	return nil
 }
 
-func parseParams(name string, texts []string, like any, axis manifest.Axis) ([]any, error) {
-	values := make([]any, len(texts))
-	for i, text := range texts {
-		var err error
-		if values[i], err = parseParam(strings.TrimSpace(text), like, axis); err != nil {
+func parseParams(name string, texts []string, like any, axis manifest.Axis) (values []any, err error) {
+	for _, text := range texts {
+		more := make([]any, 1)
+		if _, isNumber := record.Number(like); isNumber && strings.Contains(text, "..") {
+			more, err = parseRange(text, like)
+		} else {
+			more[0], err = parseParam(strings.TrimSpace(text), like, axis)
+		}
+		if err != nil {
 			return nil, fmt.Errorf("parameter %s: %w", name, err)
+		}
+		if values = append(values, more...); len(values) > maxCases {
+			return nil, errTooMany
 		}
 	}
 	return values, nil
+}
+
+// A sign after an e belongs to the exponent.
+var rangeSyntax = regexp.MustCompile(`^(.+?)\.\.(.*?[^eE])(?:([*+])(.+))?$`)
+
+// parseRange reads FIRST..LAST*FACTOR or FIRST..LAST+STEP. It ends at or before LAST.
+func parseRange(text string, like any) (values []any, err error) {
+	parts := rangeSyntax.FindStringSubmatch(strings.ReplaceAll(text, " ", ""))
+	if parts == nil || parts[3] == "" {
+		return nil, fmt.Errorf("%q is no range: write FIRST..LAST*FACTOR or FIRST..LAST+STEP", text)
+	}
+	var numbers [3]float64
+	for i, kind := range []any{like, like, 0.0} {
+		value, err := parseParam(parts[[]int{1, 2, 4}[i]], kind, manifest.Axis{})
+		if err != nil {
+			return nil, err
+		}
+		numbers[i], _ = record.Number(value)
+	}
+	first, last, by := numbers[0], numbers[1], numbers[2]
+	at := func(i float64) float64 { return first + i*by }
+	if parts[3] == "*" {
+		at = func(i float64) float64 { return first * math.Pow(by, i) }
+	}
+	if last < first || at(1) <= first || parts[3] == "*" && first < 0 || max(-first, last) > 1<<53 {
+		return nil, fmt.Errorf("the range %q does not rise from its first value to its last, or is past 2⁵³", text)
+	}
+	// Twelve digits hide that 0.1 + 2 × 0.1 is not 0.3.
+	for i := 0.0; i <= maxCases; i++ {
+		value, _ := strconv.ParseFloat(strconv.FormatFloat(at(i), 'g', 12, 64), 64)
+		if _, whole := like.(int64); whole && math.Round(at(i)) <= last {
+			values = append(values, int64(math.Round(at(i))))
+		} else if !whole && value <= last {
+			values = append(values, value)
+		} else {
+			return values, nil
+		}
+	}
+	return nil, errTooMany
 }
 
 // parseParam reads a value of the same type as like.

@@ -24,13 +24,13 @@ const (
 	Edges
 	// Thorough is Telling and Edges, and each value of each axis once.
 	Thorough
-	// plain is the dataset as it stands.
-	plain
+	// Plain is the dataset as it stands.
+	Plain
 )
 
 // A Selection is what the user asked for.
 type Selection struct {
-	// Names are benchmarks' names or folders.
+	// Names are benchmarks' names or folders, or cases' ids.
 	Names []string
 	All   bool
 	// Variant is a name, "all", or "" for the device's default.
@@ -45,6 +45,9 @@ type Selection struct {
 	// Params are "K=V[,V…]". Keep and Skip are patterns of ids.
 	Params, Keep, Skip []string
 	Defines            record.Values
+
+	// fromID marks Params as an id's, in which a float always looks like one.
+	fromID bool
 }
 
 // A Case is ready to be run.
@@ -67,6 +70,8 @@ type Case struct {
 	Lacking string
 	// Worker is the program that has the case's driver, or "" for this one.
 	Worker string
+	// ByID marks a case that the user named in full.
+	ByID bool
 	// Trial marks a size that was made up, and that the manifest may not allow.
 	Trial bool
 }
@@ -76,6 +81,9 @@ type absent struct{ error }
 
 // Cases lists the cases that s selects on a device.
 func (s Selection) Cases(library *manifest.Library, device record.Device) ([]Case, error) {
+	if !s.All && slices.ContainsFunc(s.Names, isID) {
+		return s.casesWithIDs(library, device)
+	}
 	benchmarks, err := s.Benchmarks(library)
 	if err != nil {
 		return nil, err

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"clsuite/harness/internal/bench/manifest"
 	"clsuite/harness/internal/record"
@@ -27,7 +28,12 @@ func (s Selection) settings(b *manifest.Benchmark, data dataset, sweeps sweeps, 
 	typed := sweeps.of(own)
 	for _, name := range slices.Sorted(maps.Keys(typed)) {
 		var err error
-		if swept[name], err = parseParams(name, typed[name], own[name], b.Axes[name]); err != nil {
+		like := own[name]
+		// A manifest's edge case may give a whole number for a float, and the id keeps that.
+		if _, isFloat := like.(float64); isFloat && s.fromID && !strings.ContainsAny(strings.Join(typed[name], ""), ".eE") {
+			like = int64(0)
+		}
+		if swept[name], err = parseParams(name, typed[name], like, b.Axes[name]); err != nil {
 			return nil, err
 		}
 	}

@@ -55,6 +55,18 @@ func decadeAxis(title string, least, most float64, upward bool) axis {
 	return a
 }
 
+// logAxis is upward. It runs between round numbers, and marks 1, 2 and 5 times each power of ten if it has room.
+func logAxis(title string, least, most float64) axis {
+	if most/least > 100 {
+		return decadeAxis(title, least, most, true)
+	}
+	a := axis{low: 1 / roundUp(1.05/least), high: roundUp(1.05 * most), logarithmic: true, upward: true, Title: title}
+	for value := a.low; value < 1.01*a.high; value = roundUp(1.5 * value) {
+		a.mark(value)
+	}
+	return a
+}
+
 // rateAxis rises from zero to a round number.
 func rateAxis(title string, most float64) axis {
 	step := roundUp(most / (maxTicks - 1))

@@ -71,7 +71,7 @@ func TestPageInABrowser(t *testing.T) {
 	b := newBrowser(t)
 	b.open(write(t, "html", sample(1)))
 	b.expect(`[...document.querySelectorAll("h1, h2")].map(h => h.textContent)`,
-		"Test card,The device's limits,Cases,Roofline,Rate against size,Stages,Memory, chunk by chunk")
+		"Test card,The device's limits,Cases,Roofline,Stages,Memory, chunk by chunk,Rate against size")
 	b.expect(`document.querySelector("header pre").checkVisibility()`, "true")
 
 	// 6.02 µs comes before 1.00 ms, and cases without a time come last in either order.
@@ -88,10 +88,21 @@ func TestPageInABrowser(t *testing.T) {
 		b.expect(`getComputedStyle(document.body).backgroundColor`, want)
 	}
 
-	b.must(chromedp.Do(b.tab, chromedp.EmulateViewport(360, 700)))
-	b.open(write(t, "html", sample(1), sample(2), saying(hostile[0])))
-	b.expect(`document.documentElement.scrollWidth <= innerWidth`, "true")
-	b.expect(`[...document.querySelectorAll(".table")].every(table => table.scrollWidth <= table.clientWidth)`, "true")
+	b.must(chromedp.Do(b.tab, chromedp.Click(chromedp.CSS("th:nth-child(4) button"))))
+	b.expect(`[...document.querySelectorAll("[data-unit]")].map(cell => cell.dataset.unit.slice(0, 2)).join("")`, "GBGBGBGBGBGBGFGF")
+
+	b.open(write(t, "html", sample(1), sample(2)))
+	b.must(chromedp.Do(b.tab, chromedp.Click(chromedp.CSS("th:nth-child(2) button"))))
+	b.expect(`document.querySelector("tbody .badge").textContent`, "slower")
+
+	b.open(write(t, "html", sample(1), sample(2), saying(hostile[0]), sample(2)))
+	b.expect(`document.querySelector("h1").textContent`, "No change")
+	b.text(`document.querySelectorAll("details").forEach(folded => folded.open = true)`)
+	for _, width := range []int64{360, 830, 900, 1050, 1280} {
+		b.must(chromedp.Do(b.tab, chromedp.EmulateViewport(width, 700)))
+		b.expect(`document.documentElement.scrollWidth <= innerWidth`, "true")
+		b.expect(`[...document.querySelectorAll(".table, figure")].every(part => part.scrollWidth <= part.clientWidth)`, "true")
+	}
 	b.expect(`window.broken`, "undefined")
 	b.expect(`performance.getEntriesByType("resource").length`, "0")
 }

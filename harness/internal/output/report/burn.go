@@ -100,11 +100,11 @@ func overTime(b *record.Burn, title, unit, limitName string, limit float64, curv
 			plot.line(before.At, c.of(before), p.At, c.of(p), i+1)
 		}
 		if len(points) > 0 {
-			plot.Legend = append(plot.Legend, key{i + 1, c.name})
+			plot.Legend = append(plot.Legend, key{Colour: i + 1, Text: c.name})
 		}
 	}
 	if limit > 0 {
-		plot.Legend = append(plot.Legend, key{0, limitName})
+		plot.Legend = append(plot.Legend, key{Colour: 0, Text: limitName})
 	}
 	plot.markFaults(b)
 	return plot

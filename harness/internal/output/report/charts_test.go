@@ -1,6 +1,7 @@
 package report
 
 import (
+	"encoding/xml"
 	"math"
 	"slices"
 	"testing"
@@ -34,15 +35,15 @@ func TestSweepHasALineForEachOtherSetting(t *testing.T) {
 	at := func(id string, n int64) *record.Case {
 		return timed(id, 1000, record.Work{Bytes: int(n)}, record.Values{"n": n})
 	}
-	charts := runOf(&record.Result{Cases: []*record.Case{
+	charts := sweeps([]*run{runOf(&record.Result{Cases: []*record.Case{
 		at("a/gpu/default/n=10", 10), at("a/gpu/default", 1000), at("a/gpu/default/n=100", 100),
 		at("a/gpu/default/n=10,type=int", 10), at("a/gpu/default/type=int", 1000),
 		at("a/cpu/default", 1000), at("b/gpu/default/n=10", 10),
-	}}).Sweeps()
-	if len(charts) != 1 || !slices.Equal(charts[0].Legend, []key{{1, "gpu"}, {2, "gpu type=int"}}) || len(charts[0].Lines) != 3 {
+	}})})
+	if len(charts) != 1 || !slices.Equal(charts[0].Legend, []key{{1, "gpu", false}, {2, "gpu type=int", false}}) || len(charts[0].Lines) != 3 {
 		t.Fatalf("%+v", charts)
 	}
-	if middle := charts[0].Dots[1]; math.Abs(float64(middle.X)-50) > 1e-9 || math.Abs(float64(middle.Y)-90) > 1e-9 {
+	if middle := charts[0].Dots[1]; math.Abs(float64(middle.X)-50) > 1e-9 || math.Abs(float64(middle.Y)-50) > 1e-9 {
 		t.Errorf("n=100 is at %+v", middle)
 	}
 }
@@ -52,8 +53,44 @@ func TestStagesAndChunks(t *testing.T) {
 	if bars := r.StageBars(); len(bars) != 1 || bars[0].Segments[0].Width != 25 {
 		t.Errorf("%+v", bars)
 	}
-	if maps := r.ChunkMaps(); len(maps) != 1 || maps[0].Chunks[1] != (chunk{"chunk 1: 500 GB/s, 50% of the median", "500", 0}) || maps[0].Chunks[0].Shade != 3 {
+	if maps := r.ChunkMaps(); len(maps) != 1 || maps[0].Chunks[1] != (chunk{"chunk 1: 500 GB/s, 50% of the median", "500", 1}) || maps[0].Chunks[0].Shade != 3 {
 		t.Errorf("%+v", maps)
+	}
+}
+
+func TestOnlyASlowChunkIsRedAndNamed(t *testing.T) {
+	c := &record.Case{ID: "membw", Stages: []record.Stage{{Name: "first", Bytes: 1e9}, {Name: "odd", Bytes: 1e9}, {Name: "last", Bytes: 1e9}}}
+	for range 3 {
+		c.Rounds = append(c.Rounds, record.Round{StagesNS: map[string]float64{"first": 1e6, "odd": 2e6, "last": 1e6}})
+	}
+	c.Summarise()
+	if m := runOf(&record.Result{Cases: []*record.Case{c}}).ChunkMaps()[0]; m.Slow != "odd, at 500 GB/s" || m.Chunks[1].Shade != 0 {
+		t.Errorf("%+v", m)
+	}
+}
+
+func TestDevicesShareASweepsChart(t *testing.T) {
+	other := sample(1)
+	other.Device.Name = "Other <card>"
+	failed := other.Cases[len(other.Cases)-2]
+	failed.Status, failed.KernelNS = record.Wrong, 0
+	charts := sweeps([]*run{runOf(sample(1)), runOf(other)})
+	if len(charts) != 1 || len(charts[0].Legend) != 2 || len(charts[0].Lines) != 2 || len(charts[0].Crosses) != 1 || !charts[0].Y.logarithmic {
+		t.Fatalf("%+v", charts)
+	}
+	var svg struct {
+		Texts []string `xml:"text"`
+	}
+	if err := xml.Unmarshal([]byte(write(t, "svg", sample(1), other, saying(hostile[4]))), &svg); err != nil || !slices.Contains(svg.Texts, "Other <card>: gpu") {
+		t.Errorf("the SVG has the texts %q (%v)", svg.Texts, err)
+	}
+}
+
+func TestARoofDoesNotHideAnother(t *testing.T) {
+	plot := &chart{X: decadeAxis("", 1, 100, false), Y: decadeAxis("", 1, 1e4, true)}
+	plot.addRoofs(roofline.Limits{roofline.Global: 100, roofline.FP32: 8000, roofline.FP64: 4000, roofline.Int32: 4010}, arithmetic)
+	if plot.Lines[0].Dashed || plot.Lines[1].Dashed || !plot.Lines[2].Dashed {
+		t.Errorf("%+v", plot.Lines)
 	}
 }
 

@@ -76,8 +76,13 @@ func write(t testing.TB, format string, results ...*record.Result) string {
 	for i, result := range results {
 		report.Add(fmt.Sprintf("run%d.json", i+1), result, compare.DefaultThreshold)
 	}
+	return writeAs(t, Formats, format, &report)
+}
+
+func writeAs[T any](t testing.TB, formats []FormatOf[T], name string, content T) string {
+	t.Helper()
 	var text strings.Builder
-	if err := Formats[slices.IndexFunc(Formats, func(f Format) bool { return f.Name == format })].Write(&text, &report); err != nil {
+	if err := formats[slices.IndexFunc(formats, func(f FormatOf[T]) bool { return f.Name == name })].Write(&text, content); err != nil {
 		t.Fatal(err)
 	}
 	return text.String()

@@ -42,20 +42,12 @@ func writeFleetMarkdown(w io.Writer, f *fleet.Fleet) error {
 		m.printf("\n")
 		rows = nil
 		for _, c := range g.Columns {
-			rows = append(rows, []string{plain(c.ID), units.Time(c.CentreNS), fmt.Sprintf("%.1f%%", 100*c.Scatter), times(c.Detectable), times(c.BaselineRatio)})
+			rows = append(rows, []string{plain(c.ID), units.Time(c.CentreNS), fmt.Sprintf("%.1f%%", 100*c.Scatter), units.Ratio(c.Detectable), units.Ratio(c.BaselineRatio)})
 		}
 		m.folded(fmt.Sprintf("The cases (%d)", len(rows)),
 			[]column{{"Case", false}, {"Typical time", true}, {"Scatter", true}, {"Named from", true}, {"Against the baseline", true}}, rows)
 	}
 	return m.finish(w)
-}
-
-// times writes a ratio that may be absent.
-func times(ratio float64) string {
-	if ratio == 0 {
-		return ""
-	}
-	return fmt.Sprintf("%.2f×", ratio)
 }
 
 // writeFleetCSV writes a row for each case of each card, and one for a card without cases. The

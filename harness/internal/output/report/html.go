@@ -8,8 +8,12 @@ import (
 	"html/template"
 	"io"
 	"io/fs"
+	"path/filepath"
+	"slices"
 	"strings"
 
+	"clsuite/harness/internal/analysis/compare"
+	"clsuite/harness/internal/analysis/history"
 	"clsuite/harness/internal/output/units"
 	"clsuite/harness/internal/record"
 )
@@ -18,15 +22,26 @@ import (
 var pageFiles embed.FS
 
 func writeHTML(w io.Writer, report *Report) error {
-	return writePage(w, "page.html", report.runs[0].DeviceName(), map[string]any{"Runs": report.runs, "Base": report.runs[0], "Several": len(report.runs) > 1})
+	// Under the overview of a history, only the first result and the last few are shown whole.
+	const mostFolded = 12
+	runs, h := report.runs, report.history()
+	page := map[string]any{"Base": runs[0], "Several": len(runs) > 1, "Sweeps": sweeps(report.forSweeps(h))}
+	if h != nil {
+		left := max(0, len(runs)-mostFolded)
+		page["History"], page["Left"], runs = newHistoryPage(h), left, slices.Concat(runs[:1], runs[1+left:])
+	}
+	page["Runs"] = runs
+	return writePage(w, "page.html", runs[0].DeviceName(), page)
 }
 
 // writePage writes one file that needs no other, with a template of the folder page as its body. Its
 // policy lets the browser run the page's own script and nothing else, and fetch nothing.
 func writePage(w io.Writer, body, title string, content any) error {
 	page, err := template.New("frame.html").Funcs(template.FuncMap{
-		"time": units.Time, "rounds": units.Rounds, "name": splitName, "text": units.Text, "short": shortName, "times": times,
-		"share":           func(share float64) string { return fmt.Sprintf("%.2g%%", 100*share) },
+		"time": units.Time, "rounds": units.Rounds, "name": splitName, "text": units.Text, "short": shortName, "times": units.Ratio,
+		"share": func(share float64) string { return fmt.Sprintf("%.2g%%", 100*share) },
+		"date":  history.Date, "file": filepath.Base, "changeTone": changeTone, "dict": dict, "svgLink": svgLink,
+		"severity":        func(v compare.Verdict) int { return 1 + slices.Index(compare.Verdicts, v) },
 		"intervalHeading": units.IntervalHeading, "verdictTone": verdictTone,
 	}).ParseFS(pageFiles, "page/*.html")
 	if err == nil {
@@ -42,6 +57,15 @@ func writePage(w io.Writer, body, title string, content any) error {
 		"Title": title, "Content": content, "Style": template.CSS(style), "Script": template.JS(script),
 		"Policy": "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-" + base64.StdEncoding.EncodeToString(scriptHash[:]) + "'",
 	})
+}
+
+// dict hands a template several values, as pairs of a name and a value.
+func dict(pairs ...any) map[any]any {
+	values := map[any]any{}
+	for pair := range slices.Chunk(pairs, 2) {
+		values[pair[0]] = pair[1]
+	}
+	return values
 }
 
 // joinFiles cannot fail, since the files are embedded.

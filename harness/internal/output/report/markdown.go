@@ -35,14 +35,26 @@ func (m *markdown) printf(format string, args ...any) {
 	}
 }
 
-// writeMarkdown writes a comment for a pull request: what failed, what changed, and the cases.
+// writeMarkdown writes a comment for a pull request. What must survive a cut comes first: the verdicts,
+// then the failures' logs, and then the cases.
 func writeMarkdown(w io.Writer, report *Report) error {
 	var m markdown
+	compared := report.runs[1:]
+	if h := report.history(); h != nil {
+		m.history(h)
+		compared = compared[len(compared)-1:]
+	}
+	if len(compared) > 1 {
+		for _, r := range compared {
+			m.printf("- %s: %s\n", plain(r.Name), r.Comparison.Summary())
+		}
+		m.printf("\n")
+	}
+	for _, r := range compared {
+		m.comparison(r, report.runs[0])
+	}
 	for _, r := range report.runs {
 		m.overview(r, len(report.runs) > 1)
-	}
-	for _, r := range report.runs[1:] {
-		m.comparison(r, report.runs[0])
 	}
 	for _, r := range report.runs {
 		if r.IsBurn() {
@@ -68,7 +80,8 @@ func (m *markdown) overview(r *run, named bool) {
 		title = plain(r.Name) + " on " + title
 	}
 	t := r.Tally()
-	m.printf("### %s\n\n**%d passed, %d failed, %d skipped**", title, t.Passed, t.Failed, t.Skipped)
+	passed := map[bool]string{false: "%d passed", true: "Cut short: %d right so far"}[r.Unfinished]
+	m.printf("### %s\n\n**"+passed+", %d failed, %d skipped**", title, t.Passed, t.Failed, t.Skipped)
 	for _, fact := range r.Facts() {
 		m.printf(" · %s", plain(fact))
 	}
@@ -88,15 +101,6 @@ func (m *markdown) overview(r *run, named bool) {
 func (m *markdown) comparison(r, base *run) {
 	c := r.Comparison
 	m.printf("### %s against %s\n\n%s\n\n", plain(r.Name), plain(base.Name), c.Summary())
-	for _, d := range c.Differences[:min(len(c.Differences), shownDiffs)] {
-		m.printf("- **%s**: %s → %s\n", plain(d.What), plain(d.Base), plain(d.New))
-	}
-	if more := len(c.Differences) - shownDiffs; more > 0 {
-		m.printf("- and %d more differences\n", more)
-	}
-	if len(c.Differences) > 0 {
-		m.printf("\n")
-	}
 	var notable, same [][]string
 	for _, row := range c.Rows {
 		verdict := string(row.Verdict)
@@ -112,14 +116,27 @@ func (m *markdown) comparison(r, base *run) {
 	}
 	columns := []column{{"Case", false}, {"Verdict", false}, {"Baseline", true}, {"New", true}, {"Ratio", true}, {units.IntervalHeading(), true}, {"Why", false}}
 	m.table(columns, notable)
+	m.differences(c.Differences)
 	m.folded(fmt.Sprintf("The same (%d)", len(same)), columns, same)
 }
 
+func (m *markdown) differences(all []compare.Difference) {
+	for _, d := range all[:min(len(all), shownDiffs)] {
+		m.printf("- **%s**: %s → %s\n", plain(d.What), plain(d.Base), plain(d.New))
+	}
+	if more := len(all) - shownDiffs; more > 0 {
+		m.printf("- and %d more differences\n", more)
+	}
+	if len(all) > 0 {
+		m.printf("\n")
+	}
+}
+
 func (m *markdown) cases(r *run, named bool) {
-	columns := []column{{"Case", false}, {"Status", false}, {"Time", true}, {"Spread", true}, {"Rate", true}, {"Limit", true}}
+	columns := []column{{"Case", false}, {"Status", false}, {"Time", true}, {"Spread", true}, {"Rate", true}, {"Limit", true}, {"Compile", true}}
 	var rows [][]string
 	for _, c := range r.Cases {
-		rows = append(rows, []string{plain(c.ID), string(c.Status), units.Time(c.KernelNS), units.Spread(c), units.Rate(c), plain(r.Limits.Describe(c))})
+		rows = append(rows, []string{plain(c.ID), string(c.Status), units.Time(c.KernelNS), units.Spread(c), units.Rate(c), plain(r.Limits.Describe(c)), units.Time(c.CompileNS)})
 	}
 	if named || len(rows) > openRows {
 		m.folded(fmt.Sprintf("The cases of %s (%d)", plain(r.Name), len(rows)), columns, rows)

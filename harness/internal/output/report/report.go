@@ -8,9 +8,11 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 
 	"clsuite/harness/internal/analysis/compare"
+	"clsuite/harness/internal/analysis/history"
 	"clsuite/harness/internal/analysis/roofline"
 	"clsuite/harness/internal/output/units"
 	"clsuite/harness/internal/record"
@@ -32,10 +34,14 @@ var Formats = []Format{
 	{"csv", ".csv", writeCSV},
 	{"junit", ".xml", writeJUnit},
 	{"gobench", ".txt", writeGobench},
+	{"svg", ".svg", writeSVG},
 }
 
 // A Report is one or more runs, of which the first is the baseline.
-type Report struct{ runs []*run }
+type Report struct {
+	runs      []*run
+	threshold float64
+}
 
 // A run is a result with what every format derives from it.
 type run struct {
@@ -52,13 +58,32 @@ func (r *Report) Add(name string, result *record.Result, threshold float64) {
 	if len(r.runs) > 0 {
 		added.Comparison = compare.Results(r.runs[0].Result, result, threshold)
 	}
-	r.runs = append(r.runs, added)
+	r.runs, r.threshold = append(r.runs, added), threshold
+}
+
+// history is nil unless there are more than two results, and some are of one device.
+func (r *Report) history() *history.History {
+	var nights []*history.Night
+	for _, added := range r.runs {
+		nights = append(nights, history.NewNight(added.Name, added.Result))
+	}
+	h := history.Of(nights, history.Options{Metric: r.runs[0].Metric, Threshold: r.threshold})
+	if len(r.runs) <= 2 || len(h.Devices) == len(r.runs) {
+		return nil
+	}
+	return h
 }
 
 // A remark is why a case did not pass, or one of its warnings.
 type remark struct {
 	ID, Kind, Text string
 	Failure        bool
+}
+
+// Gist is the start of the text, for where that is folded.
+func (r remark) Gist() string {
+	const longest = 160
+	return clip(oneLine(r.Text), longest)
 }
 
 // Remarks lists the failures, then the warnings, and then the skipped cases.
@@ -70,6 +95,9 @@ func (r *run) Remarks() []remark {
 			failures = append(failures, ending)
 		} else if c.Status == record.Skipped {
 			skips = append(skips, ending)
+		}
+		if text := c.Disagreement(); text != "" {
+			warnings = append(warnings, remark{ID: c.ID, Kind: "warning", Text: text})
 		}
 		for _, warning := range c.Warnings {
 			warnings = append(warnings, remark{ID: c.ID, Kind: "warning", Text: units.Text(warning)})
@@ -101,8 +129,8 @@ func (r *run) Facts() []string {
 		add(t.PowerLimitW > 0, "limited to %.0f W", t.PowerLimitW)
 		add(t.Link.Width > 0 && t.Link.Generation > 0, "PCIe %d ×%d", t.Link.Generation, t.Link.Width)
 	}
-	add(s.Rounds == 1, "1 round")
-	add(s.Rounds > 1, "%d rounds", s.Rounds)
+	add(r.Metric == record.CompileTime, "compile times")
+	add(s.Rounds > 0, "%s", r.roundsRun())
 	add(s.Cache != "", "%s cache", s.Cache)
 	add(len(s.Defines) > 0, "defines %s", s.Defines)
 	add(s.BuildOpts != "", "built with %s", s.BuildOpts)
@@ -111,6 +139,31 @@ func (r *run) Facts() []string {
 	notBegun := len(r.NotBegun())
 	add(notBegun > 0, "%d of %d cases not begun", notBegun, len(r.Plan))
 	return facts
+}
+
+// roundsRun goes by the cases, which may have fewer rounds than were planned, or more.
+func (r *run) roundsRun() string {
+	planned := r.Settings.Rounds
+	var counts []int
+	for _, c := range r.Cases {
+		if len(c.Rounds) > 0 {
+			counts = append(counts, len(c.Rounds))
+		}
+	}
+	if len(counts) == 0 {
+		return "no round that passed"
+	}
+	text, most := strconv.Itoa(slices.Min(counts)), slices.Max(counts)
+	if most > slices.Min(counts) {
+		text += fmt.Sprint(" to ", most)
+	}
+	switch {
+	case slices.Min(counts) < planned:
+		return fmt.Sprintf("%s of %d rounds", text, planned)
+	case most == 1:
+		return "1 round"
+	}
+	return text + " rounds"
 }
 
 // oneLine keeps text from starting a line of its own, where a format would give it a meaning.

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -53,11 +54,14 @@ func kindOf(c *record.Case) roofline.Kind { return cmp.Or(roofline.Kind(c.Arithm
 
 func (c *chart) addRoofs(l roofline.Limits, kinds []roofline.Kind) {
 	bandwidth, highest := l[roofline.Global], 0.0
-	c.Legend = []key{{0, "memory " + roofline.Global.Format(bandwidth)}}
+	c.Legend = []key{{Colour: 0, Text: "memory " + roofline.Global.Format(bandwidth)}}
 	for _, kind := range kinds {
 		colour := 1 + slices.Index(arithmetic, kind)
+		// Where two roofs lie on each other, the first shows through the gaps of the second.
+		hides := slices.ContainsFunc(c.Lines, func(other line) bool { return math.Abs(float64(other.Y1-c.Y.at(l[kind]))) < 1 })
 		c.line(l[kind]/bandwidth, l[kind], c.X.high, l[kind], colour)
-		c.Legend = append(c.Legend, key{colour, string(kind) + " " + kind.Format(l[kind])})
+		c.dashLast(hides)
+		c.Legend = append(c.Legend, key{Colour: colour, Text: string(kind) + " " + kind.Format(l[kind]), Dashed: hides})
 		highest = max(highest, l[kind])
 	}
 	start := max(c.X.low, c.Y.low/bandwidth)

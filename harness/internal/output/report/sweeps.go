@@ -7,59 +7,83 @@ import (
 	"slices"
 	"strings"
 
+	"clsuite/harness/internal/analysis/history"
 	"clsuite/harness/internal/output/units"
 	"clsuite/harness/internal/record"
 )
 
 // A sweep is a benchmark's cases that differ in one numeric parameter, its size.
-type sweep struct{ benchmark, dataset, size, unit string }
+type sweep struct{ benchmark, dataset, size string }
 
 // A series is the cases of a sweep that differ in nothing else.
 type series struct {
-	name   string
-	points []point
+	name, unit string
+	points     []point
 }
 
+// A point's rate is 0 if its case failed.
 type point struct {
 	size, rate float64
 	of         *record.Case
 }
 
-// Sweeps plots rate against size, with a line for each variant and each setting of the other parameters.
-func (r *run) Sweeps() []*chart {
-	found := findSweeps(r.Cases)
-	var charts []*chart
+// forSweeps returns the runs whose sweeps are drawn together: of a history, each device's latest.
+func (r *Report) forSweeps(h *history.History) []*run {
+	return slices.DeleteFunc(slices.Clone(r.runs), func(candidate *run) bool {
+		return h != nil && !slices.ContainsFunc(h.Devices, func(d *history.Device) bool { return d.Nights[len(d.Nights)-1].File == candidate.Name })
+	})
+}
+
+// sweeps plots rate against size, with a line for each run, each variant and each setting of the other parameters.
+func sweeps(runs []*run) (charts []*chart) {
+	found := findSweeps(runs)
 	for _, s := range slices.SortedFunc(maps.Keys(found), sweep.compare) {
-		for some := range slices.Chunk(s.lines(found[s]), colours) {
-			charts = append(charts, s.plot(some))
+		byUnit := map[string][]series{}
+		for _, line := range s.lines(found[s]) {
+			byUnit[line.unit] = append(byUnit[line.unit], line)
+		}
+		for _, unit := range slices.Sorted(maps.Keys(byUnit)) {
+			// Each colour serves a solid line and a dashed one.
+			for some := range slices.Chunk(byUnit[unit], 2*colours) {
+				charts = append(charts, s.plot(some))
+			}
 		}
 	}
 	return charts
 }
 
 func (s sweep) compare(other sweep) int {
-	return slices.Compare([]string{s.benchmark, s.dataset, s.size, s.unit}, []string{other.benchmark, other.dataset, other.size, other.unit})
+	return slices.Compare([]string{s.benchmark, s.dataset, s.size}, []string{other.benchmark, other.dataset, other.size})
 }
 
-// findSweeps files each timed case under every size that its benchmark's ids set, by series.
-func findSweeps(cases []*record.Case) map[sweep]map[string][]point {
-	sizes := sizeNames(cases)
-	found := map[sweep]map[string][]point{}
-	for _, c := range cases {
-		benchmark, variant, dataset, overrides := record.SplitID(c.ID)
-		for _, name := range sizes[benchmark] {
-			size, isNumber := plottable(c.Params[name])
-			if !isNumber || c.KernelNS <= 0 {
-				continue
+// findSweeps files each case that was timed or failed under every size that its benchmark's ids set, by series.
+func findSweeps(runs []*run) map[sweep]map[string][]point {
+	found, ofDevice := map[sweep]map[string][]point{}, map[string]int{}
+	for _, r := range runs {
+		ofDevice[r.DeviceName()]++
+	}
+	for _, r := range runs {
+		var prefix string
+		if len(runs) > 1 {
+			prefix = map[bool]string{false: r.Name, true: r.DeviceName()}[ofDevice[r.DeviceName()] == 1] + ": "
+		}
+		sizes := sizeNames(r.Cases)
+		for _, c := range r.Cases {
+			benchmark, variant, dataset, overrides := record.SplitID(c.ID)
+			for _, name := range sizes[benchmark] {
+				size, isNumber := plottable(c.Params[name])
+				rate, _ := mainRate(c)
+				if !isNumber || !(rate > 1e-18 && rate < 1e18) && !c.Status.Failed() {
+					continue
+				}
+				s := sweep{benchmark, dataset, name}
+				if found[s] == nil {
+					found[s] = map[string][]point{}
+				}
+				others := slices.DeleteFunc(slices.Clone(overrides), func(pair string) bool { return strings.HasPrefix(pair, name+"=") })
+				line := prefix + strings.Join(append([]string{variant}, others...), " ")
+				found[s][line] = append(found[s][line], point{size, rate, c})
 			}
-			rate, unit := mainRate(c)
-			s := sweep{benchmark, dataset, name, unit}
-			if found[s] == nil {
-				found[s] = map[string][]point{}
-			}
-			others := slices.DeleteFunc(slices.Clone(overrides), func(pair string) bool { return strings.HasPrefix(pair, name+"=") })
-			line := strings.Join(append([]string{variant}, others...), " ")
-			found[s][line] = append(found[s][line], point{size, rate, c})
 		}
 	}
 	return found
@@ -105,35 +129,55 @@ func mainRate(c *record.Case) (rate float64, unit string) {
 }
 
 // lines keeps the series that have enough sizes. Two values of n are a sweep, but two of another
-// parameter are more often a benchmark's usual cases.
+// parameter are more often a benchmark's usual cases. A series that failed throughout takes another's unit.
 func (s sweep) lines(byName map[string][]point) (lines []series) {
+	var anyUnit string
 	for _, name := range slices.Sorted(maps.Keys(byName)) {
-		points := byName[name]
-		slices.SortFunc(points, func(a, b point) int { return cmp.Compare(a.size, b.size) })
-		points = slices.CompactFunc(points, func(a, b point) bool { return a.size == b.size })
-		if len(points) > 2 || len(points) == 2 && s.size == "n" {
-			lines = append(lines, series{name, points})
+		line := series{name: name, points: byName[name]}
+		slices.SortFunc(line.points, func(a, b point) int { return cmp.Compare(a.size, b.size) })
+		line.points = slices.CompactFunc(line.points, func(a, b point) bool { return a.size == b.size })
+		if len(line.points) > 2 || len(line.points) == 2 && s.size == "n" {
+			_, line.unit = mainRate(slices.MaxFunc(line.points, func(a, b point) int { return cmp.Compare(a.rate, b.rate) }).of)
+			lines, anyUnit = append(lines, line), cmp.Or(anyUnit, line.unit)
 		}
 	}
-	return lines
+	for i := range lines {
+		lines[i].unit = cmp.Or(lines[i].unit, anyUnit)
+	}
+	return slices.DeleteFunc(lines, func(line series) bool { return line.unit == "" })
 }
 
 func (s sweep) plot(lines []series) *chart {
 	var sizes, rates []float64
 	for _, line := range lines {
 		for _, p := range line.points {
-			sizes, rates = append(sizes, p.size), append(rates, p.rate)
+			if sizes = append(sizes, p.size); p.rate > 0 {
+				rates = append(rates, p.rate)
+			}
 		}
 	}
-	slices.Sort(sizes)
-	plot := &chart{Title: s.benchmark + "/" + s.dataset, X: sizeAxis(s.size, sizes), Y: rateAxis(s.unit, slices.Max(rates))}
+	if slices.Sort(sizes); len(rates) == 0 {
+		rates = []float64{1}
+	}
+	plot := &chart{Title: s.benchmark + "/" + s.dataset, X: sizeAxis(s.size, sizes), Y: logAxis(lines[0].unit, slices.Min(rates), slices.Max(rates))}
+	failures := map[float64]int{}
 	for i, line := range lines {
-		plot.Legend = append(plot.Legend, key{i + 1, line.name})
+		colour, dashed := 1+i%colours, i >= colours
+		plot.Legend = append(plot.Legend, key{colour, line.name, dashed})
 		for at, p := range line.points {
-			if at > 0 {
-				plot.line(line.points[at-1].size, line.points[at-1].rate, p.size, p.rate, i+1)
+			if p.rate == 0 {
+				// Those of one size are stacked from the bottom.
+				const apart = 7
+				y := percent(max(0, 96-apart*failures[p.size]))
+				plot.Crosses = append(plot.Crosses, dot{plot.X.at(p.size), y, colour, p.of.ID + ": " + string(p.of.Status)})
+				failures[p.size]++
+				continue
 			}
-			plot.dot(p.size, p.rate, i+1, p.of.ID+": "+cmp.Or(units.Rate(p.of), units.Time(p.of.KernelNS)))
+			if before := line.points[max(0, at-1)]; at > 0 && before.rate > 0 {
+				plot.line(before.size, before.rate, p.size, p.rate, colour)
+				plot.dashLast(dashed)
+			}
+			plot.dot(p.size, p.rate, colour, p.of.ID+": "+cmp.Or(units.Rate(p.of), units.Time(p.of.KernelNS)))
 		}
 	}
 	return plot

@@ -2,6 +2,7 @@ package report
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"clsuite/harness/internal/analysis/roofline"
@@ -25,16 +26,17 @@ func (r *run) Tiles() (tiles []tile) {
 
 // A caseTable has a row for each case.
 type caseTable struct {
-	Rows      []caseRow
-	HasShares bool
+	Rows                  []caseRow
+	HasShares, HasCompile bool
 	// Reach is how far from the median, in percent, the strips of rounds extend. It is 0 without strips.
 	Reach float64
 }
 
 type caseRow struct {
 	*record.Case
-	Rate, SpreadText string
-	// RateKey and SpreadKey sort their columns.
+	Rate, RateUnit, SpreadText string
+	// Severity, RateKey and SpreadKey sort their columns.
+	Severity           int
 	RateKey, SpreadKey float64
 	Share              roofline.Share
 	ShareWidth         percent
@@ -50,11 +52,13 @@ func (r *run) CaseTable() (table caseTable) {
 			table.Reach = max(table.Reach, roundUp(min(max(math.Abs(offset), leastReach), mostReach)))
 		}
 	}
+	table.HasCompile = r.HasCompileTimes()
 	var peaks []caseRow
 	strip := axis{low: -table.Reach, high: table.Reach}
 	for _, c := range r.Cases {
 		row := caseRow{Case: c, Rate: units.Rate(c), SpreadText: units.Spread(c)}
-		row.RateKey, _ = mainRate(c)
+		row.RateKey, row.RateUnit = mainRate(c)
+		row.Severity = 1 + slices.Index([]bool{c.Status.Failed(), c.Warned(), c.Status == record.Skipped, true}, true)
 		row.SpreadKey, _ = c.Spread()
 		if share, known := r.Limits.Share(c); known {
 			row.Share, row.ShareWidth, table.HasShares = share, axis{high: 1}.at(share.Fraction), true

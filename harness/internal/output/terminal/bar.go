@@ -1,6 +1,7 @@
 package terminal
 
 import (
+	"fmt"
 	"io"
 	"os"
 	"strings"
@@ -67,21 +68,34 @@ func DownloadBar(w io.Writer, name string, size int64) (advance func(done int64)
 }
 
 // A RoundsBar shows how many rounds are over. One that cannot be drawn is no reason to stop.
-type RoundsBar struct{ bar *progressbar.ProgressBar }
+type RoundsBar struct {
+	bar  *progressbar.ProgressBar
+	log  *ProgressLog
+	done *int
+}
 
 // NewRoundsBar starts a bar for this many rounds.
 func NewRoundsBar(w io.Writer, rounds int) RoundsBar {
-	return RoundsBar{NewBar(w, int64(rounds), progressbar.OptionShowCount())}
+	return RoundsBar{NewBar(w, int64(rounds), progressbar.OptionShowCount()), NewProgressLog(w), new(int)}
 }
 
 // Begin names the case whose round starts.
-func (b RoundsBar) Begin(id string) { b.bar.Describe(units.Text(id)) }
+func (b RoundsBar) Begin(id string) {
+	b.bar.Describe(units.Text(id))
+	b.log.Set(fmt.Sprintf("%d of %d rounds are over, and %s is running", *b.done, b.bar.GetMax(), units.Text(id)))
+}
 
 // Done gives the count of the rounds that are over.
-func (b RoundsBar) Done(rounds int) { _ = b.bar.Set(rounds) }
+func (b RoundsBar) Done(rounds int) {
+	*b.done = rounds
+	_ = b.bar.Set(rounds)
+}
 
 // Clear wipes the bar until its next change.
 func (b RoundsBar) Clear() { _ = b.bar.Clear() }
 
 // End wipes the bar for good.
-func (b RoundsBar) End() { _ = b.bar.Finish() }
+func (b RoundsBar) End() {
+	_ = b.bar.Finish()
+	b.log.End()
+}

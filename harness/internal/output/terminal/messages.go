@@ -34,7 +34,7 @@ func sharedMessages(w io.Writer, cases []*record.Case) {
 	var firsts []*record.Case
 	repeats := map[string]int{}
 	text := func(c *record.Case) string {
-		return strings.Join(slices.Concat([]string{string(c.Status), c.Message}, c.Warnings, c.Notes), "\x00")
+		return strings.Join(slices.Concat([]string{string(c.Status), strings.ReplaceAll(c.Message, c.ID, "")}, c.Warnings, c.Notes), "\x00")
 	}
 	for _, c := range cases {
 		if repeats[text(c)]++; repeats[text(c)] == 1 {

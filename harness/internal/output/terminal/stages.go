@@ -2,36 +2,37 @@ package terminal
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
+	"clsuite/harness/internal/analysis/outliers"
+	"clsuite/harness/internal/output/units"
 	"clsuite/harness/internal/record"
 )
 
-// mostChunksListed keeps a sweep's table readable.
-const mostChunksListed = 200
+// mostChunksListed keeps a table readable.
+const mostChunksListed = 8
 
-func chunksOf(c *record.Case) []record.Stage {
-	return slices.DeleteFunc(slices.Clone(c.Stages), func(s record.Stage) bool { return s.Bytes == 0 })
-}
-
-func countChunks(result *record.Result) (count int) {
-	for _, c := range result.Cases {
-		count += len(chunksOf(c))
+// stageRows returns the name, the time and the rate of all a case's stages, if they were asked for. Else
+// it has those of its slow chunks, and of the healthy ones in one row unless they are few.
+func stageRows(c *record.Case, asked bool) (rows [][3]string) {
+	add := func(name string, s record.Stage) {
+		rows = append(rows, [3]string{units.Text(name), units.Duration(s.NS), units.StageRate(s)})
 	}
-	return count
-}
-
-// stagesShown returns all of a case's stages if they were asked for. Else it returns its chunks or,
-// in a run with many, the slowest.
-func stagesShown(c *record.Case, asked, fewChunks bool) []record.Stage {
-	if asked {
-		return c.Stages
+	shown := slices.DeleteFunc(slices.Clone(c.Stages), func(s record.Stage) bool { return !asked && s.Bytes == 0 })
+	if asked || len(shown) <= mostChunksListed {
+		for _, stage := range shown {
+			add(stage.Name, stage)
+		}
+		return rows
 	}
-	chunks := chunksOf(c)
-	if fewChunks || len(chunks) < 2 {
-		return chunks
+	isSlow := map[string]bool{}
+	for _, slow := range outliers.SlowChunks(c) {
+		isSlow[slow.Name] = true
+		add("slow: "+slow.Name, slow.Stage)
 	}
-	slowest := slices.MinFunc(chunks, func(a, b record.Stage) int { return cmp.Compare(a.GBPerS, b.GBPerS) })
-	slowest.Name = "slowest: " + slowest.Name
-	return []record.Stage{slowest}
+	healthy := slices.DeleteFunc(shown, func(s record.Stage) bool { return isSlow[s.Name] })
+	slices.SortFunc(healthy, func(a, b record.Stage) int { return cmp.Compare(a.GBPerS, b.GBPerS) })
+	add(fmt.Sprintf("%d chunks, %s to %s", len(healthy), units.StageRate(healthy[0]), units.StageRate(healthy[len(healthy)-1])), healthy[len(healthy)/2])
+	return rows
 }

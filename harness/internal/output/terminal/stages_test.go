@@ -31,8 +31,8 @@ func memoryTable(chunks int, stages bool) string {
 func TestTableShowsSharesAndChunks(t *testing.T) {
 	for _, test := range []struct{ table, has, lacks string }{
 		{memoryTable(2, false), `50% of global\n  chunk 0 .* 10.00 GB/s\n  chunk 1 .* 9.09 GB/s`, "clear"},
-		{memoryTable(mostChunksListed+1, false), fmt.Sprint("slowest: chunk ", mostChunksListed), "chunk 0"},
-		{memoryTable(mostChunksListed+1, true), `clear .* ns\n  chunk 0`, "slowest"},
+		{memoryTable(100, false), `\n  100 chunks, 917.4 MB/s to 10.00 GB/s .*\n$`, "chunk 0"},
+		{memoryTable(100, true), `clear .* ns\n  chunk 0`, "chunks"},
 	} {
 		if !regexp.MustCompile(test.has).MatchString(test.table) || strings.Contains(test.table, test.lacks) {
 			t.Errorf("want %q and no %q in:\n%s", test.has, test.lacks, test.table)

@@ -84,3 +84,11 @@ func Rounds(row *compare.Row) string {
 	}
 	return fmt.Sprintf("%d+%d", row.BaseRounds, row.NewRounds)
 }
+
+// Ratio writes one that may be absent.
+func Ratio(ratio float64) string {
+	if ratio == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%.2f×", ratio)
+}

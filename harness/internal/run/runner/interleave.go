@@ -66,6 +66,12 @@ func (s Schedule) measure(ctx context.Context, batch []*Task, round int) (err er
 	if err := cmp.Or(faults...); err != nil {
 		return err
 	}
+	// One goes at a time, since compilers would disturb each other.
+	for _, task := range batch {
+		if err := task.timeCompilation(ctx); err != nil {
+			return err
+		}
+	}
 	notify(s.After, batch)
 	return nil
 }

@@ -22,6 +22,8 @@ type Run struct {
 	GivesUp bool
 	// Burning marks a burn that has not reached its end.
 	Burning bool
+	// NoExportAdvice keeps a failure's message from naming "suite export".
+	NoExportAdvice bool
 	// SaveTo is the folder for --save, or "".
 	SaveTo string
 	Labels map[string]string

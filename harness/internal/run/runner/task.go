@@ -146,7 +146,7 @@ func (r *Run) request(c plan.Case) *protocol.Round {
 		Benchmark: c.Benchmark, Variant: c.Variant, Kind: c.Of.Kind(c.Variant), Folder: c.Folder,
 		Params: c.Params, Defines: c.Defines, Pinned: c.Pinned, Source: c.Source.Text, SPIRV: c.Source.SPIRV,
 		BuildOptions: strings.TrimSpace(manifest.Expand(c.Of.Variants[c.Variant].BuildOptions, c.Params) + " " + settings.BuildOpts),
-		Cache:        settings.Cache, Timeout: settings.Timeout, Untimed: r.Untimed, Trial: c.Trial,
+		Cache:        settings.Cache, Timeout: settings.Timeout, Untimed: r.Untimed, Quick: settings.Quick, Trial: c.Trial,
 	}
 	if c.Of.IsDeclarative() {
 		request.Manifest = &c.Of.Origin
@@ -204,7 +204,7 @@ func (t *Task) end(status record.Status, message string) {
 		message += fmt.Sprintf("\n(in round %d, after the earlier ones had passed)", passed+1)
 	}
 	if status.Failed() {
-		message += t.Plan.Of.KindHint(t.Plan.Variant)
+		message += t.Plan.Of.KindHint(t.Plan.Variant) + t.exportAdvice()
 	}
 	if status == record.BuildError {
 		message += t.Plan.Of.PlaceholderHint(t.Plan.Variant, t.Plan.Params)

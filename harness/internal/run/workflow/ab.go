@@ -11,12 +11,16 @@ import (
 	"strings"
 
 	"clsuite/harness/internal/analysis/compare"
+	"clsuite/harness/internal/record"
 	"clsuite/harness/internal/run/runner"
 )
 
 // AB measures two sides in interleaved rounds, and compares the second with the first. Their files
 // are named after the first side's Output.
 func (w *Workflow) AB(ctx context.Context, a, b *Request, by Criterion) (*Judgement, error) {
+	if by.Metric == record.CompileTime {
+		a.Settings.Compile, b.Settings.Compile = true, true
+	}
 	files, err := w.prepareSides(ctx, a, b)
 	if err != nil {
 		return nil, err
@@ -26,7 +30,7 @@ func (w *Workflow) AB(ctx context.Context, a, b *Request, by Criterion) (*Judgem
 	measure := w.measurer(ctx, files...)
 	j := &Judgement{BaseFile: base.path, NewFile: next.path}
 	if err = measure(compare.InTurn(base.run.Records(), next.run.Records()), a.Settings.Rounds); err == nil {
-		j.Comparison, err = compare.Settle(base.Result(), next.Result(), by.Threshold, compare.Effort{MaxRounds: by.MaxRounds}, measure)
+		j.Comparison, err = by.settle(base.Result(), next.Result(), compare.Effort{MaxRounds: by.MaxRounds}, measure)
 	}
 	if j.Unsaved = errors.Join(w.Close(base), w.Close(next)); err != nil {
 		return nil, errors.Join(err, j.Unsaved)

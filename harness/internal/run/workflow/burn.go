@@ -62,7 +62,11 @@ func mixCase(pairs []string) (plan.Case, error) {
 
 // StartBurn plans a burn on each device that the request names.
 func (w *Workflow) StartBurn(ctx context.Context, r *Request) (files []*ResultFile, several bool, err error) {
-	devices, err := w.SeveralDevices(ctx, r)
+	choose := w.SeveralDevices
+	if r.OnNode {
+		choose = w.nodeDevices
+	}
+	devices, err := choose(ctx, r)
 	if several = len(devices) > 0; several {
 		files, err = w.StartEach(ctx, r, devices)
 	} else if err == nil {

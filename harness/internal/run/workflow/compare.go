@@ -16,6 +16,7 @@ import (
 type Criterion struct {
 	// Threshold is the least change that matters, as a share.
 	Threshold float64
+	Metric    record.Metric
 	// MaxRounds is the most rounds that an unsure case gets.
 	MaxRounds int
 	// Stored keeps a baseline's kernels from being run again.
@@ -44,6 +45,8 @@ func (w *Workflow) Compare(ctx context.Context, base *record.Result, baseFile st
 		w.Say("as in the baseline, the workers get %s", strings.Join(r.Settings.Env, " "))
 	}
 	r.Untimed = base.Untimed()
+	onHost := by.Metric == record.CompileTime
+	r.Settings.Compile = r.Settings.Compile || onHost
 	run, err := w.prepareAgain(ctx, base, r)
 	if err != nil {
 		return nil, err
@@ -54,7 +57,7 @@ func (w *Workflow) Compare(ctx context.Context, base *record.Result, baseFile st
 		return nil, err
 	}
 	// A GPU's times hold from day to day, and those with another cache mode are not compared at all.
-	if !by.Stored && !r.Untimed && run.Result().Device.OnHostCores() && base.Settings.Cache == r.Settings.Cache {
+	if !by.Stored && !r.Untimed && (onHost || run.Result().Device.OnHostCores()) && base.Settings.Cache == r.Settings.Cache {
 		if file.replay, err = w.planReplay(ctx, base, run); err != nil {
 			return nil, fmt.Errorf("%s: %w", baseFile, err)
 		}
@@ -62,12 +65,25 @@ func (w *Workflow) Compare(ctx context.Context, base *record.Result, baseFile st
 	effort := compare.Effort{MaxRounds: by.MaxRounds, StopWhenClose: !by.Strict}
 	j := &Judgement{BaseFile: baseFile, NewFile: file.path}
 	if err = w.Finish(ctx, file); err == nil {
-		j.Comparison, err = compare.Settle(base, file.Result(), by.Threshold, effort, w.measurer(ctx, file))
+		j.Comparison, err = by.settle(base, file.Result(), effort, w.measurer(ctx, file))
 	}
 	if j.Unsaved = w.Close(file); err != nil {
 		return nil, errors.Join(err, j.Unsaved)
 	}
 	return j, nil
+}
+
+// settle is compare.Settle for the criterion's metric.
+func (by Criterion) settle(base, next *record.Result, effort compare.Effort, more func([]*record.Case, int) error) (*compare.Comparison, error) {
+	was, now := base.View(by.Metric), next.View(by.Metric)
+	return compare.Settle(was.Result, now.Result, by.Threshold, effort, func(cases []*record.Case, rounds int) error {
+		defer was.Refresh()
+		defer now.Refresh()
+		for i, c := range cases {
+			cases[i] = now.Behind(was.Behind(c))
+		}
+		return more(cases, rounds)
+	})
 }
 
 // prepareAgain plans a baseline's cases anew. Those that no longer exist are left out, to be missing.

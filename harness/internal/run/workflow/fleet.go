@@ -49,8 +49,9 @@ func (w *Workflow) RunFleet(ctx context.Context, r *Request, hostList string, or
 
 // supplyNodes plans for a typical GPU, since this machine may have no device at all.
 func (w *Workflow) supplyNodes(ctx context.Context, r *Request) error {
-	if !r.Selection.All && len(r.Selection.Names) == 0 && r.Untimed {
-		return nil
+	if !r.Selection.All && len(r.Selection.Names) == 0 && r.Settings.Burn > 0 {
+		_, err := mixCase(r.Selection.Params)
+		return err
 	}
 	library, err := w.discover(r)
 	if err != nil {
@@ -70,21 +71,29 @@ func (w *Workflow) supplyNodes(ctx context.Context, r *Request) error {
 // file for each of its cards before it measures any.
 func finishedHosts(folder string) (map[string]bool, error) {
 	type state struct {
-		host       string
-		unfinished bool
+		host                  string
+		unfinished, hasFaults bool
 	}
-	files, err := record.ReadAll([]string{folder}, func(_ string, r *record.Result) state { return state{r.Host.Name, r.Unfinished} })
+	files, err := record.ReadAll([]string{folder}, func(_ string, r *record.Result) state {
+		return state{r.Host.Name, r.Unfinished, r.IsBurn() && r.Tally().Failed > 0}
+	})
 	finished := map[string]bool{}
 	for _, file := range files {
 		if soFar, seen := finished[file.Kept.host]; file.Err == nil {
 			finished[file.Kept.host] = (soFar || !seen) && !file.Kept.unfinished
 		}
 	}
+	for _, file := range files {
+		// A burn cannot be resumed, and a new one would overwrite the faults that it has found.
+		if file.Kept.hasFaults {
+			finished[file.Kept.host] = true
+		}
+	}
 	return finished, err
 }
 
-// NodeDevices returns the devices that a request names, be they one or several.
-func (w *Workflow) NodeDevices(ctx context.Context, r *Request) ([]record.Device, error) {
+// nodeDevices returns the devices that a request names, be they one or several.
+func (w *Workflow) nodeDevices(ctx context.Context, r *Request) ([]record.Device, error) {
 	devices, err := w.SeveralDevices(ctx, r)
 	if err != nil || len(devices) > 0 {
 		return devices, err
@@ -95,7 +104,7 @@ func (w *Workflow) NodeDevices(ctx context.Context, r *Request) ([]record.Device
 
 // ContinueEach is StartEach for a node of a fleet, which keeps what its earlier jobs have measured.
 func (w *Workflow) ContinueEach(ctx context.Context, r *Request) (files []*ResultFile, err error) {
-	devices, err := w.NodeDevices(ctx, r)
+	devices, err := w.nodeDevices(ctx, r)
 	if err != nil {
 		return nil, err
 	}

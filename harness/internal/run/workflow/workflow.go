@@ -56,6 +56,8 @@ type Request struct {
 	Untimed bool
 	// SaveTo is the folder for the cases' buffers, or "".
 	SaveTo string
+	// OnNode makes Output a folder even for one device, as it is for a fleet.
+	OnNode bool
 	// Output is the result's file, or "" for a new name in ResultsFolder.
 	Output string
 }
@@ -106,7 +108,7 @@ func (w *Workflow) Start(ctx context.Context, r *Request) (*ResultFile, error) {
 // allowFallback lets the portable variant stand in for those that the user did not name.
 func allowFallback(run *runner.Run, r *Request) {
 	for _, task := range run.Tasks {
-		task.MayFallBack = r.Selection.Variant == "" && task.Plan.Of != nil
+		task.MayFallBack = r.Selection.Variant == "" && !task.Plan.ByID && task.Plan.Of != nil
 	}
 }
 

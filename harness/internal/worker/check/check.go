@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+	"time"
 
 	"clsuite/harness/internal/bench/job"
 	"clsuite/harness/internal/record"
@@ -18,6 +19,8 @@ import (
 type Checker struct {
 	// Tally sums up the executions so far.
 	Tally record.Check
+	// Took is the wall-clock time of the latest execution that the checker ran itself.
+	Took time.Duration
 
 	session *execute.Session
 	outputs []*job.Buffer
@@ -85,7 +88,9 @@ func (c *Checker) run(poison uint32) error {
 	c.poison = poison
 	err := c.session.Reset(poison)
 	if err == nil {
+		began := time.Now()
 		_, err = c.session.Run(execute.Options{})
+		c.Took = time.Since(began)
 	}
 	return err
 }

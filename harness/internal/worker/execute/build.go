@@ -21,12 +21,17 @@ var mentionsInt64 = regexp.MustCompile(`(?i)\bu?long\d*\b|int64|64-bit`)
 
 // Build compiles the job's program, and returns the compiler's log.
 func (s *Session) Build(source, options string) (log string, err error) {
-	if s.Job.Language != "" && !strings.Contains(options, "-cl-std") {
-		options += " -cl-std=" + s.Job.Language
-	}
-	s.text, s.options = s.macros()+source, strings.TrimSpace(options)
+	s.text, s.options = AsBuilt(s.Job, source, options)
 	s.program, log, err = s.Context.Build(s.text, s.options)
 	return s.judgeBuild(sourcemap.Trace(s.text).Relocate(log), err)
+}
+
+// AsBuilt returns the text and the options that the compiler gets.
+func AsBuilt(j *job.Job, source, options string) (text, allOptions string) {
+	if j.Language != "" && !strings.Contains(options, "-cl-std") {
+		options += " -cl-std=" + j.Language
+	}
+	return macros(j) + source, strings.TrimSpace(options)
 }
 
 // BuildSPIRV is Build for a module, which no define can reach.
@@ -57,12 +62,12 @@ func (s *Session) judgeBuild(log string, err error) (string, error) {
 
 // macros writes the defines as source. That has the effect of -D, without the rules for quoting
 // options, which differ between runtimes.
-func (s *Session) macros() string {
-	defines := s.Job.Defines
-	if s.Device.NvidiaSM > 0 {
-		defines = record.Values{"NVIDIA_SM": s.Device.NvidiaSM}.With(defines)
+func macros(j *job.Job) string {
+	defines := j.Defines
+	if j.Device.NvidiaSM > 0 {
+		defines = record.Values{"NVIDIA_SM": j.Device.NvidiaSM}.With(defines)
 	}
-	if s.Device.NoInt64 {
+	if j.Device.NoInt64 {
 		defines = record.Values{"NO_INT64": true}.With(defines)
 	}
 	var text strings.Builder

@@ -61,7 +61,7 @@ func (s *Sampler) takeInTurn(measure func() (int64, error)) error {
 		conditions := prober.Probe()
 		probes, exchanges = append(probes, conditions.ProbeNS), append(exchanges, conditions.ExchangeNS)
 		// A fast side must not hold a slow one to all the samples that it could take itself.
-		more = s.handOver(!sampleQuota().met(taken, spent) && time.Since(began) < verySlow)
+		more = s.handOver(!s.sampleQuota().met(taken, spent) && time.Since(began) < verySlow)
 	}
 	s.Round.ProbeNS, s.Round.ExchangeNS = int64(record.Median(probes)), int64(record.Median(exchanges))
 	s.Round.ControlNS = hostnoise.Control()

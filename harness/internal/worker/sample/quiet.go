@@ -29,7 +29,7 @@ func (s *Sampler) takeQuietly(measure func() (int64, error)) error {
 		watch = hostnoise.Watch{Probe: new(hostnoise.Prober).Probe, Pause: s.nap, Wanted: s.Request.Wanted, Patience: patience}
 		defer func() { spent[protocol.WaitPhase] += (patience - watch.Patience).Nanoseconds() }()
 	}
-	samples, err := watch.Readings(sampleQuota().Repeat, measure)
+	samples, err := watch.Readings(s.sampleQuota().Repeat, measure)
 	if err != nil {
 		return err
 	}

@@ -16,8 +16,20 @@ func warmUpQuota() Quota { return Quota{Few: 1, Many: 50, Enough: 15 * time.Mill
 
 // rewarmQuota undoes the other side's turn, which took the caches.
 func rewarmQuota() Quota { return Quota{Few: 1, Many: 50, Enough: 2 * time.Millisecond} }
-func sampleQuota() Quota { return Quota{Few: 3, Many: 50, Enough: 100 * time.Millisecond} }
-func stageQuota() Quota  { return Quota{Few: 1, Many: 9, Enough: 30 * time.Millisecond} }
+
+func (s *Sampler) sampleQuota() Quota {
+	return s.hurried(Quota{Few: 3, Many: 50, Enough: 100 * time.Millisecond})
+}
+func (s *Sampler) stageQuota() Quota {
+	return s.hurried(Quota{Few: 1, Many: 9, Enough: 30 * time.Millisecond})
+}
+
+func (s *Sampler) hurried(q Quota) Quota {
+	if s.Request.Quick {
+		q.Enough /= 4
+	}
+	return q
+}
 
 // Repeat calls do until the quota is met, or until it fails.
 func (q Quota) Repeat(do func() error) error {

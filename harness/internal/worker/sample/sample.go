@@ -202,10 +202,10 @@ func (s *Sampler) timeStages() error {
 		return nil
 	}
 	times := map[string][]int64{}
-	repeats := stageQuota()
+	repeats := s.stageQuota()
 	if len(j.Chunks) > 0 {
 		// A chunk's time can reject a device, so it gets as much evidence as the sample's.
-		repeats = sampleQuota()
+		repeats = s.sampleQuota()
 	}
 	err := repeats.Repeat(func() error {
 		e, err := s.execute(true)

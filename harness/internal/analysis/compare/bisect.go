@@ -1,0 +1,39 @@
+package compare
+
+import (
+	"fmt"
+	"math"
+
+	"clsuite/harness/internal/record"
+)
+
+// Bisect says whether the new side is bad, or else why it cannot be called good, which is "" if it can.
+// A bisection needs an answer for most commits, and a wrong one misleads it for good.
+func (c *Comparison) Bisect() (bad bool, doubt string) {
+	for _, row := range c.Rows {
+		switch {
+		case row.Verdict == Failed && row.New.Status == record.BuildError && row.Base != nil && row.Base.SourceSHA256 != row.New.SourceSHA256:
+			// With the baseline's source, it would be the compiler that is bad.
+			doubt = fmt.Sprintf("the changed source of %s does not build", row.ID)
+		case row.Verdict == Failed && row.New.Status == record.Skipped:
+			doubt = fmt.Sprintf("%s is skipped", row.ID)
+		case row.Verdict == Failed, row.Verdict == Slower:
+			return true, ""
+		case row.Verdict == Missing, row.Verdict == Incomparable:
+			doubt = fmt.Sprintf("%s is %s", row.ID, row.Verdict)
+		case row.Verdict == Unsure && !c.looksNoSlower(row):
+			doubt = fmt.Sprintf("%s may or may not be slower", row.ID)
+		}
+	}
+	return false, doubt
+}
+
+// looksNoSlower holds for an unsure row that is nearer to no change than to a slowdown that would
+// have been caught. The bisection's bad end shows that the one sought is such a slowdown.
+func (c *Comparison) looksNoSlower(row *Row) bool {
+	const widest = 2.5
+	if row.High > 0 && row.High <= 1+c.Threshold {
+		return true
+	}
+	return row.Detectable > 0 && row.Detectable <= widest && row.Ratio <= max(1+c.Threshold, math.Sqrt(row.Detectable))
+}

@@ -1,0 +1,125 @@
+package history
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"clsuite/harness/internal/record"
+)
+
+func told(changes []*Change) string {
+	var lines []string
+	for _, c := range changes {
+		lines = append(lines, fmt.Sprintf("%s %s %s %v", c.Result, c.Kind, c.ID[:strings.Index(c.ID, "/")], c.InForce))
+	}
+	return strings.Join(lines, "; ")
+}
+
+func tells(t *testing.T, h *History, want string) {
+	t.Helper()
+	if got := told(h.Changes); got != want {
+		t.Errorf("the changes are %q, want %q", got, want)
+	}
+}
+
+const bfs, cutcp = 1, 2
+
+func TestStepsAndBadNights(t *testing.T) {
+	for name, c := range map[string]struct {
+		nights int
+		factor func(night, k int) float64
+		want   string
+	}{
+		"a week":              {8, step(cutcp, 5, 8, 1.6), "5.json slower cutcp true"},
+		"the last two":        {30, step(cutcp, 28, 30, 2), "28.json slower cutcp true"},
+		"mended":              {40, step(cutcp, 12, 25, 1.5), "12.json slower cutcp false; 25.json faster cutcp false"},
+		"a speed-up undone":   {40, step(cutcp, 12, 25, 0.6), "12.json faster cutcp false; 25.json slower cutcp true"},
+		"one bad night":       {30, step(cutcp, 15, 16, 3), ""},
+		"a bad last night":    {30, step(cutcp, 29, 30, 3), ""},
+		"a bad first night":   {8, step(cutcp, 0, 1, 3), ""},
+		"a slow machine":      {30, step(-1, 15, 17, 2), ""},
+		"under the threshold": {300, step(cutcp, 150, 300, 1.03), ""},
+		"one night":           {1, unchanged, ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			m := newMachine(t, 1)
+			nights := m.nights(c.nights, c.factor)
+			m.dice.Shuffle(len(nights), func(i, j int) { nights[i], nights[j] = nights[j], nights[i] })
+			tells(t, of(nights), c.want)
+		})
+	}
+}
+
+func TestAChangeOfAllCasesIsOneEventWithItsCause(t *testing.T) {
+	nights := newMachine(t, 2).nights(30, step(-1, 18, 30, 2), func(night int, r *record.Result) {
+		r.Labels = map[string]string{"commit": fmt.Sprint("c", night)}
+		if night >= 18 {
+			r.Device.DriverVersion = "4.0"
+		}
+	})
+	h := of(nights)
+	events := h.Devices[0].Events
+	e := slices.MaxFunc(events, func(a, b *Event) int { return len(a.Changes) - len(b.Changes) })
+	if differs := fmt.Sprint(e.Differences); e.File != file(18) || len(e.Changes) < 25 || differs != "[{driver none 4.0} {label commit c17 c18}]" {
+		t.Errorf("%s has %d changes, across %s", e.File, len(e.Changes), differs)
+	}
+	if ratio := e.Changes[len(e.Changes)/2].Ratio; math.Abs(ratio-2) > 0.15 {
+		t.Errorf("the middle ratio is %v", ratio)
+	}
+	if accepted := Of(nights, Options{Threshold: 0.05, Since: day(21)}); accepted.InForce(Slower) > 0 {
+		t.Error(accepted.Summary())
+	}
+}
+
+func TestChangesOfStatus(t *testing.T) {
+	// A letter is a night: pass, wrong, skipped or absent.
+	for nights, want := range map[string]string{
+		"pppw":         "3.json failed bfs true",
+		"ppwwpp":       "2.json failed bfs false; 4.json fixed bfs false",
+		"ppwppp":       "",
+		"wwww":         "",
+		"wwpp":         "2.json fixed bfs false",
+		"ppss":         "2.json failed bfs true",
+		"sspp":         "",
+		"aaww":         "2.json failed bfs true",
+		"aapp":         "",
+		"pwaaaaaaaaaa": "1.json failed bfs false",
+	} {
+		h := of(newMachine(t, 3).nights(len(nights), unchanged, func(night int, r *record.Result) {
+			switch c := r.Cases[bfs]; nights[night] {
+			case 'w', 's':
+				*c = record.Case{ID: c.ID, Status: map[byte]record.Status{'w': record.Wrong, 's': record.Skipped}[nights[night]]}
+			case 'a':
+				r.Cases = slices.Delete(r.Cases, bfs, bfs+1)
+			}
+		}))
+		if tells(t, h, want); (len(h.Flakes) == 1) != (nights == "ppwppp") {
+			t.Errorf("%s has the flakes %q", nights, told(h.Flakes))
+		}
+	}
+}
+
+func TestWhatIsNotAlikeIsKeptApart(t *testing.T) {
+	for name, c := range map[string]struct {
+		edit    func(*record.Result)
+		devices int
+	}{
+		"another model": {func(r *record.Result) { r.Device.Name = "Other" }, 2},
+		"another card":  {func(r *record.Result) { r.Device.UUID = "2" }, 2},
+		"a warm cache":  {func(r *record.Result) { r.Settings.Cache = record.Warm }, 1},
+	} {
+		h := of(newMachine(t, 4).nights(24, step(-1, 12, 24, 3), func(night int, r *record.Result) {
+			if r.Device.UUID = "1"; night >= 12 {
+				c.edit(r)
+			}
+		}))
+		if tells(t, h, ""); len(h.Devices) != c.devices {
+			t.Errorf("%s makes %d devices", name, len(h.Devices))
+		}
+	}
+	onAnyRunner := func(night int, r *record.Result) { r.Host.Name = fmt.Sprint("runner-", night) }
+	tells(t, of(newMachine(t, 4).nights(24, step(cutcp, 12, 24, 2), onAnyRunner)), "12.json slower cutcp true")
+}

@@ -1,0 +1,112 @@
+// Package history finds, in many results, the nights at which a case changed for good.
+// docs/nightly.md explains the method.
+package history
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"clsuite/harness/internal/record"
+
+	"gonum.org/v1/gonum/stat"
+)
+
+// A Night is what is kept of one result.
+type Night struct {
+	File    string
+	Started time.Time
+	// result has no rounds.
+	result *record.Result
+	// errors has the standard error of each case's log time, by its rounds.
+	errors []float64
+}
+
+// NewNight drops all that a history does not need, which is most of a result. It leaves r as it is.
+func NewNight(file string, r *record.Result) *Night {
+	n := &Night{File: file, Started: r.Started, result: new(*r)}
+	n.result.Cases, n.result.Plan, n.result.Replay, n.result.Kernels = nil, nil, nil, nil
+	n.result.Device.Extensions = nil
+	for _, c := range r.Cases {
+		kept := *c
+		kept.Rounds, kept.Stages, kept.Warnings, kept.Notes, kept.Burn = nil, nil, nil, nil, nil
+		kept.Message = record.FirstLine(c.Message)
+		alone := c.AloneMedians()
+		if all := c.RoundMedians(); len(all) > 0 {
+			kept.KernelNS *= middleMean(alone) / record.Median(all)
+		}
+		n.result.Cases, n.errors = append(n.result.Cases, &kept), append(n.errors, standardError(alone))
+	}
+	return n
+}
+
+// middleMean is the geometric mean of the rounds without the fastest seventh and the slowest two sevenths,
+// or 0. From run to run it is steadier than their median, which jumps where a case has two speeds.
+func middleMean(times []float64) float64 {
+	if len(times) == 0 {
+		return 0
+	}
+	slices.Sort(times)
+	return stat.GeometricMean(times[len(times)/7:len(times)-(2*len(times)+3)/7], nil)
+}
+
+// standardError is that of the median of some log times, judged by the middle ones.
+func standardError(times []float64) float64 {
+	const normalRange, ofMedian = 1.349, 1.253
+	if len(times) < 3 {
+		return 0
+	}
+	slices.Sort(times)
+	quartiles := stat.Quantile(0.7, stat.Empirical, times, nil) / stat.Quantile(0.35, stat.Empirical, times, nil)
+	return ofMedian * math.Log(quartiles) / normalRange / math.Sqrt(float64(len(times)))
+}
+
+// identity tells a night's device from others of its model, or is "".
+func (n *Night) identity() string {
+	d := n.result.Device
+	if d.UUID != "" {
+		return d.UUID
+	}
+	return strings.TrimSpace(n.result.Host.Name + " " + d.PCI)
+}
+
+// byDevice sorts the nights by time, and parts them by device.
+func byDevice(nights []*Night) (devices [][]*Night) {
+	nights = slices.SortedStableFunc(slices.Values(nights), func(a, b *Night) int {
+		return cmp.Or(a.Started.Compare(b.Started), cmp.Compare(a.File, b.File))
+	})
+	model := func(n *Night) string { return n.result.Device.Name + "\n" + n.result.Device.Platform }
+	for _, alike := range partBy(nights, model) {
+		cards := partBy(alike, (*Night).identity)
+		named := slices.DeleteFunc(slices.Clone(cards), func(card []*Night) bool { return card[0].identity() == "" })
+		// A CI service gives each night another machine, and results of the first release name none.
+		const fewHosts = 3
+		if len(named) < 2 || len(cards) > fewHosts && 2*len(cards) > len(alike) {
+			cards = [][]*Night{alike}
+		}
+		devices = append(devices, cards...)
+	}
+	return devices
+}
+
+// partBy keeps the order, within the parts and among them.
+func partBy(nights []*Night, key func(*Night) string) (parts [][]*Night) {
+	place := map[string]int{}
+	for _, n := range nights {
+		k := key(n)
+		if _, known := place[k]; !known {
+			place[k], parts = len(parts), append(parts, nil)
+		}
+		parts[place[k]] = append(parts[place[k]], n)
+	}
+	return parts
+}
+
+// only returns the night's result with just some of its cases.
+func (n *Night) only(ids map[string]bool) *record.Result {
+	r := new(*n.result)
+	r.Cases = slices.DeleteFunc(slices.Clone(r.Cases), func(c *record.Case) bool { return !ids[c.ID] })
+	return r
+}

@@ -1,0 +1,81 @@
+package history
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"clsuite/harness/internal/record"
+)
+
+// leastResults is the number in which a step can have nights enough on both sides.
+const leastResults = 2 * leastAtAnEnd
+
+// deviceName adds the host and the card where there are other devices to tell it from.
+func deviceName(nights []*Night, oneOfSeveral bool) string {
+	last := nights[len(nights)-1]
+	d := last.result.Device
+	facts := []string{d.Platform}
+	if oneOfSeveral && last.identity() == nights[0].identity() {
+		facts = append(facts, last.result.Host.Name, cmp.Or(d.PCI, d.UUID))
+	}
+	facts = slices.DeleteFunc(facts, func(fact string) bool { return fact == "" })
+	return strings.TrimSuffix(fmt.Sprintf("%s (%s)", cmp.Or(d.Name, "Unnamed device"), strings.Join(facts, ", ")), " ()")
+}
+
+func describeConditions(r *record.Result, c *record.Case) string {
+	return fmt.Sprintf("%s cache, %s, input %.8s", cmp.Or(r.Settings.Cache, record.Cold), cmp.Or(c.TimingMethod, record.Events), c.InputSHA256)
+}
+
+// Date writes a night's day and minute.
+func Date(started time.Time) string { return started.UTC().Format("2006-01-02 15:04") }
+
+// Span says how many results the device has, and from when.
+func (d *Device) Span() string {
+	if d.Results == 1 {
+		return "1 result, of " + Date(d.First) + " UTC, which is too few to find a change"
+	}
+	text := fmt.Sprintf("%d results, from %s to %s UTC", d.Results, Date(d.First), Date(d.Last))
+	if d.Results < leastResults {
+		text += fmt.Sprintf("; it takes %d to find a change of time", leastResults)
+	}
+	return text
+}
+
+// Remark gives a failure's message, or the doubt about a step's night, and says what has become of a
+// change for the worse.
+func (c *Change) Remark() string {
+	var parts []string
+	if c.InForce {
+		parts = append(parts, "still in force")
+	} else if c.Kind == Slower || c.Kind == Failed {
+		parts = append(parts, "no longer in force")
+	}
+	if c.Earliest != "" {
+		parts = append(parts, fmt.Sprintf("began between %s and %s", filepath.Base(c.Earliest), filepath.Base(c.Latest)))
+	}
+	if c.Status != "" {
+		parts = append(parts, strings.TrimSuffix(fmt.Sprintf("%s: %s", c.Status, c.Message), ": "))
+	}
+	return strings.Join(parts, "; ")
+}
+
+// Summary counts the changes.
+func (h *History) Summary() string {
+	text := fmt.Sprintf("At a threshold of %.4g%%: ", 100*h.Threshold)
+	if h.Metric == record.CompileTime {
+		text = "These are compile times. " + text
+	}
+	switch len(h.Changes) {
+	case 0:
+		return text + "no change."
+	case 1:
+		text += "1 change."
+	default:
+		text += fmt.Sprintf("%d changes.", len(h.Changes))
+	}
+	return text + fmt.Sprintf(" Still in force: %d failed, %d slower.", h.InForce(Failed), h.InForce(Slower))
+}

@@ -1,0 +1,445 @@
+// Builds the program, and runs case.c's launches several times. Each execution starts from poisoned outputs and
+// is checked. Usage: host [DEVICE [EXECUTIONS]]
+#include "host.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+enum { MOST_DEVICES = 64, MOST_QUEUES = 256, MOST_KERNELS = 1024, MOST_SAMPLERS = 32, WRONG_SHOWN = 5, GUARD_BYTE = 0xFD };
+
+// Kernels see body. In a buffer it lies between two guard zones of whole.
+struct memory {
+    cl_mem whole, body;
+};
+
+struct state {
+    struct memory own, present;
+    unsigned char *input, *expected, *got;
+    double *tolerance;
+};
+
+static cl_device_id device;
+static cl_context context;
+static cl_program program;
+static cl_command_queue queues[MOST_QUEUES];
+// Each queue's first and latest command of an execution.
+static cl_event first_events[MOST_QUEUES], last_events[MOST_QUEUES];
+static struct state *states;
+static int buffer_count;
+static size_t guard;
+static cl_int status;
+
+void fail(const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    vprintf(format, args);
+    va_end(args);
+    puts("\nFAIL");
+    exit(1);
+}
+
+static void check(cl_int code, const char *call, int line)
+{
+    if (code != CL_SUCCESS)
+        fail("host.c:%d: %.*s gave the error %d", line, (int)strcspn(call, "("), call, code);
+}
+
+#define CHECK(call) check(call, #call, __LINE__)
+#define MAKE(object, call) (object = call, check(status, #call, __LINE__))
+
+static void *allocate(size_t size)
+{
+    void *memory = calloc(size + 1, 1);
+    if (!memory)
+        fail("the host is out of memory");
+    return memory;
+}
+
+// If *size is not 0, the file must have that many bytes.
+static void *load(const char *path, size_t *size)
+{
+    FILE *file = fopen(path, "rb");
+    if (!file || fseek(file, 0, SEEK_END))
+        fail("cannot read %s", path);
+    const size_t length = ftell(file);
+    if (*size && length != *size)
+        fail("%s has %zu bytes, and should have %zu", path, length, *size);
+    void *data = allocate(*size = length);
+    rewind(file);
+    if (fread(data, 1, length, file) != length)
+        fail("cannot read %s", path);
+    fclose(file);
+    return data;
+}
+
+// ---- The device and the program
+
+// Takes the device that is wanted, else one like that of the export, else a GPU, else the first.
+static void open_device(const char *wanted)
+{
+    cl_platform_id platforms[MOST_DEVICES];
+    cl_device_id devices[MOST_DEVICES];
+    cl_uint platform_count = 0, count = 0;
+    clGetPlatformIDs(MOST_DEVICES, platforms, &platform_count);
+    for (cl_uint p = 0; p < platform_count && p < MOST_DEVICES && count < MOST_DEVICES; p++) {
+        cl_uint more = 0;
+        clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, MOST_DEVICES - count, devices + count, &more);
+        count = count + more < MOST_DEVICES ? count + more : MOST_DEVICES;
+    }
+    char name[1024], version[1024], *end;
+    const unsigned long index = strtoul(wanted, &end, 10);
+    int best = 0;
+    for (cl_uint d = 0; d < count; d++) {
+        cl_device_type type;
+        CHECK(clGetDeviceInfo(devices[d], CL_DEVICE_NAME, sizeof name, name, NULL));
+        CHECK(clGetDeviceInfo(devices[d], CL_DEVICE_TYPE, sizeof type, &type, NULL));
+        int score = strstr(name, device_name) ? 3 : type & CL_DEVICE_TYPE_GPU ? 2 : 1;
+        if (*wanted)
+            score = *end || index >= MOST_DEVICES ? strstr(name, wanted) != NULL : index == d;
+        if (score > best)
+            best = score, device = devices[d];
+    }
+    if (!device)
+        fail("of the %u OpenCL devices, none matches \"%s\"", count, wanted);
+    cl_uint alignment;
+    CHECK(clGetDeviceInfo(device, CL_DEVICE_NAME, sizeof name, name, NULL));
+    CHECK(clGetDeviceInfo(device, CL_DRIVER_VERSION, sizeof version, version, NULL));
+    CHECK(clGetDeviceInfo(device, CL_DEVICE_MEM_BASE_ADDR_ALIGN, sizeof alignment, &alignment, NULL));
+    guard = alignment / 8 > 4096 ? alignment / 8 : 4096;
+    printf("%s on %s, driver %s\n", title, name, version);
+    MAKE(context, clCreateContext(NULL, 1, &device, NULL, NULL, &status));
+}
+
+static void build(void)
+{
+    size_t size = 0, options_size = 0;
+    const char *text = load(program_file, &size);
+    char *options = load("options.txt", &options_size);
+    options[strcspn(options, "\r\n")] = 0;
+    if (!strstr(program_file, ".spv"))
+        MAKE(program, clCreateProgramWithSource(context, 1, &text, &size, &status));
+#ifdef CL_VERSION_2_1
+    else
+        MAKE(program, clCreateProgramWithIL(context, text, size, &status));
+#endif
+    const cl_int code = clBuildProgram(program, 1, &device, options, NULL, NULL);
+    if (code != CL_SUCCESS) {
+        clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+        char *log = allocate(size);
+        clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+        fail("%s\nclBuildProgram gave the error %d", log, code);
+    }
+}
+
+static cl_command_queue queue_of(int number)
+{
+    if (number >= MOST_QUEUES)
+        fail("there are more than %d queues", MOST_QUEUES);
+    if (!queues[number])
+        queues[number] = clCreateCommandQueue(context, device, CL_QUEUE_PROFILING_ENABLE, &status);
+    if (!queues[number])
+        MAKE(queues[number], clCreateCommandQueue(context, device, 0, &status));
+    return queues[number];
+}
+
+static void finish(void)
+{
+    for (int q = 0; q < MOST_QUEUES; q++)
+        if (queues[q])
+            CHECK(clFinish(queues[q]));
+}
+
+static cl_kernel kernel_of(const char *name)
+{
+    static const char *names[MOST_KERNELS];
+    static cl_kernel kernels[MOST_KERNELS];
+    int k = 0;
+    while (k < MOST_KERNELS - 1 && names[k] && strcmp(names[k], name))
+        k++;
+    if (!names[k] || strcmp(names[k], name)) {
+        names[k] = name;
+        if (!(kernels[k] = clCreateKernel(program, name, &status)))
+            fail("clCreateKernel gave the error %d for %s", status, name);
+    }
+    return kernels[k];
+}
+
+static cl_sampler *sampler_of(const cl_uint *modes)
+{
+    // The addressing modes have consecutive codes, and so have the filters.
+    static cl_sampler samplers[MOST_SAMPLERS];
+    cl_sampler *sampler = &samplers[(modes[1] - CL_ADDRESS_NONE) * 4 + (modes[2] - CL_FILTER_NEAREST) * 2 + modes[0]];
+    if (!*sampler)
+        MAKE(*sampler, clCreateSampler(context, modes[0], modes[1], modes[2], &status));
+    return sampler;
+}
+
+// ---- Memory
+
+static size_t size_of(int b) { return buffers[b].count * buffers[b].element_size; }
+
+static void copy_bytes(int b, void *host, int to_device)
+{
+    const size_t origin[3] = {0}, *image = buffers[b].image, region[3] = {image[0], image[1], image[2] ? image[2] : 1};
+    const cl_mem body = states[b].present.body;
+    if (image[0] && to_device)
+        CHECK(clEnqueueWriteImage(queue_of(0), body, CL_TRUE, origin, region, 0, 0, host, 0, NULL, NULL));
+    else if (image[0])
+        CHECK(clEnqueueReadImage(queue_of(0), body, CL_TRUE, origin, region, 0, 0, host, 0, NULL, NULL));
+    else if (to_device)
+        CHECK(clEnqueueWriteBuffer(queue_of(0), body, CL_TRUE, 0, size_of(b), host, 0, NULL, NULL));
+    else
+        CHECK(clEnqueueReadBuffer(queue_of(0), body, CL_TRUE, 0, size_of(b), host, 0, NULL, NULL));
+}
+
+static void create_buffer(int b)
+{
+    const struct buffer *buffer = &buffers[b];
+    struct state *s = &states[b];
+    size_t size = size_of(b), components = 0;
+    while (buffer->components[components].kind)
+        components++;
+    size_t tolerance_size = sizeof(double) * buffer->count * components;
+    s->input = buffer->input ? load(buffer->input, &size) : NULL;
+    s->expected = buffer->expected ? load(buffer->expected, &size) : NULL;
+    s->tolerance = buffer->tolerance ? load(buffer->tolerance, &tolerance_size) : NULL;
+    s->got = allocate(size + 2 * guard);
+    if (buffer->image[0]) {
+        const cl_image_desc shape = {.image_type = buffer->image[2] ? CL_MEM_OBJECT_IMAGE3D : CL_MEM_OBJECT_IMAGE2D,
+                                     .image_width = buffer->image[0], .image_height = buffer->image[1], .image_depth = buffer->image[2]};
+        MAKE(s->own.body, clCreateImage(context, buffer->written ? CL_MEM_READ_WRITE : CL_MEM_READ_ONLY, &buffer->format, &shape, NULL, &status));
+    } else {
+        const cl_mem_flags flags = CL_MEM_COPY_HOST_PTR | (buffer->on_host ? CL_MEM_ALLOC_HOST_PTR : 0);
+        MAKE(s->own.whole, clCreateBuffer(context, flags, size + 2 * guard, memset(s->got, GUARD_BYTE, size + 2 * guard), &status));
+        MAKE(s->own.body, clCreateSubBuffer(s->own.whole, 0, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){guard, size}, &status));
+    }
+}
+
+static void reset(int execution)
+{
+    static const unsigned char poisons[] = {0xFF, 0x7F, 0x00, 0xFE, 0x80, 0x01};
+    for (int b = 0; b < buffer_count; b++) {
+        struct state *s = &states[b];
+        s->present = s->own;
+        if (buffers[b].written || execution == 0)
+            copy_bytes(b, s->input ? s->input : memset(s->got, poisons[execution % sizeof poisons], size_of(b)), 1);
+    }
+    finish();
+}
+
+// ---- What case.c calls
+
+static cl_event *next_event(int queue)
+{
+    if (!first_events[queue])
+        return &first_events[queue];
+    if (last_events[queue])
+        clReleaseEvent(last_events[queue]);
+    return &last_events[queue];
+}
+
+void launch(int queue, const char *name, cl_uint dimensions, const size_t *global, const size_t *local, const size_t *offset, const struct arg *args)
+{
+    for (cl_uint axis = 0; axis < dimensions; axis++)
+        if (!global[axis])
+            return;
+    const cl_kernel kernel = kernel_of(name);
+    for (cl_uint i = 0; args[i].kind != IS_END; i++) {
+        if (args[i].kind == IS_BUFFER)
+            status = clSetKernelArg(kernel, i, sizeof(cl_mem), &states[args[i].size].present.body);
+        else if (args[i].kind == IS_SAMPLER)
+            status = clSetKernelArg(kernel, i, sizeof(cl_sampler), sampler_of(args[i].value));
+        else
+            status = clSetKernelArg(kernel, i, args[i].size, args[i].value);
+        if (status != CL_SUCCESS)
+            fail("clSetKernelArg gave the error %d for argument %u of %s", status, i + 1, name);
+    }
+    const cl_command_queue q = queue_of(queue);
+    if ((status = clEnqueueNDRangeKernel(q, kernel, dimensions, offset, global, local, 0, NULL, next_event(queue))) != CL_SUCCESS)
+        fail("clEnqueueNDRangeKernel gave the error %d for %s", status, name);
+}
+
+void transfer(int queue, int to, int from)
+{
+    const int down = buffers[to].on_host;
+    const cl_command_queue q = queue_of(queue);
+    const cl_mem host = states[down ? to : from].present.body, other = states[down ? from : to].present.body;
+    void *mapped;
+    MAKE(mapped, clEnqueueMapBuffer(q, host, CL_TRUE, down ? CL_MAP_WRITE : CL_MAP_READ, 0, size_of(to), 0, NULL, NULL, &status));
+    if (down)
+        CHECK(clEnqueueReadBuffer(q, other, CL_TRUE, 0, size_of(to), mapped, 0, NULL, next_event(queue)));
+    else
+        CHECK(clEnqueueWriteBuffer(q, other, CL_TRUE, 0, size_of(to), mapped, 0, NULL, next_event(queue)));
+    CHECK(clEnqueueUnmapMemObject(q, host, mapped, 0, NULL, NULL));
+}
+
+void clear(int queue, int b)
+{
+    CHECK(clEnqueueFillBuffer(queue_of(queue), states[b].present.body, "", 1, 0, size_of(b), 0, NULL, NULL));
+}
+
+void swap(int a, int b)
+{
+    const struct memory was = states[a].present;
+    states[a].present = states[b].present;
+    states[b].present = was;
+}
+
+// This assumes a little-endian host, as the data files do.
+static cl_ulong bits_of(const struct component *c, const unsigned char *element)
+{
+    cl_ulong bits = 0;
+    memcpy(&bits, element + c->offset, c->size);
+    const cl_ulong sign = (cl_ulong)(c->kind == 'i') << (8 * c->size - 1);
+    return (bits ^ sign) - sign;
+}
+
+static double value_of(const struct component *c, const unsigned char *element)
+{
+    const union { cl_ulong bits; float single; double wide; } as = {bits_of(c, element)};
+    if (c->kind != 'f')
+        return c->kind == 'i' ? (double)(cl_long)as.bits : (double)as.bits;
+    if (c->size > 2)
+        return c->size == 4 ? as.single : as.wide;
+    const int exponent = as.bits >> 10 & 31, fraction = as.bits & 1023;
+    const double half = exponent == 31 ? (fraction ? NAN : INFINITY) : exponent ? ldexp(1024 + fraction, exponent - 25) : ldexp(fraction, -24);
+    return as.bits >> 15 ? -half : half;
+}
+
+double element(int b, double index)
+{
+    const size_t size = buffers[b].element_size, at = index < 0 ? buffers[b].count + index : index;
+    finish();
+    CHECK(clEnqueueReadBuffer(queue_of(0), states[b].present.body, CL_TRUE, at * size, size, states[b].got, 0, NULL, NULL));
+    return value_of(buffers[b].components, states[b].got);
+}
+
+// ---- Checks
+
+static void print_value(const struct component *c, const unsigned char *element)
+{
+    if (c->kind == 'f')
+        printf("%.*g", c->size == 8 ? 17 : 9, value_of(c, element));
+    else if (c->kind == 'i')
+        printf("%lld", (long long)bits_of(c, element));
+    else
+        printf("%llu", (unsigned long long)bits_of(c, element));
+}
+
+static size_t count_wrong_values(int b)
+{
+    const struct buffer *buffer = &buffers[b];
+    const struct state *s = &states[b];
+    size_t wrong = 0, n = 0;
+    for (size_t i = 0; i < buffer->count; i++) {
+        const unsigned char *got = s->got + i * buffer->element_size, *want = s->expected + i * buffer->element_size;
+        for (const struct component *c = buffer->components; c->kind; c++, n++) {
+            const double g = value_of(c, got), w = value_of(c, want), allowed = s->tolerance ? s->tolerance[n] : 0;
+            const int near = (c->kind == 'f' || allowed > 0) && isfinite(g) && fabs(g - w) <= allowed;
+            if (near || bits_of(c, got) == bits_of(c, want) || (isnan(g) && isnan(w)) || wrong++ >= WRONG_SHOWN)
+                continue;
+            printf("%s[%zu]%s: got ", buffer->name, i, c->path);
+            print_value(c, got);
+            printf(", want ");
+            print_value(c, want);
+            if (allowed > 0)
+                printf(" +- %.3g", allowed);
+            puts("");
+        }
+    }
+    if (wrong)
+        printf("%s: %zu of %zu wrong\n", buffer->name, wrong, n);
+    return wrong;
+}
+
+static int is_right(int b)
+{
+    const struct state *s = &states[b];
+    int right = 1;
+    for (int after = 0; after < 2 && s->own.whole; after++) {
+        CHECK(clEnqueueReadBuffer(queue_of(0), s->own.whole, CL_TRUE, after * (guard + size_of(b)), guard, s->got, 0, NULL, NULL));
+        if (s->got[0] != GUARD_BYTE || memcmp(s->got, s->got + 1, guard - 1))
+            right = 0, printf("%s: a kernel wrote %s\n", buffers[b].name, after ? "past the end" : "before the start");
+    }
+    if (!s->expected && buffers[b].written)
+        return right;
+    copy_bytes(b, s->got, 0);
+    if (s->expected)
+        return !count_wrong_values(b) && right;
+    if (s->input && memcmp(s->got, s->input, size_of(b)))
+        right = 0, printf("%s: a kernel changed this read-only input\n", buffers[b].name);
+    return right;
+}
+
+// ---- Times
+
+static double host_seconds(void)
+{
+    struct timespec now;
+    timespec_get(&now, TIME_UTC);
+    return now.tv_sec + 1e-9 * now.tv_nsec;
+}
+
+// From the start of the first command to the end of the last, or 0 if the runtime does not tell.
+static double device_seconds(void)
+{
+    cl_ulong earliest = (cl_ulong)-1, latest = 0;
+    for (int q = 0; q < MOST_QUEUES; q++) {
+        if (!first_events[q])
+            continue;
+        cl_ulong start = 0, end = 0;
+        clGetEventProfilingInfo(first_events[q], CL_PROFILING_COMMAND_START, sizeof start, &start, NULL);
+        clGetEventProfilingInfo(last_events[q] ? last_events[q] : first_events[q], CL_PROFILING_COMMAND_END, sizeof end, &end, NULL);
+        earliest = start < earliest ? start : earliest;
+        latest = end > latest ? end : latest;
+        clReleaseEvent(first_events[q]);
+        if (last_events[q])
+            clReleaseEvent(last_events[q]);
+        first_events[q] = last_events[q] = NULL;
+    }
+    return latest > earliest ? 1e-9 * (latest - earliest) : 0;
+}
+
+static int ascending(const void *a, const void *b) { return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b); }
+
+static double median(double *times, int count)
+{
+    qsort(times, count, sizeof *times, ascending);
+    return times[count / 2];
+}
+
+int main(int argc, char **argv)
+{
+    // What was printed must survive a crash.
+    setvbuf(stdout, NULL, _IONBF, 0);
+    const int executions = argc > 2 && atoi(argv[2]) > 0 ? atoi(argv[2]) : 7;
+    open_device(argc > 1 ? argv[1] : "");
+    build();
+    while (buffers[buffer_count].name)
+        buffer_count++;
+    states = allocate(buffer_count * sizeof *states);
+    for (int b = 0; b < buffer_count; b++)
+        create_buffer(b);
+
+    double *on_host = allocate(executions * sizeof(double)), *on_device = allocate(executions * sizeof(double));
+    for (int execution = 0; execution < executions; execution++) {
+        reset(execution);
+        const double began = host_seconds();
+        execute();
+        finish();
+        on_host[execution] = host_seconds() - began;
+        on_device[execution] = device_seconds();
+        int right = 1;
+        for (int b = 0; b < buffer_count; b++)
+            right &= is_right(b);
+        if (!right)
+            fail("execution %d of %d is wrong, and took %.4g ms", execution + 1, executions, 1e3 * on_host[execution]);
+    }
+    printf("time: %.4g ms by the device's events and %.4g ms by the host's clock, the medians of %d executions\nPASS\n",
+           1e3 * median(on_device, executions), 1e3 * median(on_host, executions), executions);
+    return 0;
+}

@@ -1,0 +1,58 @@
+// What case.c is written against.
+#define CL_TARGET_OPENCL_VERSION 300
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
+#ifdef __APPLE__
+#include <OpenCL/opencl.h>
+#else
+#include <CL/cl.h>
+#endif
+#include <math.h>
+#include <stddef.h>
+
+// One scalar of an element. Its kind is i, u or f, and 0 ends a list.
+struct component {
+    char kind;
+    size_t size, offset;
+    const char *path;
+};
+
+struct buffer {
+    const char *name;
+    size_t count, element_size;
+    const struct component *components;
+    int written, on_host;
+    // An image has its width, its height, and its depth or 0.
+    size_t image[3];
+    cl_image_format format;
+    // The files of the initial and the right bytes, and of a double for each component: how far it may be off.
+    const char *input, *expected, *tolerance;
+};
+
+struct arg {
+    enum { IS_END, IS_BUFFER, IS_LOCAL, IS_VALUE, IS_SAMPLER } kind;
+    size_t size;
+    const void *value;
+};
+
+#define SIZES(...) (const size_t[]){__VA_ARGS__}
+#define ARGS(...) (const struct arg[]){__VA_ARGS__}
+#define BUFFER(index) {IS_BUFFER, index, NULL}
+#define LOCAL(bytes) {IS_LOCAL, bytes, NULL}
+#define VALUE(type, value) {IS_VALUE, sizeof(type), &(type){value}}
+#define BYTES(...) {IS_VALUE, sizeof(cl_uchar[]){__VA_ARGS__}, (cl_uchar[]){__VA_ARGS__}}
+#define SAMPLER(normalized, addressing, filter) {IS_SAMPLER, 0, (cl_uint[]){normalized, addressing, filter}}
+#define END {IS_END, 0, NULL}
+
+extern const char title[], device_name[], program_file[];
+extern struct buffer buffers[];
+void execute(void);
+
+// A launch whose global size has a 0 is left out.
+void launch(int queue, const char *kernel, cl_uint dimensions, const size_t *global, const size_t *local, const size_t *offset, const struct arg *args);
+void transfer(int queue, int to, int from);
+void clear(int queue, int buffer);
+// The two names exchange their memory, until the execution ends.
+void swap(int a, int b);
+// Waits for all queues, and reads an element back.
+double element(int buffer, double index);
+_Noreturn void fail(const char *format, ...);

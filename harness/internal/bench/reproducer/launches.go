@@ -1,0 +1,253 @@
+package reproducer
+
+import (
+	"encoding/binary"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"clsuite/harness/internal/bench/job"
+	"clsuite/internal/format/scalar"
+)
+
+// These bound the passes that are looked at in all, and the text of those that must be written one by one.
+const mostPasses, mostCode = 1 << 20, 16 << 20
+
+// hole marks a place in code where a number goes.
+const hole = "\x00"
+
+// A code is some lines of C, whose numbers are kept apart so that the passes of a loop can be compared.
+type code struct {
+	text    string
+	numbers []number
+}
+
+// A number has its value in whole, if it is an integer.
+type number struct {
+	cType, literal string
+	whole          int64
+	isWhole        bool
+	// idle marks a number of a launch that is left out of its pass, other than its size.
+	idle bool
+}
+
+func wholeNumber(cType string, value int64) number {
+	return number{cType: cType, literal: strconv.FormatInt(value, 10), whole: value, isWhole: true}
+}
+
+// filled returns the code with each number written by write.
+func (c code) filled(write func(i int) string) string {
+	var text strings.Builder
+	for i, part := range strings.Split(c.text, hole) {
+		if i > 0 {
+			text.WriteString(write(i - 1))
+		}
+		text.WriteString(part)
+	}
+	return text.String()
+}
+
+func (c code) String() string { return c.filled(func(i int) string { return c.numbers[i].literal }) }
+
+func indented(text string) string {
+	return "    " + strings.ReplaceAll(strings.TrimSuffix(text, "\n"), "\n", "\n    ") + "\n"
+}
+
+type coder struct {
+	*writer
+	passes int
+}
+
+// launches returns the body of execute.
+func (w *writer) launches() (text string, err error) {
+	// A loop's expressions are evaluated on the way.
+	defer job.Catch(&err)
+	c, err := (&coder{writer: w}).steps(w.job.Steps)
+	return indented(c.String()), err
+}
+
+func (w *coder) steps(steps []job.Step) (c code, err error) {
+	for _, step := range steps {
+		switch {
+		case step.Loop != nil:
+			text, err := w.loop(step)
+			if err != nil {
+				return c, err
+			}
+			c.text += text
+		case step.Transfer != nil:
+			c.text += fmt.Sprintf("transfer(%d, %s, %s);\n", step.Queue, w.names[step.Transfer.To], w.names[step.Transfer.From])
+		default:
+			if err := w.launch(&c, step); err != nil {
+				return c, err
+			}
+		}
+	}
+	return c, nil
+}
+
+func (w *coder) launch(c *code, step job.Step) error {
+	sizes := func(values []int) string {
+		if values == nil {
+			return "NULL"
+		}
+		for _, value := range values {
+			c.numbers = append(c.numbers, wholeNumber("size_t", int64(value)))
+		}
+		return "SIZES(" + strings.Join(slices.Repeat([]string{hole}, len(values)), ", ") + ")"
+	}
+	afterGlobal := len(c.numbers) + len(step.Global)
+	parts := []string{strconv.Itoa(step.Queue), stringInC(step.Kernel), strconv.Itoa(len(step.Global)), sizes(step.Global), sizes(step.Local), sizes(step.Offset)}
+	args := []string{"END"}
+	for _, arg := range step.Args {
+		text, err := w.arg(c, arg)
+		if err != nil {
+			return fmt.Errorf("kernel %s: %w", step.Kernel, err)
+		}
+		args = slices.Insert(args, len(args)-1, text)
+	}
+	for i := afterGlobal; i < len(c.numbers); i++ {
+		c.numbers[i].idle = slices.Contains(step.Global, 0)
+	}
+	c.text += fmt.Sprintf("launch(%s,\n       ARGS(%s));\n", strings.Join(parts, ", "), strings.Join(args, ", "))
+	return nil
+}
+
+func (w *coder) arg(c *code, arg job.Arg) (string, error) {
+	switch {
+	case arg.Buffer != nil:
+		c.numbers = append(c.numbers, number{cType: "int", literal: w.names[arg.Buffer]})
+		return "BUFFER(" + hole + ")", nil
+	case arg.Sampler != nil:
+		return fmt.Sprintf("SAMPLER(%d, %#X, %#X)", map[bool]int{true: 1}[arg.Sampler.Normalized], arg.Sampler.Address, arg.Sampler.Filter), nil
+	case arg.Value == nil:
+		c.numbers = append(c.numbers, wholeNumber("size_t", int64(arg.LocalBytes)))
+		return "LOCAL(" + hole + ")", nil
+	}
+	raw, err := binary.Append(nil, binary.NativeEndian, arg.Value)
+	if err != nil {
+		return "", err
+	}
+	t, isScalar := scalarOf(arg)
+	if value := t.Load(append(raw, make([]byte, t.Size)...), 0); isScalar && t.Name != "half" && math.Abs(value.Float()) < 1<<53 {
+		n := wholeNumber("cl_"+t.Name, int64(value.Float()))
+		if t.Kind == scalar.Floating {
+			// An exponent makes it a double in C, and so keeps the sign of a zero.
+			n = number{cType: n.cType, literal: strconv.FormatFloat(value.Float(), 'e', -1, 64)}
+		}
+		c.numbers = append(c.numbers, n)
+		return fmt.Sprintf("VALUE(%s, %s)", n.cType, hole), nil
+	}
+	for _, value := range raw {
+		c.numbers = append(c.numbers, wholeNumber("cl_uchar", int64(value)))
+	}
+	return "BYTES(" + strings.Join(slices.Repeat([]string{hole}, len(raw)), ", ") + ")", nil
+}
+
+// scalarOf returns a value's type, or a byte's if it is no scalar.
+func scalarOf(arg job.Arg) (scalar.Type, bool) {
+	if arg.Type != nil && len(arg.Type.Components) == 1 && arg.Type.Size == arg.Type.Components[0].Size {
+		return arg.Type.Components[0].Type, true
+	}
+	name := map[string]string{"int32": "int", "uint32": "uint", "int64": "long", "uint64": "ulong", "float32": "float", "float64": "double"}[fmt.Sprintf("%T", arg.Value)]
+	if t, err := scalar.Named(name); err == nil {
+		return t, true
+	}
+	return scalar.Types[1], false
+}
+
+// loop writes a loop of C if the passes differ only in their numbers, and else one pass after another.
+func (w *coder) loop(step job.Step) (string, error) {
+	loop, alike := step.Loop, true
+	var passes []code
+	for pass := 0; pass < loop.Limit; pass++ {
+		if w.passes++; w.passes > mostPasses && loop.Until != nil && pass > 0 {
+			// The bound of a loop that ends by itself is mostly far too high.
+			break
+		} else if w.passes > mostPasses {
+			return "", fmt.Errorf("its loops have more than %d passes", mostPasses)
+		}
+		c, err := w.pass(step, pass)
+		if err != nil {
+			return "", err
+		}
+		// Passes that repeat the last one share its memory.
+		if pass > 0 && c.text == passes[pass-1].text {
+			if c.text = passes[pass-1].text; slices.Equal(c.numbers, passes[pass-1].numbers) {
+				c = passes[pass-1]
+			}
+		} else if pass > 0 {
+			alike = false
+		}
+		passes = append(passes, c)
+	}
+	var text strings.Builder
+	if alike && len(passes) > 0 {
+		var tables strings.Builder
+		body := passes[0].filled(func(i int) string { return byPass(passes, i, &tables) })
+		fmt.Fprintf(&text, "for (long pass = 0; pass < %d; pass++) {\n%s}\n", len(passes), indented(tables.String()+body+unmet(loop, len(passes))))
+	} else {
+		text.WriteString("for (long pass = 0;;) {\n")
+		for _, c := range passes {
+			if text.WriteString(indented(c.String() + unmet(loop, len(passes)) + "pass++;\n")); text.Len() > mostCode {
+				return "", fmt.Errorf("the passes of a loop differ too much to be written in %d MiB of C", mostCode>>20)
+			}
+		}
+		text.WriteString("    (void)pass;\n    break;\n}\n")
+	}
+	return text.String(), nil
+}
+
+func unmet(loop *job.Loop, passes int) string {
+	if loop.Until == nil {
+		return ""
+	}
+	return fmt.Sprintf("if (pass == %d)\n    fail(\"the loop has not ended after %d passes\");\n", passes-1, passes)
+}
+
+func (w *coder) pass(step job.Step, pass int) (code, error) {
+	loop := step.Loop
+	c, err := w.steps(loop.Body(pass))
+	for _, b := range loop.Clear {
+		c.text = fmt.Sprintf("clear(%d, %s);\n", step.Queue, w.names[b]) + c.text
+	}
+	for _, pair := range loop.Swap {
+		c.text += fmt.Sprintf("swap(%s, %s);\n", w.names[pair[0]], w.names[pair[1]])
+	}
+	if loop.Until == nil || err != nil {
+		return c, err
+	}
+	met, err := loop.Until.InC("pass", func(b *job.Buffer, index string) string { return fmt.Sprintf("element(%s, %s)", w.names[b], index) })
+	c.text += fmt.Sprintf("if (%s)\n    break;\n", met)
+	return c, err
+}
+
+// byPass writes number i as an expression of the pass, and adds the table that this may need.
+func byPass(passes []code, i int, tables *strings.Builder) string {
+	first := passes[0].numbers[i]
+	slope := passes[min(1, len(passes)-1)].numbers[i].whole - first.whole
+	constant, linear, alternating := true, first.isWhole, true
+	for pass, c := range passes {
+		if n := c.numbers[i]; !n.idle {
+			constant, alternating = constant && n == first, alternating && n == passes[pass%2].numbers[i]
+			linear = linear && n.whole == first.whole+slope*int64(pass)
+		}
+	}
+	index := "pass"
+	switch {
+	case constant:
+		return first.literal
+	case linear:
+		return strings.NewReplacer("+ -", "- ").Replace(strings.TrimPrefix(fmt.Sprintf("%d + %d * pass", first.whole, slope), "0 + "))
+	case alternating:
+		passes, index = passes[:2], "pass % 2"
+	}
+	fmt.Fprintf(tables, "static const %s by_pass_%d[] = {", first.cType, i)
+	for _, c := range passes {
+		tables.WriteString(c.numbers[i].literal + ", ")
+	}
+	tables.WriteString("};\n")
+	return fmt.Sprintf("by_pass_%d[%s]", i, index)
+}

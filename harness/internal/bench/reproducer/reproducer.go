@@ -1,0 +1,119 @@
+// Package reproducer writes a job as a folder that builds and runs with only a C compiler and OpenCL.
+// It needs no device, so it works for a case that crashes or does not build.
+package reproducer
+
+import (
+	"embed"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"clsuite/harness/internal/bench/job"
+	"clsuite/harness/internal/fileio/atomicfile"
+
+	"github.com/dustin/go-humanize"
+)
+
+//go:embed files
+var fixedFiles embed.FS
+
+// MostBytes bounds a case's buffers. Its outputs and their tolerances are in memory at once.
+const MostBytes = 2 << 30
+
+// A Program is what is built.
+type Program struct {
+	// Title names the case.
+	Title string
+	// Source has the defines and the includes written out. SPIRV, if set, takes its place.
+	Source, Options string
+	SPIRV           []byte
+}
+
+type writer struct {
+	job    *job.Job
+	folder string
+	// names has each buffer's name in C and in file names.
+	names map[*job.Buffer]string
+}
+
+var notInC = regexp.MustCompile(`\W`)
+
+// Write fills an empty folder.
+func Write(folder string, j *job.Job, p Program) error {
+	w := &writer{job: j, folder: folder, names: map[*job.Buffer]string{}}
+	size, taken := 0, map[string]bool{}
+	for i, b := range j.Buffers {
+		name := "b_" + notInC.ReplaceAllString(b.Name, "_")
+		for taken[strings.ToLower(name)] {
+			name += fmt.Sprint("_", i)
+		}
+		w.names[b], taken[strings.ToLower(name)], size = name, true, size+b.Size()
+	}
+	if size > MostBytes {
+		return fmt.Errorf("its buffers take %s, past the limit of %s: take a smaller dataset", humanize.IBytes(uint64(size)), humanize.IBytes(MostBytes))
+	}
+	launches, err := w.launches()
+	if err != nil {
+		return err
+	}
+	fixed, _ := fs.Sub(fixedFiles, "files")
+	if err := os.CopyFS(folder, fixed); err != nil {
+		return err
+	}
+	if err := os.Mkdir(filepath.Join(folder, "data"), 0o777); err != nil {
+		return err
+	}
+	rows, err := w.writeBuffers()
+	if err != nil {
+		return err
+	}
+	programFile, program := "kernels.cl", []byte(p.Source)
+	if p.SPIRV != nil {
+		programFile, program = "kernels.spv", p.SPIRV
+	}
+	for name, data := range map[string][]byte{programFile: program, "options.txt": []byte(p.Options + "\n"), "case.c": w.caseInC(p, programFile, rows, launches)} {
+		if err := w.writeBytes(name, data); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *writer) writeBytes(name string, data []byte) error {
+	return w.write(name, func(file io.Writer) error { _, err := file.Write(data); return err })
+}
+
+func (w *writer) write(name string, fill func(io.Writer) error) error {
+	return atomicfile.Stream(filepath.Join(w.folder, name), fill)
+}
+
+func (w *writer) caseInC(p Program, programFile string, rows []string, launches string) []byte {
+	var c strings.Builder
+	fmt.Fprintf(&c, "// The buffers and the launches of one case. host.c does the rest.\n#include \"host.h\"\n\n")
+	fmt.Fprintf(&c, "const char title[] = %s;\nconst char device_name[] = %s;\nconst char program_file[] = %s;\n\n",
+		stringInC(p.Title), stringInC(w.job.Device.Name), stringInC(programFile))
+	var names []string
+	for _, b := range w.job.Buffers {
+		names = append(names, w.names[b])
+	}
+	fmt.Fprintf(&c, "enum { %s };\n\nstruct buffer buffers[] = {\n%s    {0},\n};\n\n", strings.Join(names, ", "), strings.Join(rows, ""))
+	fmt.Fprintf(&c, "void execute(void)\n{\n%s}\n", launches)
+	return []byte(c.String())
+}
+
+// stringInC escapes in octal, which unlike \x takes no more digits than its own. A ? could start a trigraph.
+func stringInC(text string) string {
+	var quoted strings.Builder
+	for _, char := range []byte(text) {
+		if char < ' ' || char > '~' || strings.IndexByte(`"\?`, char) >= 0 {
+			fmt.Fprintf(&quoted, `\%03o`, char)
+		} else {
+			quoted.WriteByte(char)
+		}
+	}
+	return `"` + quoted.String() + `"`
+}
