@@ -20,6 +20,17 @@ func (c *Case) DefinedSize(name string) int {
 	return value
 }
 
+// DefinedOr is Defined, except that 0 or no value at all leaves the choice to the driver. The define
+// then becomes choice, for the kernels and in the result, and Fit may change it.
+func (c *Case) DefinedOr(name string, choice int) int {
+	j := c.job()
+	if value, given := j.Defines[name]; !given || value == int64(0) {
+		j.Defines[name] = int64(choice)
+		j.Pinned = slices.DeleteFunc(slices.Clone(j.Pinned), func(pinned string) bool { return pinned == name })
+	}
+	return c.Defined(name)
+}
+
 // Define passes a macro to the kernels. The value is an int, a float64, a bool or a string.
 // A --define that contradicts it is refused.
 func (c *Case) Define(name string, value any) {

@@ -118,7 +118,19 @@ func TestUnreportedLocalMemoryCanBeWithdrawn(t *testing.T) {
 			takeMore[c.Benchmark] = true
 		}
 	}
-	if len(takeMore) != 5 {
-		t.Errorf("these take more than is reported, and five should: %v", takeMore)
+	if len(takeMore) != 4 {
+		t.Errorf("these take more than is reported, and four should: %v", takeMore)
+	}
+}
+
+func TestZeroLeavesADefineToTheDriver(t *testing.T) {
+	j := &job.Job{Defines: record.Values{"OPEN": int64(0), "SET": int64(3)}, Pinned: []string{"OPEN", "SET"}}
+	c := (*harness.Case)(job.Wrap(j))
+	if open, set, absent := c.DefinedOr("OPEN", 8), c.DefinedOr("SET", 8), c.DefinedOr("ABSENT", 8); open != 8 || set != 3 || absent != 8 {
+		t.Errorf("got %d, %d and %d", open, set, absent)
+	}
+	// A tuned file that keeps the default pins the 0, and the driver's choice must still fit the device.
+	if got := c.Fit("OPEN", 5); got != 4 || j.Defines["OPEN"] != int64(4) {
+		t.Errorf("the choice is fitted to %d, and recorded as %v", got, j.Defines["OPEN"])
 	}
 }

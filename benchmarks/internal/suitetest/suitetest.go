@@ -48,6 +48,7 @@ type Case struct {
 	Warnings     []string
 	WarningCodes []string `json:"warning_codes"`
 	Notes        []string
+	Defines      map[string]any
 	InputSHA256  string  `json:"input_sha256"`
 	KernelNS     float64 `json:"kernel_ns"`
 	Stages       []struct {

@@ -19,3 +19,11 @@ func FitsTinyDevice(t *testing.T, groupSizes []string, args ...string) {
 		})
 	}
 }
+
+// LargeDevice returns the environment in which PoCL has an H100's compute units and work-groups, and
+// the local memory that it reports. Drivers then plan much as they do there.
+func LargeDevice(t testing.TB) []string {
+	t.Helper()
+	skipIfShort(t)
+	return imitate.Env(t, "SHIM_UNITS=132", "SHIM_LOCAL_MEM=49152", "SHIM_MAX_GROUP=1024")
+}
