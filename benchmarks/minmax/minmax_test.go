@@ -54,8 +54,8 @@ func TestStridedIndexMistakeIsWrong(t *testing.T) {
 }
 
 func TestSkippedTailIsWrong(t *testing.T) {
-	for _, variant := range []string{"gpu", "cpu"} {
-		edit := suitetest.Edit{File: variant + ".cl", Old: "i < n;", New: "i < n - 1;"}
+	for variant, file := range map[string]string{"gpu-long": "gpu.cl", "cpu": "cpu.cl"} {
+		edit := suitetest.Edit{File: file, Old: "i < n;", New: "i < n - 1;"}
 		suitetest.Wrong(t, edit, "--variant", variant, "--param", "extremes=tail")
 	}
 }
@@ -73,4 +73,17 @@ func TestMoreElementsThan32BitsCount(t *testing.T) {
 		t.Skip("it needs a GPU that can allocate 16 GiB")
 	}
 	outcome.AllPass(t)
+}
+
+func TestEachPath(t *testing.T) {
+	suitetest.Paths(t, map[string]suitetest.Path{
+		"one group": {
+			Params: "n=4001 extremes=tail", Defines: "ONE_LAUNCH=true SEVERAL_GROUPS=false",
+			Mistake: suitetest.Edit{File: "one_launch.cl", Old: "n - 1)]", New: "n - 2)]"},
+		},
+		"several groups": {
+			Params: "n=10007 extremes=tail", Defines: "ONE_LAUNCH=true SEVERAL_GROUPS=true",
+			Mistake: suitetest.Edit{File: "one_launch.cl", Old: "other < groups;", New: "other < 1 && other != group;"},
+		},
+	})
 }

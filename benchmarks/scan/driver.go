@@ -2,6 +2,9 @@
 package scan
 
 import (
+	"math/bits"
+
+	"clsuite/benchmarks/internal/lastgroup"
 	"clsuite/benchmarks/internal/subgroup"
 	"clsuite/harness"
 )
@@ -16,15 +19,9 @@ func Drive(c *harness.Case) error {
 
 	switch c.Kind() {
 	case "gpu":
-		const vectorWidth, mostRows = 4, 64
-		lanes, err := subgroup.Size(c)
-		if err != nil {
+		if err := launchGPU(c, values, sums, n); err != nil {
 			return err
 		}
-		size := c.GroupSize("WGS")
-		subgroup.Use(c, lanes, size)
-		tiles := harness.CeilDiv(n, size*c.Fit("ROWS", mostRows)*vectorWidth)
-		c.Launch("scan_tiles", harness.Groups(tiles, size), values, c.Index(n), emptyStates(c, tiles), sums, fellBack(c))
 	case "cpu":
 		const lineWidth, mostLines = 16, 1 << 20
 		wholeTiles := n / (c.Fit("LINES", mostLines) * lineWidth)
@@ -34,6 +31,42 @@ func Drive(c *harness.Case) error {
 	}
 	c.Work(harness.Work{Bytes: 8 * n, Items: n})
 	return nil
+}
+
+func launchGPU(c *harness.Case, values, sums *harness.Buffer[uint32], n int) error {
+	const vectorWidth, mostRows = 4, 64
+	lanes, err := subgroup.Size(c)
+	if err != nil {
+		return err
+	}
+	size := c.GroupSize("WGS")
+	subgroup.Use(c, lanes, size)
+	c.DefinedOr("ROWS", suitedRows(harness.CeilDiv(n, size*vectorWidth), lanes))
+	tiles := harness.CeilDiv(n, size*c.Fit("ROWS", mostRows)*vectorWidth)
+
+	var states *harness.Buffer[uint64]
+	switch {
+	case tiles == 1:
+		// The first tile reads no state.
+		states = harness.Scratch[uint64](c, "states", 1)
+	case tiles <= c.DefinedSize("FEW_TILES"):
+		c.Define("LEAVES_EMPTY", true)
+		states = lastgroup.Zeros[uint64](c, "states", tiles)
+	default:
+		states = emptyStates(c, tiles)
+	}
+	c.Launch("scan_tiles", harness.Groups(tiles, size), values, c.Index(n), states, sums, fellBack(c), lastgroup.Tickets(c, 1))
+	return nil
+}
+
+// suitedRows returns ROWS for values that would make this many tiles of one row. Tiles are as small
+// as lets one look at a window of states see them all. Two are not worth a look-back.
+func suitedRows(thinTiles, window int) int {
+	const most = 8
+	if thinTiles <= 2 {
+		return thinTiles
+	}
+	return min(1<<bits.Len(uint((thinTiles-1)/window)), most)
 }
 
 func emptyStates(c *harness.Case, count int) *harness.Buffer[uint64] {

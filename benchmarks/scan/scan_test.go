@@ -32,7 +32,7 @@ func TestSizesAroundEveryBoundary(t *testing.T) {
 		"cpu":      {65536},                 // a tile
 	} {
 		suitetest.Command(t, []string{"POCL_MAX_WORK_GROUP_SIZE=64"}, "run",
-			"--rounds", "1", "--cache", "warm", "--variant", variant, "--param", suitetest.SizesAround(boundaries...)).AllPass(t)
+			"--rounds", "1", "--cache", "warm", "--define", "ROWS=8", "--variant", variant, "--param", suitetest.SizesAround(boundaries...)).AllPass(t)
 	}
 }
 
@@ -66,4 +66,24 @@ func TestPortableFitsATinyDevice(t *testing.T) {
 
 func TestBadSubgroupSizeIsRefused(t *testing.T) {
 	suitetest.Refused(t, []string{"SUBGROUP_SIZE is 24"}, "--variant", "gpu", "--define", "SUBGROUP_SIZE=24")
+}
+
+func TestEachPath(t *testing.T) {
+	suitetest.Paths(t, map[string]suitetest.Path{
+		"states that are left empty": {
+			Params: "n=20011", Defines: "LEAVES_EMPTY=true ROWS=1",
+			Mistake: suitetest.Edit{File: "gpu.cl", Old: "i < used;", New: "i + 1 < used;"},
+		},
+		"tickets that are left zero": {
+			Params: "n=20011", Defines: "LEAVES_EMPTY=true",
+			Mistake: suitetest.Edit{File: "../blocks/last_group.cl", Old: "*tickets = 0;", New: ""},
+		},
+	})
+}
+
+func TestManyTilesAreClearedByALaunch(t *testing.T) {
+	got := suitetest.Passes(t, "--variant", "gpu", "--define", "FEW_TILES=2")[0]
+	if len(got.Stages) != 2 || got.Stages[0].Name != "clear_states" {
+		t.Errorf("the stages are %v", got.Stages)
+	}
 }

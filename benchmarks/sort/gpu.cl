@@ -1,19 +1,15 @@
+// For more pairs than a tile holds.
 // One launch for each byte of the keys, after Adinets and Merrill's Onesweep. A work-group counts
 // the digits in its tile, orders the tile in local memory, learns from the states of the tiles
 // before it where each digit goes on, and writes each digit's pairs there as one run. Tiles are
 // as large as can be, because the two ends of a run share their sectors with other tiles.
 
+#if !ONE_TILE
+
 #include "blocks/subgroup.cl"
 #include "histogram.cl"
 #include "states.cl"
 #include "tile.cl"
-
-// The first DIGITS / DIGITS_EACH work-items each look after this many digits.
-#define DIGITS_EACH ((DIGITS + WGS - 1) / WGS)
-
-#if WGS % SUBGROUP_SIZE || DIGITS % DIGITS_EACH
-#error "WGS must be a multiple of SUBGROUP_SIZE, and a power of two if it is below 128"
-#endif
 
 SUBGROUP_KERNEL __attribute__((reqd_work_group_size(WGS, 1, 1)))
 void move_pairs(global uint *keys, global uint *values, global uint2 *joined_from, global uint2 *joined_to,
@@ -27,7 +23,7 @@ void move_pairs(global uint *keys, global uint *values, global uint2 *joined_fro
     local uint subgroup_totals[SUBGROUPS], scratch[SUBGROUP_SCRATCH(WGS)];
 
     const Pairs from = {pass == 0, keys, values, joined_from}, to = {pass == passes - 1, keys, values, joined_to};
-    const uint lane = subgroup_lane(), subgroup = subgroup_index(), tile = get_group_id(0);
+    const uint subgroup = subgroup_index(), tile = get_group_id(0);
     const uint count = min(n - tile * TILE, (uint)TILE), first_digit = subgroup_item() * DIGITS_EACH;
     volatile global uint *tile_0 = states + state_row(n, pass, 0), *own_states = tile_0 + (size_t)tile * DIGITS;
 
@@ -43,14 +39,7 @@ void move_pairs(global uint *keys, global uint *values, global uint2 *joined_fro
         own_states[first_digit + k] = OWN_COUNT + totals[k];
         own_total += totals[k];
     }
-    uint first_rank = subgroup_running_sum(own_total, scratch);
-    if (lane == SUBGROUP_SIZE - 1)
-        subgroup_totals[subgroup] = first_rank;
-    barrier(CLK_LOCAL_MEM_FENCE);
-    uint earlier_part = 0;
-    for (uint first = 0, s = lane; first < SUBGROUPS; first += SUBGROUP_SIZE, s += SUBGROUP_SIZE)
-        earlier_part += s < subgroup ? subgroup_totals[s] : 0;
-    first_rank += subgroup_sum(earlier_part, scratch) - own_total;
+    uint first_rank = sum_before(own_total, subgroup_totals, scratch);
     for (uint k = 0, rank = first_rank; k < DIGITS_EACH && first_digit < DIGITS; k++)
         rank = counts_to_ranks(ranks, first_digit + k, rank);
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -70,3 +59,5 @@ void move_pairs(global uint *keys, global uint *values, global uint2 *joined_fro
     else
         store_runs(ordered, count, offsets, pass, to, PER_SECTOR(uint2));
 }
+
+#endif

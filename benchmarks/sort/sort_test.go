@@ -25,7 +25,7 @@ func TestSizesAroundEveryBoundary(t *testing.T) {
 		"cpu":      {4},                 // a few pairs for each core
 	} {
 		suitetest.Command(t, []string{"POCL_MAX_WORK_GROUP_SIZE=64"}, "run",
-			"--rounds", "1", "--cache", "warm", "--variant", variant, "--param", "bits=32", "--param", suitetest.SizesAround(boundaries...)).AllPass(t)
+			"--rounds", "1", "--cache", "warm", "--define", "ITEMS=32", "--variant", variant, "--param", "bits=32", "--param", suitetest.SizesAround(boundaries...)).AllPass(t)
 	}
 }
 
@@ -92,4 +92,13 @@ func TestBadParametersAreRefused(t *testing.T) {
 
 func TestFitsATinyDevice(t *testing.T) {
 	suitetest.FitsTinyDevice(t, []string{"1", "96"}, "--variant", "gpu", "--param", "n=4099")
+}
+
+func TestEachPath(t *testing.T) {
+	suitetest.Paths(t, map[string]suitetest.Path{
+		"one tile": {
+			Params: "n=1999 bits=17", Defines: "ONE_TILE=true ITEMS=4",
+			Mistake: suitetest.Edit{File: "one_tile.cl", Old: "pass < passes;", New: "pass < passes - 1;"},
+		},
+	})
 }

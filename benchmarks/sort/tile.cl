@@ -3,6 +3,9 @@
 // Each sub-group owns ITEMS consecutive rows, with a pair for each lane. Ranks are handed out by
 // sub-group, then by row, then by lane, which keeps the sort stable.
 
+#ifndef SORT_TILE_CL
+#define SORT_TILE_CL
+
 #include "blocks/prefetch.cl"
 #include "blocks/subgroup.cl"
 #include "pairs.cl"
@@ -14,6 +17,13 @@
 // The unit in which a GPU's cache is written. Narrow sub-groups ignore it: their windows would be mostly overlap.
 #define SECTOR_BYTES 32
 #define PER_SECTOR(type) (SUBGROUP_SIZE >= 32 ? SECTOR_BYTES / sizeof(type) : 1)
+
+// The first DIGITS / DIGITS_EACH work-items each look after this many digits.
+#define DIGITS_EACH ((DIGITS + WGS - 1) / WGS)
+
+#if WGS % SUBGROUP_SIZE || DIGITS % DIGITS_EACH
+#error "WGS must be a multiple of SUBGROUP_SIZE, and a power of two if it is below 128"
+#endif
 
 #define INLINE static __attribute__((always_inline))
 
@@ -72,6 +82,20 @@ INLINE uint total_of(local const uint *counts, uint digit)
     return total;
 }
 
+// Returns the sum of the values of the work-items before this one. It holds a barrier.
+INLINE uint sum_before(uint value, local uint *subgroup_totals, local uint *scratch)
+{
+    const uint lane = subgroup_lane(), subgroup = subgroup_index();
+    const uint running = subgroup_running_sum(value, scratch);
+    if (lane == SUBGROUP_SIZE - 1)
+        subgroup_totals[subgroup] = running;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    uint earlier_part = 0;
+    for (uint first = 0, s = lane; first < SUBGROUPS; first += SUBGROUP_SIZE, s += SUBGROUP_SIZE)
+        earlier_part += s < subgroup ? subgroup_totals[s] : 0;
+    return running + (subgroup_sum(earlier_part, scratch) - value);
+}
+
 // Replaces each sub-group's count of the digit by its first rank, and returns the rank after all.
 INLINE uint counts_to_ranks(local uint *counts, uint digit, uint rank)
 {
@@ -118,3 +142,5 @@ INLINE void store_runs(local const uint2 *ordered, uint count, local const uint 
             store_pair(pair, to, place);
     }
 }
+
+#endif

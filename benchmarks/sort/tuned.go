@@ -22,12 +22,19 @@ func oneSweep(c *harness.Case, keys, values *harness.Buffer[uint32], n, bits int
 	room := c.Device().GrantedLocalMemory()
 	size := c.Fit("WGS", min(c.Device().MaxGroupSize, room/2/(perWorkItem+perSubgroup/lanes)))
 	taken := perGroup + perSubgroup*size/subgroup.Use(c, lanes, size) + perWorkItem*size
-	tiles := harness.CeilDiv(n, size*c.Fit("ITEMS", (room-taken)/perPair/size))
+	mostItems := (room - taken) / perPair / size
+	c.DefinedOr("ITEMS", suitedItems(harness.CeilDiv(n, size), mostItems, c.Device().ComputeUnits))
+	tiles, passes := harness.CeilDiv(n, size*c.Fit("ITEMS", mostItems)), harness.CeilDiv(bits, digitBits)
+	if tiles == 1 {
+		c.Define("ONE_TILE", true)
+		c.Launch("sort_tile", harness.Groups(1, size), keys, values, uint32(n), uint32(passes))
+		return nil
+	}
 	countSize, startSize := c.GroupSize("COUNT_WGS"), c.Device().FitGroup(digits/4)
 	c.Define("START_WGS", startSize)
 	c.Fit("COPIES", room/(4*bins))
 
-	r := newRoute(c, keys, values, n, harness.CeilDiv(bits, digitBits))
+	r := newRoute(c, keys, values, n, passes)
 	histogram := harness.Scratch[uint32](c, "histogram", bins)
 	states := harness.Scratch[uint32](c, "states", r.passes*(1+tiles)*digits)
 	fellBack := harness.Flag(c, "fell_back", "a look-back waited too long for an earlier tile, and fell back to recomputing its counts")
@@ -40,6 +47,23 @@ func oneSweep(c *harness.Case, keys, values *harness.Buffer[uint32], n, bits int
 		r.move(c, pass, harness.Groups(tiles, size), states, fellBack)
 	}
 	return nil
+}
+
+// suitedItems returns ITEMS for pairs that would make this many tiles of one row: a single tile if
+// there is room, and else tiles that are as large as leaves work for the compute units.
+func suitedItems(thinTiles, room, units int) int {
+	const least, most = 4, 32
+	items := 1
+	for items < most && 2*items <= room && items < thinTiles {
+		items *= 2
+	}
+	if items >= thinTiles {
+		return items
+	}
+	for items > least && thinTiles <= items/2*units {
+		items /= 2
+	}
+	return items
 }
 
 // byStretches declares the cpu variant.
