@@ -124,11 +124,28 @@ func TestSubtleMistakesAreWrong(t *testing.T) {
 	// The counters wrap around where they should stop.
 	suitetest.Wrong(t, suitetest.Edit{File: "cpu.cl", Old: "(seen != UCHAR_MAX)", New: "1"}, "--variant", "cpu", "--param", "distribution=single")
 	// The padding of a segment counts towards a real bin.
-	suitetest.Wrong(t, suitetest.Edit{File: "gpu.cl", Old: "SPARE (4u * SHARE)", New: "SPARE 0"}, "--variant", "gpu")
+	suitetest.Wrong(t, suitetest.Edit{File: "owners.cl", Old: "SPARE (4u * SHARE)", New: "SPARE 0"}, "--variant", "gpu")
 	// The counts are never cleared, which fresh memory would hide.
 	suitetest.Wrong(t, suitetest.Edit{File: "portable.cl", Old: "counts[get_global_id(0)] = 0;", New: ";"}, "--variant", "portable")
 }
 
 func TestFitsATinyDevice(t *testing.T) {
-	suitetest.FitsTinyDevice(t, []string{"1"}, "--variant", "gpu")
+	suitetest.FitsTinyDevice(t, []string{"1"}, "--variant", "gpu", "--param", "bins=4092,16384")
+}
+
+func TestEachPath(t *testing.T) {
+	suitetest.Paths(t, map[string]suitetest.Path{
+		"few bins": {
+			Params: "bins=1021 distribution=uniform", Defines: "LOCAL_BINS=1024",
+			Mistake: suitetest.Edit{File: "few_bins.cl", Old: "tile <= whole_tiles;", New: "tile < whole_tiles;"},
+		},
+		"totals that are left zero": {
+			Params: "bins=1021 distribution=uniform", Defines: "LOCAL_BINS=1024",
+			Mistake: suitetest.Edit{File: "few_bins.cl", Old: "*four = 0;", New: ""},
+		},
+		"a common value": {
+			Params: "n=300 distribution=single", Defines: "OWNERS=128",
+			Mistake: suitetest.Edit{File: "owners.cl", Old: ">= UCHAR_MAX ?", New: ">= UCHAR_MAX - 1 ?"},
+		},
+	})
 }

@@ -3,6 +3,7 @@ package histo
 import (
 	"math/bits"
 
+	"clsuite/benchmarks/internal/lastgroup"
 	"clsuite/harness"
 )
 
@@ -14,12 +15,39 @@ func launchPortable(c *harness.Case, image values, histogram counts, bins int) {
 	c.Launch("saturate", harness.Cover(bins, size), wide, uint32(bins), histogram)
 }
 
+const valuesPerLoad, counterBytes = 4, 4
+
+// Each of gpu's kernels has a few more counters, which alignment may widen to a vector.
+const spareCounters = 4
+
 func launchGPU(c *harness.Case, image values, histogram counts, bins int) {
+	// Each work-group has to merge all the bins. Past FEW_BINS, that takes this many values to pay.
+	const valuesPerBin = 128
+	room := (c.Device().GrantedLocalMemory()/counterBytes - spareCounters) / valuesPerLoad * valuesPerLoad
+	if bins <= min(room, max(c.DefinedSize("FEW_BINS"), len(image.Data)/valuesPerBin)) {
+		launchFewBins(c, image, histogram, bins, room)
+	} else {
+		launchOwners(c, image, histogram, bins)
+	}
+}
+
+// launchFewBins is given room for that many counters in local memory.
+func launchFewBins(c *harness.Case, image values, histogram counts, bins, room int) {
+	const mostLoads = 64
+	// Rounding up lets nearby sizes share a compiled program.
+	padded := min(max(1<<bits.Len(uint(bins-1)), valuesPerLoad), room)
+	c.Define("LOCAL_BINS", padded)
+	n, size := len(image.Data), c.GroupSize("WGS")
+	tiles := harness.CeilDiv(n, size*valuesPerLoad*c.Fit("LOADS", mostLoads))
+	groups := min(tiles, c.Device().ComputeUnits)
+	c.Launch("count_locally", harness.Groups(groups, size), image, uint32(n), uint32(bins),
+		lastgroup.Zeros[uint32](c, "totals", padded), lastgroup.Tickets(c, 1), histogram)
+}
+
+func launchOwners(c *harness.Case, image values, histogram counts, bins int) {
 	// There are enough owners to fill a large GPU, and few enough to leave each some entries of a tile.
 	const fewestOwners, mostOwners = 128, 512
-	const valuesPerLoad, entriesPerVector, entryBytes, counterBytes = 4, 8, 2, 4
-	// Each kernel has one more counter, which alignment may widen to a vector.
-	const spareCounters = 4
+	const entriesPerVector, entryBytes = 8, 2
 	n, device := len(image.Data), c.Device()
 	share := c.Fit("SHARE", device.LocalMemory/counterBytes-spareCounters)
 	owners := min(max(1<<bits.Len(uint((bins-1)/share)), fewestOwners), mostOwners)
