@@ -53,12 +53,7 @@ func Drive(c *harness.Case) error {
 			harness.Derived(c, "slice_columns", sliced.columns), harness.Derived(c, "slice_values", sliced.values),
 			x, y, harness.Derived(c, "rows", rows), uint32(n))
 	case "gpu":
-		// Local memory holds the tile, and a sum for each work-item.
-		loads := c.Fit("LOADS", c.Device().LocalMemory/(4*size)-1)
-		// A small matrix is cut finer, to occupy every compute unit.
-		share := in.entries() / (c.DefinedSize("GROUPS_PER_UNIT") * c.Device().ComputeUnits)
-		blocks := in.blocks(size, min(max(share, size), size*loads))
-		c.Launch("multiply", harness.Groups(len(blocks)/2-1, size), starts, columns, values, x, y, harness.Derived(c, "blocks", blocks))
+		launchBlocks(c, in.matrix, size, starts, columns, values, x, y)
 	default:
 		c.Launch("multiply", harness.Cover(n, size), starts, columns, values, x, y, uint32(n))
 	}

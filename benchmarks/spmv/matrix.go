@@ -29,18 +29,6 @@ func newMatrix(lengths []uint32) matrix {
 	return matrix{starts, make([]uint32, room), make([]float32, room)}
 }
 
-// blocks cuts the rows into runs within both limits, except that a run is never empty. It returns
-// the first row and the first entry of each, and then the end.
-func (m matrix) blocks(mostRows, mostEntries int) []uint32 {
-	blocks, first := []uint32{0, 0}, 0
-	for end := 1; end <= m.size(); end++ {
-		if end == m.size() || end-first == mostRows || int(m.starts[end+1]-m.starts[first]) > mostEntries {
-			blocks, first = append(blocks, uint32(end), m.starts[end]), end
-		}
-	}
-	return blocks
-}
-
 // lanes is the number of rows in a slice.
 const lanes = 16
 

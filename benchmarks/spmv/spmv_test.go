@@ -1,6 +1,7 @@
 package spmv
 
 import (
+	"slices"
 	"testing"
 
 	"clsuite/benchmarks/internal/suitetest"
@@ -67,20 +68,37 @@ func TestMatrixWithoutEntries(t *testing.T) {
 }
 
 func TestBlocksCoverTheRowsWithinTheLimits(t *testing.T) {
-	const mostRows, mostEntries = 4, 10
+	most := blockLimits{rows: 4, entries: 10, serial: 5, wholeRow: 15, piece: 6}
 	for seed := range datasets.Seed(200) {
 		lengths := make([]uint32, 1+seed%30)
-		datasets.Fill(lengths, func(i int) uint32 { return uint32(seed.Below(i, 2*mostEntries+1)) })
+		datasets.Fill(lengths, func(i int) uint32 { return uint32(seed.Below(i, 2*most.entries+1)) })
 		m := newMatrix(lengths)
-		blocks := m.blocks(mostRows, mostEntries)
+		blocks, split := m.blocks(most)
 		for i := 2; i < len(blocks); i += 2 {
-			rows, entries := blocks[i]-blocks[i-2], blocks[i+1]-blocks[i-1]
-			if rows < 1 || rows > mostRows || entries > mostEntries && rows > 1 || blocks[i+1] != m.starts[blocks[i]] {
+			row, rows, entries := blocks[i-2], int(blocks[i]-blocks[i-2]), int(blocks[i+1]-blocks[i-1])
+			right := rows >= 1 && rows <= most.rows && (rows == 1 || entries <= most.entries) && blocks[i+1] == m.starts[blocks[i]]
+			if int(m.length(row)) > most.wholeRow {
+				right = rows == 0 && entries == most.piece || rows == 1 && entries <= most.piece && blocks[i+1] == m.starts[row+1]
+			}
+			if !right {
 				t.Fatalf("block %d of %v is wrong", i/2-1, blocks)
 			}
 		}
-		if blocks[0] != 0 || int(blocks[len(blocks)-2]) != m.size() {
-			t.Fatalf("%v leave out rows", blocks)
+		if blocks[0] != 0 || int(blocks[len(blocks)-2]) != m.size() || split != (int(slices.Max(lengths)) > most.wholeRow) {
+			t.Fatalf("%v leave out rows, or split is wrongly %v", blocks, split)
 		}
 	}
+}
+
+func TestFitsATinyDevice(t *testing.T) {
+	suitetest.FitsTinyDevice(t, []string{"1", "12"}, "--variant", "gpu", "--param", "rows=skewed")
+}
+
+func TestEachPath(t *testing.T) {
+	suitetest.Paths(t, map[string]suitetest.Path{
+		"rows in pieces": {
+			Params: "n=9001 per_row=2 rows=skewed", Defines: "PIECE=1024",
+			Mistake: suitetest.Edit{File: "long_rows.cl", Old: "piece < count;", New: "piece < count - 1;"},
+		},
+	})
 }

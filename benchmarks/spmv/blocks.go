@@ -1,0 +1,68 @@
+package spmv
+
+import (
+	"clsuite/benchmarks/internal/lastgroup"
+	"clsuite/harness"
+)
+
+// launchBlocks declares gpu.cl.
+func launchBlocks(c *harness.Case, m matrix, size int, starts, columns *harness.Buffer[uint32], values, x, y *harness.Buffer[float32]) {
+	const (
+		// A piece is a small part of a compute unit's work, so that the last one ends with the rest.
+		piecesPerUnit = 32
+		// Adding up pieces takes as long as this many tiles do, so a row of that many stays whole.
+		wholeTiles = 3
+		serial     = 16
+	)
+	units := c.Device().ComputeUnits
+	// Local memory holds the tile, a sum for each work-item, and a ticket.
+	tile := size * c.Fit("LOADS", c.Device().LocalMemory/(4*size)-2)
+	piece := max(m.entries()/(piecesPerUnit*units*tile), 1) * tile
+	// A small matrix is cut finer, to occupy every compute unit.
+	share := m.entries() / (c.DefinedSize("GROUPS_PER_UNIT") * units)
+	blocks, split := m.blocks(blockLimits{
+		rows: size, entries: min(max(share, size), tile), wholeRow: max(piece, wholeTiles*tile), piece: piece, serial: serial,
+	})
+
+	groups, places := len(blocks)/2-1, 1
+	c.Define("PIECE", 0)
+	if split {
+		c.Define("PIECE", piece)
+		places = groups
+	}
+	c.Launch("multiply", harness.Groups(groups, size), starts, columns, values, x, y, harness.Derived(c, "blocks", blocks),
+		harness.Scratch[float32](c, "pieces", places), lastgroup.Tickets(c, places))
+}
+
+// blockLimits say how a matrix is cut.
+type blockLimits struct {
+	// A block of several rows has at most this many rows and entries.
+	rows, entries int
+	// Rows share a work-group equally. serial is about the most entries that this leaves to one work-item.
+	serial int
+	// A row of more than wholeRow entries is cut into blocks of piece.
+	wholeRow, piece int
+}
+
+// blocks returns the first row and the first entry of each block, and then the end. It also tells
+// whether it has cut a row.
+func (m matrix) blocks(most blockLimits) (blocks []uint32, split bool) {
+	for first, end := 0, 0; first < m.size(); first = end {
+		longest := int(m.length(uint32(first)))
+		if longest > most.wholeRow {
+			for i := range harness.CeilDiv(longest, most.piece) {
+				blocks = append(blocks, uint32(first), m.starts[first]+uint32(i*most.piece))
+			}
+			end, split = first+1, true
+			continue
+		}
+		blocks = append(blocks, uint32(first), m.starts[first])
+		for end = first + 1; end < min(m.size(), first+most.rows); end++ {
+			longest = max(longest, int(m.length(uint32(end))))
+			if int(m.starts[end+1]-m.starts[first]) > most.entries || longest*(end+1-first) > most.serial*most.rows {
+				break
+			}
+		}
+	}
+	return append(blocks, uint32(m.size()), uint32(m.entries())), split
+}
