@@ -47,7 +47,7 @@ func TestStreetsHaveUnreachableNodesAndAnotherSource(t *testing.T) {
 func TestSubtleMistakesAreWrong(t *testing.T) {
 	for variant, edit := range map[string]suitetest.Edit{
 		"portable": {File: "search.cl", Old: "node == *source ?", New: "node == 0 ?"},
-		"gpu":      {File: "gpu.cl", Old: "done += BATCH) {\n                uint", New: "done += node.y) {\n                uint"},
+		"gpu":      {File: "narrow.cl", Old: "first += BATCH)", New: "first += node.y)"},
 		"cpu":      {File: "cpu.cl", Old: "counters[0] = tail - head;", New: "counters[0] = 0;"},
 	} {
 		suitetest.Wrong(t, edit, "--variant", variant, "--param", "graph=random", "--param", "n=20000")
@@ -69,4 +69,29 @@ func TestFolder(t *testing.T) {
 	suitetest.Refused(t, []string{"source is 4"}, "--dataset", set, "--param", "source=4")
 	suitetest.Contradicted(t, folder(t, graphText, "4\n0 1\n1 0\n2 2\n3 3\n"))
 	suitetest.Refused(t, []string{"graph_input.dat", "ends before"}, "--dataset", folder(t, graphText[:len(graphText)-3], distancesText))
+}
+
+func TestEachPath(t *testing.T) {
+	suitetest.Paths(t, map[string]suitetest.Path{
+		"a path": {
+			Params:  "n=5001 graph=hubs",
+			Mistake: suitetest.Edit{File: "narrow.cl", Old: "(*distance)++", New: "++*distance"},
+		},
+		"a hub in a narrow frontier": {
+			Params:  "n=5001 graph=hubs",
+			Mistake: suitetest.Edit{File: "narrow.cl", Old: "hub = now.hubs[i];", New: "hub = now.hubs[i] - (uint2)(0, 1);"},
+		},
+		"a frontier past local memory": {
+			Params:  "n=5001 graph=hubs",
+			Mistake: suitetest.Edit{File: "narrow.cl", Old: "now.spill[i];", New: "search.nodes[4500];"},
+		},
+		"a hub in a wide frontier": {
+			Params:  "n=15013 graph=web",
+			Mistake: suitetest.Edit{File: "wide.cl", Old: "i < hub_count;", New: "i < hub_count / 2;"},
+		},
+	})
+}
+
+func TestFitsATinyDevice(t *testing.T) {
+	suitetest.FitsTinyDevice(t, []string{"12"}, "--variant", "gpu", "--param", "graph=hubs,web", "--param", "n=15013")
 }

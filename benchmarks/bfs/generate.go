@@ -27,6 +27,8 @@ func generate(c *harness.Case) (input, error) {
 		neighbours, g.source = lattice(n, false), 0
 	case "random":
 		neighbours = random(n)
+	case "web":
+		neighbours = web(n)
 	default:
 		neighbours, g.source = hubs(n), 0
 	}
@@ -67,6 +69,19 @@ func random(n int) shape {
 	const leastDegree, degrees = 2, 9
 	return func(targets []uint32, node int) []uint32 {
 		for range leastDegree + degreeSeed.Below(node, degrees) {
+			targets = append(targets, uint32(targetSeed.Below(len(targets), n)))
+		}
+		return targets
+	}
+}
+
+// web is like random, but its degrees follow a power law. So its hubs lie in wide frontiers.
+func web(n int) shape {
+	const finest, scale = 1 << 20, 1.25
+	return func(targets []uint32, node int) []uint32 {
+		// The mean of u^-¾, for u uniform in (0, 1], is 4. Square roots are the same on every machine.
+		root := math.Sqrt(finest / float64(1+degreeSeed.Below(node, finest)))
+		for range 1 + int(scale*root*math.Sqrt(root)) {
 			targets = append(targets, uint32(targetSeed.Below(len(targets), n)))
 		}
 		return targets

@@ -1,6 +1,10 @@
 package bfs
 
-import "clsuite/harness"
+import (
+	"math"
+
+	"clsuite/harness"
+)
 
 const startGroupSize = 256
 
@@ -16,14 +20,14 @@ func search(c *harness.Case, g graph, distances *harness.Buffer[int32]) {
 
 	size := c.GroupSize("WGS")
 	wide := harness.Groups(min(c.DefinedSize("GROUPS_PER_UNIT")*c.Device().ComputeUnits, harness.CeilDiv(n, size)), size)
-	narrow := narrowGroupSize(c)
+	narrow, extra := planNarrow(c)
 	levels := c.DefinedSize("LEVELS")
 
 	everyNode := harness.Cover(n, c.Device().FitGroup(startGroupSize))
 	c.Launch("start", everyNode, source, uint32(n), distances, queues[0], counters)
 	c.Loop(counters, harness.CeilDiv(n, levels), func(int) {
 		if narrow > 0 {
-			c.Launch("search_narrow", harness.Groups(1, narrow), nodes, targets, distances, queues[0], counters)
+			c.Launch("search_narrow", harness.Groups(1, narrow), append([]any{nodes, targets, distances, queues[0], counters}, extra...)...)
 		}
 		for turn := range levels {
 			c.Launch("expand", wide, nodes, targets, distances, queues[turn%2], queues[1-turn%2], counters, uint32(turn))
@@ -31,19 +35,22 @@ func search(c *harness.Case, g graph, distances *harness.Buffer[int32]) {
 	})
 }
 
-// narrowGroupSize returns how many work-items search narrow frontiers, or 0 if the variant has no
-// kernel for that.
-func narrowGroupSize(c *harness.Case) int {
+// planNarrow returns how many work-items search narrow frontiers, or 0 if the variant has no
+// kernel for that, and the arguments that are the variant's own.
+func planNarrow(c *harness.Case) (size int, extra []any) {
 	switch c.Kind() {
 	case "cpu":
-		return 1
+		return 1, nil
 	case "gpu":
-		// search_narrow keeps its counters, two frontiers of nodes, and a table of node numbers.
-		const counterBytes, frontiers, nodeBytes, numberBytes = 64, 2, 8, 4
-		free := c.Device().LocalMemory - counterBytes
+		// search_narrow keeps its counters, two frontiers of nodes with their hubs, and a table of node numbers.
+		const counterBytes, frontiers, nodeBytes, numberBytes = 128, 2, 8, 4
+		// A level adds up a count for each edge that it follows, in 32 bits. None is more than batches.
+		batch := c.DefinedSize("BATCH")
+		batches := c.Fit("NARROW_BATCHES", math.MaxUint16/batch)
+		free := c.Device().LocalMemory - counterBytes - frontiers*nodeBytes*(batches*batch/c.DefinedSize("HEAVY")+1)
 		free -= frontiers * nodeBytes * c.Fit("NARROW", free/(frontiers*nodeBytes))
 		c.Fit("RECENT", free/numberBytes)
-		return c.GroupSize("NARROW_WGS")
+		return c.GroupSize("NARROW_WGS"), []any{harness.Scratch[uint64](c, "spill", frontiers*batches)}
 	}
-	return 0
+	return 0, nil
 }
