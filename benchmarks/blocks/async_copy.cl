@@ -1,6 +1,8 @@
-// Copies of 16 aligned bytes from global to local memory, which may go on in the background.
+// Copies of 16 aligned bytes, or of a word, from global to local memory, which may go on in the background.
 // A work-item closes its copies into batches, and later awaits all but the newest few. Other
 // work-items see the data after a barrier that follows the wait.
+//
+// A copy goes to `offset` bytes after `to`. Adding them in 32 bits spares a GPU some instructions.
 
 #ifndef BLOCKS_ASYNC_COPY_CL
 #define BLOCKS_ASYNC_COPY_CL
@@ -9,9 +11,14 @@
 
 #if defined(NVIDIA_SM) && NVIDIA_SM >= 80
 
-void start_copy(local void *to, global const void *from)
+void start_copy(local void *to, uint offset, global const void *from)
 {
-    asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" : : "r"((uint)(size_t)to), "l"(from) : "memory");
+    asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" : : "r"((uint)(size_t)to + offset), "l"(from) : "memory");
+}
+
+void start_word_copy(local void *to, uint offset, global const void *from)
+{
+    asm volatile("cp.async.ca.shared.global [%0], [%1], 4;" : : "r"((uint)(size_t)to + offset), "l"(from) : "memory");
 }
 
 void close_batch(void) { asm volatile("cp.async.commit_group;" : : : "memory"); }
@@ -20,7 +27,15 @@ void close_batch(void) { asm volatile("cp.async.commit_group;" : : : "memory"); 
 
 #else
 
-void start_copy(local void *to, global const void *from) { *(local uint4 *)to = *(global const uint4 *)from; }
+void start_copy(local void *to, uint offset, global const void *from)
+{
+    *(local uint4 *)((local char *)to + offset) = *(global const uint4 *)from;
+}
+
+void start_word_copy(local void *to, uint offset, global const void *from)
+{
+    *(local float *)((local char *)to + offset) = *(global const float *)from;
+}
 
 void close_batch(void) {}
 

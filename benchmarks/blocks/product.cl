@@ -10,8 +10,8 @@
 // A sliver is a series of lines, one for each step of the depth and a stride apart: a column of A
 // or a row of B. multiply checks no bounds. Lines must be whole and start on a multiple of RUN
 // elements, and the depth must be a multiple of DEPTH. The kernel pack makes such
-// slivers of any matrix. All work-items of a group call multiply together, and all have finished
-// reading when any returns.
+// slivers of any matrix, and product_slabs.cl lifts these rules on a GPU. All work-items of a group
+// call multiply together, and all have finished reading when any returns.
 
 #ifndef BLOCKS_PRODUCT_CL
 #define BLOCKS_PRODUCT_CL

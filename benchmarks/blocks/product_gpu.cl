@@ -3,54 +3,19 @@
 // turn. From there each work-item reads the next step's factors while it multiplies this step's.
 // The loop has one barrier a slab, and no branch.
 
-#include "blocks/async_copy.cl"
-
 #if WGS % DEPTH || DEPTH % 2 || STAGES < 2 || COPY_STEPS < 1
 #error "DEPTH must be even and divide WGS, STAGES must be at least 2, and COPY_STEPS at least 1"
 #endif
 
-#define SLAB (DEPTH * (TILE_ROWS + TILE_COLUMNS))
-// 128 bytes are one row of the banks of local memory.
-#define STAGING(name) local REAL name[STAGES * SLAB] __attribute__((aligned(128)))
+#include "blocks/product_slabs.cl"
 
-// A work-item copies pieces of one line only, so all its addresses are constants apart.
-#define PIECE (ASYNC_COPY_BYTES / REAL_BYTES)
-#define COPIERS_PER_LINE (WGS / DEPTH)
-#define SWEEP (COPIERS_PER_LINE * PIECE)
-#define A_SWEEPS ((TILE_ROWS + SWEEP - 1) / SWEEP)
-#define SWEEPS (A_SWEEPS + (TILE_COLUMNS + SWEEP - 1) / SWEEP)
+#define STAGING(name) local REAL name[STAGES * SLAB] __attribute__((aligned(BANK_ROW_BYTES)))
 // A slab's copies start over several steps. In one burst they would hold up the reads of factors.
 #define PARTS (COPY_STEPS < DEPTH ? COPY_STEPS : DEPTH - 1)
 
 typedef struct {
     REAL a[ITEM_ROWS], b[ITEM_COLUMNS];
 } Factors;
-
-uint copied_line(void) { return (uint)get_local_id(0) / COPIERS_PER_LINE; }
-
-uint first_piece(void) { return (uint)get_local_id(0) % COPIERS_PER_LINE * PIECE; }
-
-void start_piece(local REAL *lines, int length, global const REAL *from, int sweep)
-{
-    const int e = sweep * SWEEP;
-    if (e + SWEEP <= length || e + first_piece() < length)
-        start_copy(lines + copied_line() * length + first_piece() + e, from + e);
-}
-
-// Starts one of several parts of a slab's copy. a and b point at the work-item's first pieces.
-__attribute__((always_inline))
-void start_part(local REAL *slab, global const REAL *a, global const REAL *b, int part, int parts)
-{
-#pragma unroll
-    for (int sweep = 0; sweep < SWEEPS; sweep++) {
-        if (sweep * parts / SWEEPS != part)
-            continue;
-        if (sweep < A_SWEEPS)
-            start_piece(slab, TILE_ROWS, a, sweep);
-        else
-            start_piece(slab + DEPTH * TILE_ROWS, TILE_COLUMNS, b, sweep - A_SWEEPS);
-    }
-}
 
 void read_run(REAL *to, local const REAL *from)
 {
@@ -94,16 +59,24 @@ void multiply(Sums sums, global const REAL *a, uint a_stride, global const REAL 
 
     // Past the end, the last slab is copied again: that is cheaper than a branch. So with no depth
     // at all, one slab is still copied, though not used.
-    a += (Index)copied_line() * a_stride + first_piece();
-    b += (Index)copied_line() * b_stride + first_piece();
+    a = own_pieces(A_LINES, a, a_stride);
+    b = own_pieces(B_LINES, b, b_stride);
+#if RAGGED_DEPTH
+    const uint first_depth = min((depth - 1) % DEPTH + 1, depth);
+    depth = (depth + DEPTH - 1) / DEPTH * DEPTH;
+#else
+    const uint first_depth = DEPTH;
+#endif
     const uint a_slab = DEPTH * a_stride, b_slab = DEPTH * b_stride;
 #pragma unroll
     for (uint stage = 0; stage < STAGES - 1; stage++) {
-        start_part(staging + stage * SLAB, a, b, 0, 1);
+        const uint lines = stage == 0 ? first_depth : DEPTH;
+        if (stage == 0 || MORE_SLABS)
+            start_part(staging + stage * SLAB, a, a_stride, b, b_stride, lines, 0, 1);
         close_batch();
         const bool more = depth > (stage + 1) * DEPTH;
-        a += more ? a_slab : 0;
-        b += more ? b_slab : 0;
+        a += more ? lines * a_stride : 0;
+        b += more ? lines * b_stride : 0;
     }
     AWAIT_BATCHES_BUT(STAGES - 2);
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -115,7 +88,8 @@ void multiply(Sums sums, global const REAL *a, uint a_stride, global const REAL 
 #pragma unroll
         for (int step = 0; step < DEPTH - 1; step++) {
             read_factors(&factors[(step + 1) % 2], staging + place, step + 1);
-            start_part(staging + spare, a, b, step, PARTS);
+            if (MORE_SLABS)
+                start_part(staging + spare, a, a_stride, b, b_stride, DEPTH, step, PARTS);
             add_outer_product(sums, &factors[step % 2]);
         }
         close_batch();

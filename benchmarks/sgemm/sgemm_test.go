@@ -6,7 +6,10 @@ import (
 	"strings"
 	"testing"
 
+	"clsuite/benchmarks/internal/product"
 	"clsuite/benchmarks/internal/suitetest"
+	"clsuite/datasets"
+	"clsuite/harness"
 )
 
 func TestMain(m *testing.M) { suitetest.Main(m, Drive) }
@@ -83,4 +86,54 @@ func TestBadFilesAreRefused(t *testing.T) {
 	}
 	dataset := folder(t, map[string]string{"input/DESCRIPTION": "Inputs: a.txt bt.txt"})
 	suitetest.Refused(t, []string{"needs 3 inputs"}, "--dataset", dataset)
+}
+
+func TestEachPath(t *testing.T) {
+	suitetest.Paths(t, map[string]suitetest.Path{
+		"thin": {
+			Params: "m=5 n=301 k=83", Defines: "THIN_COLUMNS=5 SPLITS=1",
+			Mistake: suitetest.Edit{File: "thin.cl", Old: "first + k * SLICES < end ?", New: "first + k * SLICES < end - 1 ?"},
+		},
+		"in parts": {
+			Params: "m=17 n=12 k=515", Defines: "THIN_LANES=0 SPLITS=16",
+			Mistake: suitetest.Edit{File: "add_parts.cl", Old: "ADD_SLICES < SPLITS ?", New: "ADD_SLICES < SPLITS - 1 ?"},
+		},
+		"ragged": {
+			Params: "m=67 n=69 k=19", Defines: "A_UNALIGNED=true B_UNALIGNED=true RAGGED_DEPTH=true",
+			Mistake: suitetest.Edit{File: "../blocks/product_slabs.cl", Old: "line >= depth", New: "line > depth"},
+		},
+	})
+}
+
+func TestFitsATinyDevice(t *testing.T) {
+	suitetest.FitsTinyDevice(t, []string{"1", "128"}, "--variant", "gpu", "--param", "m=261", "--param", "n=3,37", "--param", "k=515")
+}
+
+// Tiles that are given keep the single launch over the whole depth.
+func TestGivenDefinesAreKept(t *testing.T) {
+	got := suitetest.Passes(t, "--variant", "gpu", "--define", "ITEM_COLUMNS=4", "--param", "m=261", "--param", "n=3", "--param", "k=515")[0].Defines
+	if got["ITEM_COLUMNS"] != 4.0 || got["WGS"] != 128.0 || got["SPLITS"] != 1.0 || got["THIN_LANES"] != 0.0 {
+		t.Errorf("the defines are %v", got)
+	}
+}
+
+func TestPlansOnALargeDevice(t *testing.T) {
+	const units, slab = 132, 16
+	for _, p := range []problem{{m: 4096, n: 4096, k: 4096}, {m: 1024, n: 1056, k: 992}} {
+		if tile, splits := p.planTiles(units, slab); tile != product.Largest() || splits != 1 {
+			t.Errorf("%d × %d × %d gets %v in %d parts", p.m, p.n, p.k, tile, splits)
+		}
+	}
+	// A long sum occupies most of the device, whatever the size of C.
+	for seed := range datasets.Seed(200) {
+		p := problem{m: 1 + seed.Below(0, 1<<(1+seed%12)), n: 1 + seed.Below(1, 200), k: 1 << 20}
+		tile, splits := p.planTiles(units, slab)
+		groups := harness.CeilDiv(p.m, tile.Rows()) * harness.CeilDiv(p.n, tile.Columns()) * splits
+		if thin := p.planThin(units); min(p.m, p.n) <= thinnest {
+			groups = harness.CeilDiv(max(p.m, p.n), product.Run*thin.lanes) * thin.splits
+		}
+		if 2*groups < units {
+			t.Errorf("%d × %d × %d gets %d work-groups", p.m, p.n, p.k, groups)
+		}
+	}
 }

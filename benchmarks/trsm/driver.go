@@ -2,12 +2,7 @@
 package trsm
 
 import (
-	"fmt"
-	"math/bits"
-
 	"clsuite/benchmarks/internal/matrix"
-	"clsuite/benchmarks/internal/product"
-	"clsuite/benchmarks/internal/triangular"
 	"clsuite/harness"
 )
 
@@ -32,37 +27,4 @@ func drive[T matrix.Real](c *harness.Case) error {
 		Bytes: (n*(n+1)/2 + 2*n*s.rhs) * matrix.Bytes[T](), Flops: n * n * s.rhs, Arithmetic: matrix.Arithmetic[T](),
 	})
 	return launch(c, s, x)
-}
-
-func launch[T matrix.Real](c *harness.Case, s system[T], x *harness.Buffer[T]) error {
-	tiling, err := product.Plan[T](c)
-	if err != nil {
-		return err
-	}
-	block := tiling.Rows
-	if block < triangular.MinBlock || bits.OnesCount(uint(block)) != 1 || block%tiling.Depth != 0 {
-		return fmt.Errorf("the defines give tiles of %d rows, which must be a power of two, at least %d, and a multiple of DEPTH", block, triangular.MinBlock)
-	}
-	// With the unknowns in the opposite order, an upper triangle is a lower one.
-	a, view := s.a, s.view
-	if a.Upper {
-		a, view = a.Reversed(), view.UpsideDown(a.N)
-	}
-
-	c.Stage("invert")
-	inverses := harness.Scratch[T](c, "inverses", a.InversesLength(block))
-	a.Invert(c, block, inverses)
-
-	c.Stage("pack")
-	padded := harness.CeilDiv(a.N, block) * block
-	packed := product.Pack(c, "packed", product.Operand[T]{
-		Buffer: a.Buffer, View: a.View, Rows: a.N, Depth: a.N, Tile: block, BelowDiagonal: true,
-	}, padded)
-
-	c.Stage("solve")
-	slivers := harness.CeilDiv(s.rhs, tiling.Columns)
-	solved := harness.Scratch[T](c, "solved", slivers*tiling.Columns*padded)
-	c.Launch("solve", harness.Groups(harness.CeilDiv(slivers, c.DefinedSize("SLIVERS")), tiling.GroupSize),
-		packed, inverses, uint32(a.N), uint32(s.rhs), s.alpha, s.b, x, view.Arg(c), solved)
-	return nil
 }

@@ -80,9 +80,29 @@ func load(t *testing.T, folder, name string, count int) []float64 {
 
 func TestBadSettingsAreRefused(t *testing.T) {
 	suitetest.Refused(t, []string{"parameter alpha is 1e+30"}, "--param", "alpha=1e30")
+	suitetest.Refused(t, []string{"define SOLVER is 4"}, "--variant", "gpu", "--define", "SOLVER=4")
 	suitetest.Refused(t, []string{"tiles of 48 rows"}, "--variant", "cpu", "--define", "ITEM_ROWS=48")
 }
 
 func TestFitsATinyDevice(t *testing.T) {
 	suitetest.FitsTinyDevice(t, []string{"1", "12"}, "--variant", "gpu", "--param", "triangle=upper")
+	suitetest.FitsTinyDevice(t, []string{"12"}, "--variant", "gpu-steps")
+	suitetest.FitsTinyDevice(t, []string{"12"}, "--variant", "gpu", "--define", "SOLVER=3")
+}
+
+func TestEachPath(t *testing.T) {
+	suitetest.Paths(t, map[string]suitetest.Path{
+		"substitution": {
+			Params: "n=257 rhs=3", Defines: "SOLVER=3",
+			Mistake: suitetest.Edit{File: "substitute.cl", Old: "step > 1 ?", New: "step > 2 ?"},
+		},
+		"slivers": {
+			Params: "n=140 rhs=4001", Defines: "SOLVER=1",
+			Mistake: suitetest.Edit{File: "solve.cl", Old: "TILE_COLUMNS, top, staging", New: "TILE_COLUMNS, 0, staging"},
+		},
+		"steps": {
+			Params: "n=771 rhs=130", Defines: "SOLVER=2",
+			Mistake: suitetest.Edit{File: "steps.cl", Old: "if (step > 1)", New: "if (step > 2)"},
+		},
+	})
 }

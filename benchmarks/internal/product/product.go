@@ -22,6 +22,8 @@ type Tiling struct {
 	Rows, Columns int
 	// Depth is how many steps of the sum are taken at a time.
 	Depth int
+	// AnyShape is set where the product takes the defines of blocks/product_slabs.cl.
+	AnyShape bool
 }
 
 // Plan fits the variant's defines to the device, and selects the variant's form of the product.
@@ -46,6 +48,7 @@ func Plan[T matrix.Real](c *harness.Case) (Tiling, error) {
 	lines := matrix.LocalElements[T](c) / (t.Rows + t.Columns)
 	switch form {
 	case "gpu":
+		t.AnyShape = true
 		t.Depth = c.Fit("DEPTH", min(size, lines/c.Fit("STAGES", lines/fewestSteps)))
 	case "portable":
 		t.Depth = c.Fit("DEPTH", lines)

@@ -1,0 +1,45 @@
+// For right-hand sides too few to occupy the device. There is a launch for each block row, with a
+// work-group for each tile from that row down. Each takes the block row that the launch before has
+// solved out of its own tile. The first row of tiles is then complete, and is solved in turn.
+// Until a tile is solved, `solved` holds what remains of α·B there.
+
+#include "tile.cl"
+
+__attribute__((always_inline)) void take_from_lines(Sums sums, global const REAL *lines)
+{
+    FOR_SUMS(i, 1, j, RUN) {
+        const REAL4 run = *(global const REAL4 *)(lines + tile_row(i) * TILE_COLUMNS + tile_column(j));
+        sums[j][i] = run.s0 - sums[j][i];
+        sums[j + 1][i] = run.s1 - sums[j + 1][i];
+        sums[j + 2][i] = run.s2 - sums[j + 2][i];
+        sums[j + 3][i] = run.s3 - sums[j + 3][i];
+    }
+}
+
+// The launch goes across the slivers first, so that the tiles that it solves start early.
+kernel __attribute__((reqd_work_group_size(WGS, 1, 1)))
+void solve_step(global const REAL *restrict packed, global const REAL *restrict inverses, uint n, uint columns, REAL alpha,
+                global const REAL *restrict b, global REAL *restrict x, View view, global REAL *solved, uint step)
+{
+    STAGING(staging);
+    const uint padded = (n + TILE_ROWS - 1) / TILE_ROWS * TILE_ROWS;
+    const uint top = (step + get_group_id(1)) * TILE_ROWS, left = get_group_id(0) * TILE_COLUMNS;
+    const uint latest = sub_sat(step, 1u) * TILE_ROWS;
+    global REAL *sliver = solved + (Index)left * padded, *lines = sliver + top * TILE_COLUMNS;
+
+    Sums sums;
+    multiply(sums, packed + (Index)top * padded + (Index)latest * TILE_ROWS, TILE_ROWS, sliver + latest * TILE_COLUMNS, TILE_COLUMNS,
+             step > 0 ? TILE_ROWS : 0, staging);
+    if (step > 1)
+        take_from_lines(sums, lines);
+    else
+        take_from_b(sums, alpha, b, view, top, left, n, columns);
+    store_lines(lines, sums);
+
+    if (get_group_id(1) == 0) {
+        barrier(CLK_GLOBAL_MEM_FENCE);
+        multiply(sums, inverses + (Index)top * TILE_ROWS, TILE_ROWS, lines, TILE_COLUMNS, TILE_ROWS, staging);
+        store_lines(lines, sums);
+        store_x(x, view, sums, top, left, n, columns);
+    }
+}
