@@ -5,23 +5,41 @@ import (
 	"strings"
 )
 
-// A contest is one of our cases and the peers that do the same job.
+// A contest is some of one benchmark's cases, and the peers that do the same job.
 type contest struct {
 	benchmark string
-	flags     []string
-	peers     []peer
+	// cases holds each one's flags.
+	cases [][]string
+	peers []peer
+	// sweep names the contest in the summary, and is empty for a headline.
+	sweep string
 }
 
-// A peer gives its time for the job, in nanoseconds.
+// A peer gives its times for the cases, in nanoseconds. With an error it gives those before the
+// case that failed.
 type peer struct {
 	name        string
 	readsInputs bool
-	time        func(ours measured) (float64, error)
+	time        func(cases []measured) ([]float64, error)
+}
+
+// each makes a peer's time from that of one case.
+func each(time func(ours measured) (float64, error)) func([]measured) ([]float64, error) {
+	return func(cases []measured) (times []float64, err error) {
+		for _, ours := range cases {
+			ns, err := time(ours)
+			if err != nil {
+				return times, err
+			}
+			times = append(times, ns)
+		}
+		return times, nil
+	}
 }
 
 func against(command string, peers ...peer) contest {
 	words := strings.Fields(command)
-	return contest{words[0], words[1:], peers}
+	return contest{benchmark: words[0], cases: [][]string{words[1:]}, peers: peers}
 }
 
 // onParboils is a contest on one of Parboil's own sets.
@@ -30,16 +48,17 @@ func onParboils(benchmark, set string, peers ...peer) contest {
 	if *parboil != "" {
 		dataset = filepath.Join(*parboil, benchmark, set)
 	}
-	return contest{benchmark, []string{"--dataset", dataset}, peers}
+	return contest{benchmark: benchmark, cases: [][]string{{"--dataset", dataset}}, peers: peers}
 }
 
 // quoted is a figure from an H100 that this program does not measure: the sum of the event times of
 // Parboil's own OpenCL kernels.
 func quoted(microseconds float64) peer {
-	return peer{name: "Parboil (quoted, on an H100)", time: func(measured) (float64, error) { return 1e3 * microseconds, nil }}
+	return peer{name: "Parboil (quoted, on an H100)", time: each(func(measured) (float64, error) { return 1e3 * microseconds, nil })}
 }
 
-func contests(device string) []contest {
+// headlines are the cases that docs/speed.md lists one by one.
+func headlines(device string) []contest {
 	if device == "cpu" {
 		return []contest{
 			against("histo", plainLoop),
@@ -48,22 +67,22 @@ func contests(device string) []contest {
 			against("axpy", deviceCopy),
 			against("scan", deviceCopy),
 			against("sort", sortFunc),
-			against("sgemm", clblast("sgemm", "m", "n", "k")),
-			against("trsm", clblast("trsm", "n", "rhs", "alpha")),
+			against("sgemm", openblas("sgemm"), mkl("sgemm")),
+			against("trsm", openblas("trsm"), mkl("trsm")),
 		}
 	}
 	return []contest{
-		onParboils("histo", "default", cub("histo"), quoted(65.3)),
+		onParboils("histo", "default", quoted(65.3)),
 		against("minmax --dataset large", cub("minmax")),
 		against("scan --dataset large", cub("scan")),
 		against("sort --dataset large", cub("sort")),
 		against("mri-gridding --dataset large", quoted(9982)),
-		against("axpy --dataset large", clblast("axpy", "alpha"), cublas("axpy", "alpha")),
-		against("trsm --dataset large", cublas("trsm", "n", "rhs", "alpha"), clblast("trsm", "n", "rhs", "alpha")),
-		against("trinv --dataset large", cublas("trinv", "n", "block")),
+		against("axpy --dataset large", clblast("axpy"), cublas("axpy")),
+		against("trsm --dataset large", cublas("trsm")),
+		against("trinv --dataset large", cublas("trinv")),
 		against("membw --dataset peer --param test=copy", cudaMemcpy),
-		against("sgemm --dataset large", cublas("sgemm", "m", "n", "k"), clblast("sgemm", "m", "n", "k")),
-		against("sgemm --dataset peer", cublas("sgemm", "m", "n", "k"), quoted(232)),
+		against("sgemm --dataset large", cublas("sgemm")),
+		against("sgemm --dataset peer", cublas("sgemm"), quoted(232)),
 		onParboils("spmv", "medium", quoted(12.0)),
 		against("stencil --dataset large", quoted(7087)),
 		against("mri-q --dataset large", quoted(1186)),

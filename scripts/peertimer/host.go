@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -20,7 +19,7 @@ import (
 	"golang.org/x/perf/benchfmt"
 )
 
-var plainLoop = peer{name: "a plain Go loop", readsInputs: true, time: func(ours measured) (float64, error) {
+var plainLoop = peer{name: "a plain Go loop", readsInputs: true, time: each(func(ours measured) (float64, error) {
 	var image []uint32
 	var histogram []uint8
 	if err := errors.Join(load(ours, "input/image", &image), load(ours, "output/histogram", &histogram)); err != nil {
@@ -34,9 +33,9 @@ var plainLoop = peer{name: "a plain Go loop", readsInputs: true, time: func(ours
 			}
 		}
 	}), nil
-}}
+})}
 
-var sortFunc = peer{name: "slices.SortFunc", readsInputs: true, time: func(ours measured) (float64, error) {
+var sortFunc = peer{name: "slices.SortFunc", readsInputs: true, time: each(func(ours measured) (float64, error) {
 	var keys, values []uint32
 	if err := errors.Join(load(ours, "input/keys", &keys), load(ours, "input/values", &values)); err != nil {
 		return 0, err
@@ -51,10 +50,10 @@ var sortFunc = peer{name: "slices.SortFunc", readsInputs: true, time: func(ours 
 	return medianTime(3, restore, func() {
 		slices.SortFunc(pairs, func(a, b pair) int { return cmp.Compare(a.key, b.key) })
 	}), nil
-}}
+})}
 
 // goReference needs the Go toolchain and the repository, since references are not exported.
-var goReference = peer{name: "the Go reference", time: func(measured) (float64, error) {
+var goReference = peer{name: "the Go reference", time: each(func(measured) (float64, error) {
 	stdout, err := output(exec.Command("go", "test", "./benchmarks/mri-gridding", "-run", "^$", "-bench", "Reference"))
 	if err != nil {
 		return 0, err
@@ -66,18 +65,19 @@ var goReference = peer{name: "the Go reference", time: func(measured) (float64, 
 		}
 	}
 	return 0, errors.New("go test printed no time")
-}}
+})}
 
 // deviceCopy is the time that our case's bytes take at the rate of peak's copy.
-var deviceCopy = peer{name: "the device's copy rate", time: func(ours measured) (float64, error) {
-	folder, err := os.MkdirTemp("", "peers")
-	if err != nil {
-		return 0, err
-	}
-	defer os.RemoveAll(folder)
-	copying, err := runSuite(folder, "peak", "--param", "limit=global")
+var deviceCopy = peer{name: "the device's copy rate", time: each(func(ours measured) (float64, error) {
+	copying, err := runSuite("peak", "--param", "limit=global")
 	return copying.KernelNS * ours.Bytes / copying.Bytes, err
-}}
+})}
+
+// randomGraph stands in where bfs has no library: it is our own time for as many nodes in few levels.
+var randomGraph = peer{name: "ours on `graph=random`", time: each(func(ours measured) (float64, error) {
+	random, err := runSuite("bfs", "--param", "graph=random", "--param", "n="+string(ours.Params["n"]))
+	return random.KernelNS, err
+})}
 
 // load reads a buffer that our case saved.
 func load[T uint8 | uint32](ours measured, buffer string, into *[]T) error {

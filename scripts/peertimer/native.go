@@ -3,6 +3,7 @@ package main
 import (
 	"crypto/sha256"
 	"embed"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -16,8 +17,10 @@ import (
 //go:embed native
 var nativeSources embed.FS
 
-// A library is timed by a small program in native/, which takes a job's name, the folder of saved
-// buffers, the device's name and some parameters, and prints nanoseconds.
+var errNotBuilt = errors.New("the peer's timer cannot be built")
+
+// A library is timed by a small program in native/. That reads a job from each line of its input,
+// as native/job.h describes, and prints its nanoseconds.
 type library struct {
 	name, source string
 	compiler     string
@@ -25,35 +28,53 @@ type library struct {
 }
 
 var (
-	cubLibrary     = library{"CUB", "cub.cu", "nvcc", []string{"-arch=native"}}
-	cublasLibrary  = library{"cuBLAS", "cublas.cu", "nvcc", []string{"-arch=native", "-lcublas"}}
-	clblastLibrary = library{"CLBlast", "clblast.cpp", "c++", []string{"-lclblast", "-lOpenCL"}}
-
-	cub, cublas, clblast = cubLibrary.peer, cublasLibrary.peer, clblastLibrary.peer
+	cub      = library{"CUB", "cub.cu", "nvcc", []string{"-arch=native"}}.peer
+	cublas   = library{"cuBLAS", "cublas.cu", "nvcc", []string{"-arch=native", "-lcublas"}}.peer
+	cusparse = library{"cuSPARSE", "cusparse.cu", "nvcc", []string{"-arch=native", "-lcusparse"}}.peer
+	clblast  = library{"CLBlast", "clblast.cpp", "c++", []string{"-lclblast", "-lOpenCL"}}.peer
+	openblas = library{"OpenBLAS", "cblas.cpp", "c++", []string{`-DLIBRARIES="libopenblas.so.0"`, "-ldl"}}.peer
+	mkl      = library{"MKL", "cblas.cpp", "c++", []string{`-DLIBRARIES="libmkl_rt.so.3","libmkl_rt.so.2","libmkl_rt.so"`, "-ldl"}}.peer
 )
 
 // cudaMemcpy is the time that copies of 1 GiB take to move as many bytes as our case does.
-var cudaMemcpy = peer{name: "cudaMemcpy", time: func(ours measured) (float64, error) {
+var cudaMemcpy = peer{name: "cudaMemcpy", time: each(func(ours measured) (float64, error) {
 	const readAndWritten = 2 << 30
-	ns, err := cublas("memcpy").time(ours)
-	return ns * ours.Bytes / readAndWritten, err
-}}
+	times, err := cublas("memcpy").time([]measured{ours})
+	if err != nil {
+		return 0, err
+	}
+	return times[0] * ours.Bytes / readAndWritten, nil
+})}
 
-func (l library) peer(job string, params ...string) peer {
-	return peer{name: l.name, readsInputs: true, time: func(ours measured) (float64, error) {
+func (l library) peer(job string) peer {
+	return peer{name: l.name, readsInputs: true, time: func(cases []measured) (times []float64, err error) {
 		program, err := l.build()
 		if err != nil {
-			return 0, err
+			return nil, fmt.Errorf("%w: %w", errNotBuilt, err)
 		}
-		args := []string{job, ours.saved, ours.device}
-		for _, name := range params {
-			args = append(args, string(ours.Params[name]))
+		var jobs strings.Builder
+		for _, ours := range cases {
+			fields := []string{job, ours.saved, ours.device}
+			for name, value := range ours.Params {
+				fields = append(fields, name, strings.Trim(string(value), `"`))
+			}
+			jobs.WriteString(strings.Join(fields, "\t") + "\n")
 		}
-		stdout, err := output(exec.Command(program, args...))
-		if err != nil {
-			return 0, err
+		cmd := exec.Command(program)
+		cmd.Stdin = strings.NewReader(jobs.String())
+		// These would override what OpenBLAS finds out about the processor.
+		cmd.Env = slices.DeleteFunc(os.Environ(), func(pair string) bool {
+			return strings.HasPrefix(pair, "OPENBLAS_CORETYPE=") || strings.HasPrefix(pair, "OPENBLAS_L2_SIZE=")
+		})
+		stdout, err := output(cmd)
+		for _, line := range strings.Fields(string(stdout)) {
+			ns, err := strconv.ParseFloat(line, 64)
+			if err != nil {
+				return nil, err
+			}
+			times = append(times, ns)
 		}
-		return strconv.ParseFloat(strings.TrimSpace(string(stdout)), 64)
+		return times, err
 	}}
 }
 

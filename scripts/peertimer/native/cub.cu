@@ -5,12 +5,12 @@
 #include <cub/cub.cuh>
 
 // A CUB algorithm is called once to size its scratch memory, and then to work.
-template <typename Algorithm> static void report_algorithm(Algorithm algorithm)
+template <typename Algorithm> static double algorithm_time(Algorithm algorithm)
 {
     std::size_t bytes = 0;
     CHECK(algorithm(nullptr, bytes));
     DeviceArray<char> scratch(bytes);
-    report_device_time([] {}, [&] { CHECK(algorithm(scratch.data, bytes)); });
+    return device_time([] {}, [&] { CHECK(algorithm(scratch.data, bytes)); });
 }
 
 struct Extremes {
@@ -22,61 +22,52 @@ struct Widen {
     __host__ __device__ Extremes operator()(Extremes a, Extremes b) const { return {fmin(a.low, b.low), fmax(a.high, b.high)}; }
 };
 
-static void minmax(const Job &job)
+static double minmax(const Job &job)
 {
     DeviceArray<double> values(job.load<double>("input/values")), extremes(2);
-    report_algorithm([&](void *scratch, std::size_t &bytes) {
+    const double ns = algorithm_time([&](void *scratch, std::size_t &bytes) {
         return cub::DeviceReduce::TransformReduce(scratch, bytes, values.data, reinterpret_cast<Extremes *>(extremes.data),
                                                   static_cast<int>(values.size), Widen{}, Widen{}, Extremes{INFINITY, -INFINITY});
     });
     job.require_same(extremes.download(), "extremes");
+    return ns;
 }
 
 // CUB's counters do not saturate, and the pass that would clamp them is left out of its time.
-static void histo(const Job &job)
+static double histo(const Job &job)
 {
     const int bins = static_cast<int>(job.load<std::uint8_t>("output/histogram").size());
     DeviceArray<int> image(job.load<int>("input/image")), counts(bins);
-    report_algorithm([&](void *scratch, std::size_t &bytes) {
+    const double ns = algorithm_time([&](void *scratch, std::size_t &bytes) {
         return cub::DeviceHistogram::HistogramEven(scratch, bytes, image.data, counts.data, bins + 1, 0, bins, static_cast<int>(image.size));
     });
     const std::vector<int> wide = counts.download();
     std::vector<std::uint8_t> clamped(bins);
     std::transform(wide.begin(), wide.end(), clamped.begin(), [](int count) { return std::min(count, 255); });
     job.require_same(clamped, "histogram");
+    return ns;
 }
 
-static void scan(const Job &job)
+static double scan(const Job &job)
 {
     DeviceArray<unsigned> values(job.load<unsigned>("input/values")), sums(values.size);
-    report_algorithm([&](void *scratch, std::size_t &bytes) {
+    const double ns = algorithm_time([&](void *scratch, std::size_t &bytes) {
         return cub::DeviceScan::ExclusiveSum(scratch, bytes, values.data, sums.data, static_cast<int>(values.size));
     });
     job.require_same(sums.download(), "sums");
+    return ns;
 }
 
-static void sort(const Job &job)
+static double sort(const Job &job)
 {
     DeviceArray<unsigned> keys(job.load<unsigned>("input/keys")), values(job.load<unsigned>("input/values"));
     DeviceArray<unsigned> sorted_keys(keys.size), sorted_values(keys.size);
-    report_algorithm([&](void *scratch, std::size_t &bytes) {
+    const double ns = algorithm_time([&](void *scratch, std::size_t &bytes) {
         return cub::DeviceRadixSort::SortPairs(scratch, bytes, keys.data, sorted_keys.data, values.data, sorted_values.data,
-                                               static_cast<int>(keys.size));
+                                               static_cast<int>(keys.size), 0, job.size("bits"));
     });
     job.require_same(sorted_values.download(), "values");
+    return ns;
 }
 
-int main(int argc, char **argv)
-{
-    const Job job(argc, argv);
-    if (job.name == "minmax")
-        minmax(job);
-    else if (job.name == "histo")
-        histo(job);
-    else if (job.name == "scan")
-        scan(job);
-    else if (job.name == "sort")
-        sort(job);
-    else
-        fail("unknown job " + job.name);
-}
+int main() { serve({{"minmax", minmax}, {"histo", histo}, {"scan", scan}, {"sort", sort}}); }

@@ -6,42 +6,73 @@
 
 using Floats = DeviceArray<float>;
 
-static void axpy(const Job &job, cublasHandle_t blas)
+static cublasHandle_t blas;
+
+static double axpy(const Job &job)
 {
-    const float alpha = job.params.at(0);
+    const float alpha = job.number("alpha");
     Floats x(job.load<float>("input/x")), original(job.load<float>("input/y")), y(original.size);
-    report_device_time([&] { y.copy_from(original); },
-                       [&] { CHECK(cublasSaxpy(blas, static_cast<int>(x.size), &alpha, x.data, 1, y.data, 1)); });
+    const double ns = device_time([&] { y.copy_from(original); },
+                                  [&] { CHECK(cublasSaxpy(blas, static_cast<int>(x.size), &alpha, x.data, 1, y.data, 1)); });
     job.require_same(y.download(), "y");
+    return ns;
 }
 
-static void sgemm(const Job &job, cublasHandle_t blas)
+// Where one factor is a vector, the faster of gemm and gemv counts.
+static double sgemm(const Job &job)
 {
-    const int m = job.size(0), n = job.size(1), k = job.size(2);
+    const int m = job.size("m"), n = job.size("n"), k = job.size("k");
     const float one = 1, zero = 0;
     Floats a(job.load<float>("input/a")), bt(job.load<float>("input/bt")), c(static_cast<std::size_t>(m) * n);
-    report_device_time([] {}, [&] {
+    const double ns = device_time([] {}, [&] {
         CHECK(cublasSgemm(blas, CUBLAS_OP_N, CUBLAS_OP_T, m, n, k, &one, a.data, m, bt.data, n, &zero, c.data, m));
     });
     job.require_same(c.download(), "c");
+    if (m > 1 && n > 1)
+        return ns;
+    const Floats &matrix = n == 1 ? a : bt, &vector = n == 1 ? bt : a;
+    const double by_gemv = device_time([] {}, [&] {
+        CHECK(cublasSgemv(blas, CUBLAS_OP_N, m * n, k, &one, matrix.data, m * n, vector.data, 1, &zero, c.data, 1));
+    });
+    job.require_same(c.download(), "c");
+    return std::min(ns, by_gemv);
 }
 
-static void trsm(const Job &job, cublasHandle_t blas)
+// With one right-hand side, the faster of trsm and trsv counts.
+template <typename T, typename Trsm, typename Trsv> static double solve(const Job &job, Trsm trsm, Trsv trsv)
 {
-    const int n = job.size(0), rhs = job.size(1);
-    const float alpha = job.params.at(2);
-    Floats a(job.load<float>("input/a")), b(job.load<float>("input/b")), x(b.size);
-    report_device_time([&] { x.copy_from(b); }, [&] {
-        CHECK(cublasStrsm(blas, CUBLAS_SIDE_LEFT, CUBLAS_FILL_MODE_LOWER, CUBLAS_OP_N, CUBLAS_DIAG_NON_UNIT,
-                          n, rhs, &alpha, a.data, n, x.data, n));
+    const int n = job.size("n"), rhs = job.size("rhs");
+    const T alpha = job.number("alpha");
+    const bool left = job.is("side", "left");
+    const cublasFillMode_t triangle = job.is("triangle", "lower") ? CUBLAS_FILL_MODE_LOWER : CUBLAS_FILL_MODE_UPPER;
+    const cublasOperation_t operation = job.is("transpose", "true") ? CUBLAS_OP_T : CUBLAS_OP_N;
+    const cublasDiagType_t diagonal = job.is("unit", "true") ? CUBLAS_DIAG_UNIT : CUBLAS_DIAG_NON_UNIT;
+    const int rows = left ? n : rhs, columns = left ? rhs : n;
+    std::vector<T> sides = job.load<T>("input/b");
+    DeviceArray<T> a(job.load<T>("input/a")), b(sides), x(b.size);
+    const double ns = device_time([&] { x.copy_from(b); }, [&] {
+        CHECK(trsm(blas, left ? CUBLAS_SIDE_LEFT : CUBLAS_SIDE_RIGHT, triangle, operation, diagonal, rows, columns, &alpha, a.data, n, x.data, rows));
     });
     job.require_same(x.download(), "x");
+    if (rhs > 1 || !left)
+        return ns;
+    // trsv has no alpha, and scaling is left out of its time.
+    std::transform(sides.begin(), sides.end(), sides.begin(), [&](T value) { return alpha * value; });
+    DeviceArray<T> scaled(sides);
+    const double by_trsv = device_time([&] { x.copy_from(scaled); }, [&] { CHECK(trsv(blas, triangle, operation, diagonal, n, a.data, n, x.data, 1)); });
+    job.require_same(x.download(), "x");
+    return std::min(ns, by_trsv);
+}
+
+static double trsm(const Job &job)
+{
+    return job.is("type", "double") ? solve<double>(job, cublasDtrsm, cublasDtrsv) : solve<float>(job, cublasStrsm, cublasStrsv);
 }
 
 // Solves each diagonal block against the identity. Writing the identity is left out of the time.
-static void trinv(const Job &job, cublasHandle_t blas)
+static double trinv(const Job &job)
 {
-    const int n = job.size(0), block = job.size(1), count = n / block;
+    const int n = job.size("n"), block = job.size("block"), count = n / block;
     const float one = 1;
     std::vector<float> ones(static_cast<std::size_t>(n) * block);
     for (std::size_t column = 0; column < static_cast<std::size_t>(n); column++)
@@ -53,36 +84,24 @@ static void trinv(const Job &job, cublasHandle_t blas)
         results.push_back(inverses.data + i * block * block);
     }
     DeviceArray<float *> from(blocks), to(results);
-    report_device_time([&] { inverses.copy_from(identities); }, [&] {
+    const double ns = device_time([&] { inverses.copy_from(identities); }, [&] {
         CHECK(cublasStrsmBatched(blas, CUBLAS_SIDE_LEFT, CUBLAS_FILL_MODE_LOWER, CUBLAS_OP_N, CUBLAS_DIAG_NON_UNIT,
                                  block, block, &one, from.data, n, to.data, block, count));
     });
     job.require_same(inverses.download(), "inverses");
+    return ns;
 }
 
-static void copy_one_gibibyte()
+static double copy_one_gibibyte(const Job &)
 {
     std::vector<unsigned> noise(1 << 28);
     std::generate(noise.begin(), noise.end(), [state = 1u]() mutable { return state = state * 1664525 + 1013904223; });
     DeviceArray<unsigned> from(noise), to(noise.size());
-    report_device_time([] {}, [&] { to.copy_from(from); });
+    return device_time([] {}, [&] { to.copy_from(from); });
 }
 
-int main(int argc, char **argv)
+int main()
 {
-    const Job job(argc, argv);
-    cublasHandle_t blas;
     CHECK(cublasCreate(&blas));
-    if (job.name == "axpy")
-        axpy(job, blas);
-    else if (job.name == "sgemm")
-        sgemm(job, blas);
-    else if (job.name == "trsm")
-        trsm(job, blas);
-    else if (job.name == "trinv")
-        trinv(job, blas);
-    else if (job.name == "memcpy")
-        copy_one_gibibyte();
-    else
-        fail("unknown job " + job.name);
+    serve({{"axpy", axpy}, {"sgemm", sgemm}, {"trsm", trsm}, {"trinv", trinv}, {"memcpy", copy_one_gibibyte}});
 }

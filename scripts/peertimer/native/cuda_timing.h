@@ -39,13 +39,13 @@ __global__ void spin()
     }
 }
 
-template <typename Restore, typename Work> void report_device_time(Restore restore, Work work)
+template <typename Restore, typename Work> double device_time(Restore restore, Work work)
 {
     constexpr int repeats = 31;
     cudaEvent_t start, end;
     CHECK(cudaEventCreate(&start));
     CHECK(cudaEventCreate(&end));
-    report(repeats, [&] {
+    return median_of(repeats, [&] {
         restore();
         CHECK(cudaLaunchKernel(spin, 1, 1, nullptr, 0, nullptr));
         CHECK(cudaEventRecord(start));

@@ -1,4 +1,4 @@
-// What the timers share: their arguments, the saved buffers, and the check that a peer's output is ours.
+// What the timers share: their jobs, the saved buffers, and the check that a peer's output is ours.
 #pragma once
 
 #include <algorithm>
@@ -7,6 +7,9 @@
 #include <cstdio>
 #include <cstdlib>
 #include <fstream>
+#include <iostream>
+#include <map>
+#include <sstream>
 #include <string>
 #include <type_traits>
 #include <vector>
@@ -17,7 +20,7 @@
     std::exit(1);
 }
 
-// The three libraries and OpenCL all use 0 for success.
+// The libraries and OpenCL all use 0 for success.
 #define CHECK(call)                                                          \
     do {                                                                     \
         if (const int code = static_cast<int>(call))                         \
@@ -26,18 +29,21 @@
 
 struct Job {
     std::string name, saved, device;
-    std::vector<double> params;
+    std::map<std::string, std::string> params;
 
-    Job(int argc, const char *const *argv)
+    // The fields lie between tabs: the job's name, its folder, the device, and then each parameter's name and value.
+    explicit Job(const std::string &line)
     {
-        if (argc < 4)
-            fail("usage: JOB SAVED DEVICE [PARAMETER...]");
-        name = argv[1], saved = argv[2], device = argv[3];
-        for (int i = 4; i < argc; i++)
-            params.push_back(std::stod(argv[i]));
+        std::istringstream fields(line);
+        for (std::string *field : {&name, &saved, &device})
+            std::getline(fields, *field, '\t');
+        for (std::string key; std::getline(fields, key, '\t');)
+            std::getline(fields, params[key], '\t');
     }
 
-    int size(int index) const { return static_cast<int>(params.at(index)); }
+    int size(const std::string &key) const { return std::stoi(params.at(key)); }
+    double number(const std::string &key) const { return std::stod(params.at(key)); }
+    bool is(const std::string &key, const std::string &value) const { return params.at(key) == value; }
 
     template <typename T> std::vector<T> load(const std::string &buffer) const
     {
@@ -57,7 +63,7 @@ struct Job {
     {
         const std::vector<T> ours = load<T>("output/" + buffer);
         double allowed = 0;
-        if (std::is_same_v<T, float>)
+        if (std::is_floating_point_v<T> && name != "minmax")
             for (const T value : ours)
                 allowed = std::max(allowed, 1e-4 * std::fabs(value));
         for (std::size_t i = 0; i < ours.size(); i++)
@@ -66,12 +72,24 @@ struct Job {
     }
 };
 
-// Prints the median of some timings, in nanoseconds, after one that warms up.
-template <typename Timing> void report(int repeats, Timing time_once)
+// Returns the median of some timings, after one that warms up.
+template <typename Timing> double median_of(int repeats, Timing time_once)
 {
     time_once();
     std::vector<double> times(repeats);
     std::generate(times.begin(), times.end(), time_once);
     std::sort(times.begin(), times.end());
-    std::printf("%.0f\n", times[repeats / 2]);
+    return times[repeats / 2];
+}
+
+// Reads a job from each line of the input, and prints its time in nanoseconds.
+inline void serve(const std::map<std::string, double (*)(const Job &)> &timers)
+{
+    for (std::string line; std::getline(std::cin, line);) {
+        const Job job(line);
+        if (!timers.count(job.name))
+            fail("unknown job " + job.name);
+        std::printf("%.0f\n", timers.at(job.name)(job));
+        std::fflush(stdout);
+    }
 }
