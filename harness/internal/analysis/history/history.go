@@ -210,12 +210,14 @@ func (d *Device) isCurrent(night int) bool {
 
 func (d *Device) findSteps(finder stepFinder) (changes []*Change) {
 	noise := machineNoise(d.Series, len(d.Nights), finder)
-	steady, sigmas := make([][]float64, len(d.Series)), []float64{}
+	steady, sigmas := make([][]float64, len(d.Series)), []float64{0}
 	for i, s := range d.Series {
 		if steady[i] = s.withoutMachineNoise(noise); len(steady[i]) > 1 {
 			sigmas = append(sigmas, sigmaOfDifferences(steady[i]))
 		}
 	}
+	slices.Sort(sigmas)
+	noisy := sigmas[len(sigmas)*2/3]
 	for i, s := range d.Series {
 		points := s.timed()
 		if len(points) == 0 {
@@ -225,9 +227,9 @@ func (d *Device) findSteps(finder stepFinder) (changes []*Change) {
 		for _, p := range points {
 			errors = append(errors, p.standardError)
 		}
-		// A short series can look steady by chance. Its rounds and the other cases know better.
-		const shortSeries = 15
-		finder.leastSigma = max(record.Median(errors), record.Median(sigmas)*min(1, shortSeries/float64(len(points))))
+		// A short series can look steady by chance. Its rounds and the noisier cases know better.
+		const shortSeries = 9
+		finder.leastSigma = max(record.Median(errors), noisy*min(1, shortSeries/float64(len(points))))
 		f := finder.find(steady[i])
 		for level, start := range f.starts {
 			for _, p := range points[start:f.end(level, len(points))] {

@@ -68,7 +68,7 @@ func (f stepFinder) find(values []float64) fit {
 
 // support is 1 or more for a step that is real and matters.
 func (f stepFinder) support(values []float64, found fit, level int) float64 {
-	const plainSigmas = 5
+	const plainSigmas, apartErrors = 5, 6
 	before, after := values[found.starts[level-1]:found.starts[level]], values[found.starts[level]:found.end(level, len(values))]
 	step := found.levels[level] - found.levels[level-1]
 	strays := 0
@@ -84,6 +84,11 @@ func (f stepFinder) support(values []float64, found fit, level int) float64 {
 	}
 	if step < 0 {
 		before, after = after, before
+	}
+	// So do two levels that no night of the other reaches.
+	standardError := found.sigma * math.Sqrt(1/float64(len(before))+1/float64(len(after)))
+	if slices.Max(before) < slices.Min(after) && math.Abs(step) > apartErrors*standardError && min(len(before), len(after)) > leastNights {
+		return size
 	}
 	// Noise has the more chances to fake a step, the more series and nights there are.
 	const base = 4.4
