@@ -181,6 +181,8 @@ type Case struct {
 	Check Check    `json:"check"`
 	// Reference is set if another kernel gave the right answer.
 	Reference *Reference `json:"reference,omitempty"`
+	// Recording is set if the right answer is only what a captured program once got.
+	Recording *Recording `json:"recording,omitempty"`
 	// RuledOut marks a skipped size that a check made up, and that the manifest does not allow.
 	RuledOut bool `json:"ruled_out,omitempty"`
 
@@ -229,6 +231,18 @@ type Reference struct {
 	DriverVersion string   `json:"driver_version"`
 	// Self is set if that is the case's own code on its own device.
 	Self bool `json:"self,omitempty"`
+}
+
+// A Recording names the launch from which a benchmark was captured.
+type Recording struct {
+	Program string `json:"program" toml:"program"`
+	// Launch counts the kernel's launches, from 1.
+	Launch        int    `json:"launch" toml:"launch"`
+	Device        string `json:"device" toml:"device"`
+	Platform      string `json:"platform" toml:"platform"`
+	DriverVersion string `json:"driver_version" toml:"driver_version"`
+	// Varies names the outputs that differed from one replay to the next.
+	Varies []string `json:"varies,omitempty" toml:"varies"`
 }
 
 // Work is what one sample must do.

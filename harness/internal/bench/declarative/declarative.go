@@ -63,6 +63,7 @@ func Declare(j *job.Job, file tomlfile.File, trial bool) error {
 	for _, name := range names {
 		d.expect(d.buffers[name])
 	}
+	d.noteRecording()
 	return nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"clsuite/harness/verify"
 	"clsuite/internal/format/element"
@@ -90,4 +91,16 @@ func (d *driver) expected(b *buffer, c *comparison) []byte {
 	}
 	d.check(b.at.At("expect_file"), err)
 	return want
+}
+
+// noteRecording says that agreement with a recording is less than a right answer.
+func (d *driver) noteRecording() {
+	r := d.Recording
+	if r == nil {
+		return
+	}
+	d.job.Note(fmt.Sprintf("checked against a recording of %s on %s (%s %s)", r.Program, r.Device, r.Platform, r.DriverVersion))
+	if len(r.Varies) > 0 {
+		d.job.Note(strings.Join(r.Varies, ", ") + " differed from run to run when it was captured")
+	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"clsuite/harness/internal/bench/job"
 	"clsuite/harness/internal/bench/manifest"
+	"clsuite/harness/internal/record"
 	"clsuite/internal/format/element"
 	"clsuite/internal/format/scalar"
 	"clsuite/internal/format/texture"
@@ -78,6 +79,10 @@ func (d *driver) arg(later *updates, at key, listed manifest.Arg, arg *job.Arg) 
 	case "":
 		b := d.buffers[listed.Buffer]
 		arg.Buffer, arg.Type = b.declared, b.element
+	case manifest.SubBuffer:
+		arg.Buffer, arg.Part = d.buffers[listed.Buffer].declared, d.part(at, listed)
+	case manifest.NullPointer:
+		arg.Null = true
 	case manifest.LocalMemory:
 		d.track(later, at, listed.Value, func(value scalar.Number) { arg.LocalBytes = d.whole(at, listed.Value, value, 1) })
 	case manifest.SamplerType:
@@ -100,6 +105,19 @@ func (d *driver) arg(later *updates, at key, listed manifest.Arg, arg *job.Arg) 
 			})
 		}
 	}
+}
+
+func (d *driver) part(at key, listed manifest.Arg) *job.Part {
+	offset, size := listed.Values[0], d.buffers[listed.Buffer].declared.Size()
+	part := &job.Part{Offset: d.whole(at, offset, d.number(at, offset), 0), Bytes: d.size(at, listed.Values[1])}
+	if end := part.Offset + part.Bytes; end > size {
+		d.refuse(at, "it ends at byte %d, and %s has %d", end, listed.Buffer, size)
+	}
+	if alignment := max(d.job.Device.Alignment, 1); part.Offset%alignment != 0 {
+		panic(job.Stop{Status: record.Skipped, Message: d.Origin.Errorf(at,
+			"it starts at byte %d, and the device's sub-buffers start at multiples of %d", part.Offset, alignment).Error()})
+	}
+	return part
 }
 
 // value returns the type of an argument or a field, and an expression for each of its components.

@@ -39,6 +39,8 @@ func describe(w io.Writer, step Step) {
 	}
 	for _, arg := range step.Args {
 		switch {
+		case arg.Part != nil:
+			fmt.Fprintln(w, arg.Buffer.Name, *arg.Part)
 		case arg.Buffer != nil:
 			fmt.Fprintln(w, arg.Buffer.Name)
 		case arg.Sampler != nil:

@@ -31,9 +31,14 @@ type Step struct {
 // A Transfer copies between two buffers of one size, of which one is OnHost.
 type Transfer struct{ To, From *Buffer }
 
-// An Arg is a buffer, a sampler, a value, or else an amount of local memory.
+// A Part is a range of a buffer's bytes.
+type Part struct{ Offset, Bytes int }
+
+// An Arg is a buffer or a Part of it, a null pointer, a sampler, a value, or else an amount of local memory.
 type Arg struct {
 	Buffer     *Buffer
+	Part       *Part
+	Null       bool
 	Sampler    *texture.Sampler
 	Value      any
 	LocalBytes int

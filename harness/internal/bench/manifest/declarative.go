@@ -27,6 +27,8 @@ const (
 type Declarations struct {
 	// Reference is the variant whose outputs are the right answer for the buffers with ExpectReference.
 	Reference string `toml:"reference"`
+	// Recording is present if the expected files hold what a program's own launch gave.
+	Recording *record.Recording `toml:"recording"`
 	// Structs holds each struct's fields, as C declares them.
 	Structs  map[string][]string `toml:"structs"`
 	Buffers  map[string]Buffer   `toml:"buffers"`

@@ -71,7 +71,14 @@ const (
 	LocalMemory = "local"
 	StructType  = "struct"
 	SamplerType = "sampler"
+	// SubBuffer has a Buffer, and as Values its offset and its size in bytes.
+	SubBuffer   = "sub_buffer"
+	NullPointer = "null"
 )
+
+func specialTypes() []string {
+	return []string{LocalMemory, StructType, SamplerType, SubBuffer, NullPointer}
+}
 
 // An Arg names a buffer, or else has a type and one kind of value.
 type Arg struct {
@@ -92,6 +99,9 @@ type Sampler struct {
 
 // String is what a source's hash takes of an argument. For a buffer or a scalar it must never change.
 func (a Arg) String() string {
+	if a.Type == SubBuffer {
+		return fmt.Sprintf("{%s %q}", a.Buffer, a.Values)
+	}
 	if a.Buffer != "" || a.Value != "" {
 		return fmt.Sprintf("{%s %s %s}", a.Buffer, a.Type, a.Value)
 	}
@@ -111,13 +121,19 @@ func (a *Arg) UnmarshalTOML(value any) error {
 	value = table[a.Type]
 	if t, err := element.Named(a.Type); err == nil {
 		a.Type = t.Name
-	} else if name, err := suggest.Match("type", a.Type, []string{LocalMemory, StructType, SamplerType}); err == nil {
+	} else if name, err := suggest.Match("type", a.Type, specialTypes()); err == nil {
 		a.Type = name
 	}
 	list, isList := value.([]any)
 	switch {
 	case a.Type == SamplerType:
 		return a.Sampler.fill(value)
+	case a.Type == SubBuffer:
+		return a.fillSubBuffer(value)
+	case a.Type == NullPointer && value != true:
+		return errors.New("a null pointer is written as { null = true }")
+	case a.Type == NullPointer:
+		return nil
 	case a.Type == StructType:
 		return a.fillFields(value)
 	case !isList || len(list) == 0 || a.Type == LocalMemory:
@@ -152,9 +168,27 @@ func (a *Arg) fillFields(value any) error {
 		if err := field.UnmarshalTOML(list[i]); err != nil {
 			return fmt.Errorf("field %d: %w", i+1, err)
 		}
-		if field.Type == LocalMemory || field.Type == SamplerType {
+		if field.Type != StructType && slices.Contains(specialTypes(), field.Type) {
 			return mistake
 		}
+	}
+	return nil
+}
+
+func (a *Arg) fillSubBuffer(value any) error {
+	table, _ := value.(map[string]any)
+	given := map[string]any{}
+	for _, spelt := range slices.Sorted(maps.Keys(table)) {
+		name, err := suggest.Match("key", spelt, []string{"of", "offset", "bytes"})
+		if err != nil {
+			return err
+		}
+		given[name] = table[spelt]
+	}
+	a.Buffer, _ = given["of"].(string)
+	a.Values = make([]Expression, 2)
+	if a.Buffer == "" || cmp.Or(a.Values[0].UnmarshalTOML(given["offset"]), a.Values[1].UnmarshalTOML(given["bytes"])) != nil {
+		return errors.New(`a sub-buffer is written as in { sub_buffer = { of = "x", offset = 1024, bytes = "4 * n" } }`)
 	}
 	return nil
 }

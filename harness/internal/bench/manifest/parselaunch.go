@@ -38,9 +38,12 @@ func (v *validator) arg(at key, arg Arg, scope formula.Scope) {
 		for _, field := range arg.Fields {
 			v.arg(at, field, scope)
 		}
-	case LocalMemory:
+	case SubBuffer:
+		v.among(at, "buffer", arg.Buffer, v.BufferNames())
+		v.require(v.Buffers[arg.Buffer].Image == nil, at, "%s is an image, which has no sub-buffers", arg.Buffer)
+	case LocalMemory, NullPointer:
 	default:
-		v.typeName(at, arg.Type, LocalMemory, StructType, SamplerType)
+		v.typeName(at, arg.Type, specialTypes()...)
 	}
 	for _, text := range append([]Expression{arg.Value}, arg.Values...) {
 		v.expression(at, text, scope)

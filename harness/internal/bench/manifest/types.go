@@ -112,7 +112,7 @@ func (v *validator) structs(scope formula.Scope) {
 		v.check(at, checkValue(name, true))
 		_, notBuiltin := builtinType(name, nil)
 		_, taken := scope[name]
-		reserved := slices.Contains([]string{LocalMemory, StructType, SamplerType}, strings.ToLower(name))
+		reserved := slices.Contains(specialTypes(), strings.ToLower(name))
 		v.require(!taken && !reserved && notBuiltin != nil, at, "the name %s already has another use", name)
 		v.require(len(v.Structs[name]) > 0, at, "it needs a field")
 		fields := map[string]bool{}

@@ -123,8 +123,16 @@ func (s *Session) setArg(kernel *opencl.Kernel, index int, arg job.Arg) error {
 	switch {
 	case arg.Buffer != nil && arg.Buffer.Image != nil:
 		return kernel.SetImage(index, *s.present(arg.Buffer).image)
+	case arg.Part != nil:
+		part, err := s.subBuffer(arg.Buffer, *arg.Part)
+		if err != nil {
+			return err
+		}
+		return kernel.SetBuffer(index, part)
 	case arg.Buffer != nil:
 		return kernel.SetBuffer(index, s.Body(arg.Buffer))
+	case arg.Null:
+		return kernel.SetBuffer(index, opencl.Buffer{})
 	case arg.Sampler != nil:
 		return s.setSampler(kernel, index, *arg.Sampler)
 	case arg.Value == nil:

@@ -17,6 +17,7 @@ type allocation struct {
 	original *opencl.Buffer
 	// image, if set, is what kernels see. It is filled from body, and copied back there to be checked.
 	image *opencl.Image
+	parts map[job.Part]opencl.Buffer
 }
 
 // GuardBytes is 0 under Oclgrind, which finds overruns itself and would not see them in a guard.
@@ -36,6 +37,19 @@ func (s *Session) swap(a, b *job.Buffer) {
 
 // Body returns a buffer as kernels see it, or the copy of an image.
 func (s *Session) Body(b *job.Buffer) opencl.Buffer { return s.present(b).body }
+
+func (s *Session) subBuffer(b *job.Buffer, part job.Part) (sub opencl.Buffer, err error) {
+	a := s.present(b)
+	if part.Bytes == b.Size() {
+		return a.body, nil
+	}
+	sub, made := a.parts[part]
+	if !made {
+		sub, err = s.Context.NewSubBuffer(a.whole, s.Job.GuardBytes+part.Offset, part.Bytes)
+		a.parts[part] = sub
+	}
+	return sub, err
+}
 
 // Whole returns the memory with which a buffer starts an execution, with its guard zones.
 func (s *Session) Whole(b *job.Buffer) opencl.Buffer { return s.memory[b].whole }
@@ -75,7 +89,7 @@ func (s *Session) allocate(b *job.Buffer) error {
 		allocate = s.Context.NewHostBuffer
 	}
 	whole, err := allocate(b.Size() + 2*guard)
-	a := &allocation{whole: whole, body: whole}
+	a := &allocation{whole: whole, body: whole, parts: map[job.Part]opencl.Buffer{}}
 	s.memory[b] = a
 	if err == nil && guard > 0 {
 		a.body, err = s.Context.NewSubBuffer(whole, guard, b.Size())

@@ -73,6 +73,8 @@ func match(arg job.Arg, p opencl.Parameter) (given string, fits bool) {
 		return "the buffer " + b.Name + ", which is not declared as an image", false
 	case b != nil:
 		return "the buffer " + b.Name + ofType, (p.Space == opencl.Global || p.Space == opencl.Constant) && typeFits(arg, p)
+	case arg.Null:
+		return "a null pointer", (p.Space == opencl.Global || p.Space == opencl.Constant) && !p.IsImage()
 	case arg.Sampler != nil:
 		return "a sampler", p.Type == samplerType || p.Space == opencl.Private && !p.IsImage() && builtinType(p) == nil
 	case arg.Value == nil:
