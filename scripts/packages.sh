@@ -54,8 +54,13 @@ install_slurm() {
   install_packages slurmctld slurmd slurm-client munge
 }
 
+# The tests of capture run these programs. Neither brings an OpenCL platform, once PoCL is there.
+install_captured_programs() {
+  install_packages ffmpeg python3-pyopencl
+}
+
 install_lint_packages() {
-  install_packages shellcheck cppcheck flake8 mypy
+  install_packages shellcheck cppcheck flake8 mypy gcc libc6-dev opencl-c-headers
 }
 
 # Builds golangci-lint into GOPATH, unless its version is on the PATH, which gains that folder.

@@ -108,6 +108,7 @@ func Main(builtin fs.FS, drivers map[string]harness.Driver, args []string, stdou
 		a.burnCommand(),
 		a.tuneCommand(),
 		a.newCommand(),
+		a.captureCommand(),
 		a.datasetsCommand(),
 	)
 	root.SetArgs(append([]string{}, args...))

@@ -49,26 +49,46 @@ func (i Image) String() string {
 	return size + " pixels of " + i.Name
 }
 
-// NewFormat returns the format with these channels, such as "rgba", each of type t. Kernels read
-// the integers of a normalized one as floats, from 0 or −1 to 1.
-func NewFormat(channels string, t scalar.Type, normalized bool) (Format, error) {
-	f, err := lookUp("channels", channels, map[string]Format{
+func channelOrders() map[string]Format {
+	return map[string]Format{
 		"r": {Order: 0x10B0, Channels: 1}, "a": {Order: 0x10B1, Channels: 1},
 		"rg": {Order: 0x10B2, Channels: 2}, "ra": {Order: 0x10B3, Channels: 2},
 		"rgba": {Order: 0x10B5, Channels: 4}, "bgra": {Order: 0x10B6, Channels: 4}, "argb": {Order: 0x10B7, Channels: 4},
 		"intensity": {Order: 0x10B8, Channels: 1}, "luminance": {Order: 0x10B9, Channels: 1},
-	})
-	kind, types := "", map[string]uint32{
+	}
+}
+
+func channelTypes(normalized bool) map[string]uint32 {
+	if normalized {
+		return map[string]uint32{"char": 0x10D0, "short": 0x10D1, "uchar": 0x10D2, "ushort": 0x10D3}
+	}
+	return map[string]uint32{
 		"char": 0x10D7, "short": 0x10D8, "int": 0x10D9, "uchar": 0x10DA, "ushort": 0x10DB, "uint": 0x10DC, "half": 0x10DD, "float": 0x10DE,
 	}
-	if normalized {
-		kind, types = "normalized ", map[string]uint32{"char": 0x10D0, "short": 0x10D1, "uchar": 0x10D2, "ushort": 0x10D3}
-	}
+}
+
+// NewFormat returns the format with these channels, such as "rgba", each of type t. Kernels read
+// the integers of a normalized one as floats, from 0 or −1 to 1.
+func NewFormat(channels string, t scalar.Type, normalized bool) (Format, error) {
+	f, err := lookUp("channels", channels, channelOrders())
+	kind, types := map[bool]string{true: "normalized "}[normalized], channelTypes(normalized)
 	if f.Type = types[t.Name]; f.Type == 0 && err == nil {
 		err = fmt.Errorf("OpenCL has no image of %s%s: the type must be one of %v", kind, t.Name, slices.Sorted(maps.Keys(types)))
 	}
 	f.Name = channels + " " + kind + t.Name
 	return f, err
+}
+
+// Parts returns the arguments with which NewFormat gives f's codes, or false if there are none.
+func (f Format) Parts() (channels string, t scalar.Type, normalized, ok bool) {
+	for name, order := range channelOrders() {
+		if order.Order == f.Order {
+			channels = name
+		}
+	}
+	asFloats := nameOf(f.Type, channelTypes(true))
+	t, err := scalar.Named(cmp.Or(asFloats, nameOf(f.Type, channelTypes(false))))
+	return channels, t, asFloats != "", channels != "" && err == nil
 }
 
 // A Sampler says how a kernel reads an image.
@@ -78,13 +98,23 @@ type Sampler struct {
 	Normalized      bool
 }
 
+const repeat, mirroredRepeat = 0x1133, 0x1134
+
+func addressModes() map[string]uint32 {
+	return map[string]uint32{"none": 0x1130, "clamp_to_edge": 0x1131, "clamp": 0x1132, "repeat": repeat, "mirrored_repeat": mirroredRepeat}
+}
+
+func filters() map[string]uint32 { return map[string]uint32{"nearest": 0x1140, "linear": 0x1141} }
+
+// Modes returns the names of the sampler's modes.
+func (s Sampler) Modes() (address, filter string) {
+	return nameOf(s.Address, addressModes()), nameOf(s.Filter, filters())
+}
+
 // NewSampler takes the modes' names. Those that are "" are clamp_to_edge and nearest.
 func NewSampler(address, filter string, normalized bool) (Sampler, error) {
-	const repeat, mirroredRepeat = 0x1133, 0x1134
-	a, addressErr := lookUp("address mode", cmp.Or(address, "clamp_to_edge"), map[string]uint32{
-		"none": 0x1130, "clamp_to_edge": 0x1131, "clamp": 0x1132, "repeat": repeat, "mirrored_repeat": mirroredRepeat,
-	})
-	f, filterErr := lookUp("filter", cmp.Or(filter, "nearest"), map[string]uint32{"nearest": 0x1140, "linear": 0x1141})
+	a, addressErr := lookUp("address mode", cmp.Or(address, "clamp_to_edge"), addressModes())
+	f, filterErr := lookUp("filter", cmp.Or(filter, "nearest"), filters())
 	if (a == repeat || a == mirroredRepeat) && !normalized {
 		addressErr = errors.New("OpenCL repeats an image only for a sampler with normalized coordinates")
 	}
@@ -94,4 +124,13 @@ func NewSampler(address, filter string, normalized bool) (Sampler, error) {
 func lookUp[T any](kind, name string, table map[string]T) (T, error) {
 	name, err := suggest.Match(kind, name, slices.Collect(maps.Keys(table)))
 	return table[name], err
+}
+
+func nameOf(code uint32, table map[string]uint32) string {
+	for name, other := range table {
+		if other == code {
+			return name
+		}
+	}
+	return ""
 }

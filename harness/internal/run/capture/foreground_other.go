@@ -1,0 +1,5 @@
+//go:build !linux
+
+package capture
+
+func inForeground() bool { return false }

@@ -1,0 +1,93 @@
+// An OpenCL layer that counts and times every launch, and records some of them in the folder
+// SUITE_CAPTURE_SPOOL. The package spool describes the files and reads them.
+//
+// Whatever fails here costs a recording, and never the program's own call.
+#define _GNU_SOURCE
+#define CL_TARGET_OPENCL_VERSION 300
+#include <CL/cl_layer.h>
+#include <limits.h>
+#include <stdatomic.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef struct {
+  size_t size;
+  char *bytes;
+} Blob;
+
+enum { SIZE_CLASSES = 64 };
+
+// A kernel's counters, in a file that all processes map, so that a crash loses none.
+typedef struct {
+  _Atomic uint64_t launches, order, wanted, refused_bytes;
+  // The launches of 2^i up to 2^(i+1) work-items, and how many buffers the recorded one changed.
+  struct {
+    _Atomic uint64_t launches, ns, changed;
+  } classes[SIZE_CLASSES];
+  char refusal[16], name[1024];
+} Tally;
+
+typedef struct {
+  enum { UNSET, SET, SVM } state;
+  Blob value;  // Its bytes are NULL for local memory.
+} Argument;
+
+typedef enum { GONE, MEMORY, GRAPHICS, PIPE, SAMPLER, PROGRAM, KERNEL } Kind;
+
+// What is known of a handle. It is cleared when the runtime gives that address out again.
+typedef struct {
+  const void *handle;
+  Kind kind;
+  const char *refusal;  // Why a program or a kernel cannot be recorded.
+  int specialised;
+  Blob fields;  // A program's code and options.
+  cl_uint argument_count;
+  Argument *arguments;
+  uint64_t key;
+  Tally *_Atomic tally;
+} Object;
+
+extern const cl_icd_dispatch *next;
+extern atomic_int unset_user_events;
+
+// objects.c
+Object *find(const void *handle);
+Object *renew(const void *handle, Kind kind);
+
+// programs.c
+void hook_programs(cl_icd_dispatch *table);
+
+// launches.c
+void hook_launches(cl_icd_dispatch *table);
+
+// spool.c
+int open_spool(void);
+Tally *tally_of(cl_kernel handle, Object *kernel);
+void refuse(Tally *tally, const char *cause);
+const char *lacks_room(Tally *tally, uint64_t bytes);
+const char *store(Tally *tally, uint64_t key, int size_class, uint64_t bytes, void (*write)(FILE *, void *), void *data);
+void put(FILE *to, const char *name, const void *bytes, size_t size);
+void put_text(FILE *to, const char *name, const char *text);
+
+#define PUT_NUMBERS(to, name, ...) put(to, name, (uint64_t[]){__VA_ARGS__}, sizeof((uint64_t[]){__VA_ARGS__}))
+
+// Fills a Blob from a clGet…Info call, and leaves it empty if that fails. A NUL follows its bytes.
+#define ASK(blob, call, ...)                                                                                          \
+  do {                                                                                                                \
+    size_t needed = 0;                                                                                                \
+    (blob).bytes = next->call(__VA_ARGS__, 0, NULL, &needed) == CL_SUCCESS && needed ? calloc(needed + 1, 1) : NULL;  \
+    (blob).size = (blob).bytes && next->call(__VA_ARGS__, needed, (blob).bytes, NULL) == CL_SUCCESS ? needed : 0;     \
+  } while (0)
+
+#define PUT_ANSWER(to, name, call, ...)                    \
+  do {                                                     \
+    Blob answer;                                           \
+    ASK(answer, call, __VA_ARGS__);                        \
+    if (answer.size) put_text(to, name, answer.bytes);     \
+    free(answer.bytes);                                    \
+  } while (0)
+
+#define GET(variable, call, ...) next->call(__VA_ARGS__, sizeof(variable), &(variable), NULL)
