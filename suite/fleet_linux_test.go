@@ -3,7 +3,6 @@ package main
 import (
 	"os"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -66,7 +65,7 @@ func TestFleetOnSlurm(t *testing.T) {
 	step("a lost terminal, and a node that dies", func() {
 		p := d.start("env SHIM_NODE=n3 SHIM_HANG=1 " + runFleet + "-o three")
 		d.await("the job of n3", func() bool { return strings.Contains(d.read("three/n3-0.json"), `"resumed"`) })
-		d.must(p.cmd.Process.Signal(syscall.SIGHUP))
+		d.must(p.cmd.Process.Kill())
 		p.exits(-1)
 		d.must(os.Chtimes(d.path("three/fleet.roster"), time.Time{}, time.Unix(1, 0)))
 		p = d.start(runFleet + "-o three")
