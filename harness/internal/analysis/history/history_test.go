@@ -123,3 +123,27 @@ func TestWhatIsNotAlikeIsKeptApart(t *testing.T) {
 	onAnyRunner := func(night int, r *record.Result) { r.Host.Name = fmt.Sprint("runner-", night) }
 	tells(t, of(newMachine(t, 4).nights(24, step(cutcp, 12, 24, 2), onAnyRunner)), "12.json slower cutcp true")
 }
+
+func TestWhichResultsAreOfOneDevice(t *testing.T) {
+	renamed := func(before, after string) func(int, *record.Result) {
+		return func(n int, r *record.Result) { r.Device.Name = []string{before, after}[n/4] }
+	}
+	for name, c := range map[string]struct {
+		edit    func(n int, r *record.Result)
+		devices int
+	}{
+		"two hosts with one UUID": {func(n int, r *record.Result) { r.Host.Name, r.Device.UUID = fmt.Sprint(n%2), "same" }, 2},
+		"a node's cards":          {func(n int, r *record.Result) { r.Started, r.Device.UUID = day(0), fmt.Sprint(n) }, 8},
+		"a fleet of CPUs":         {func(n int, r *record.Result) { r.Started, r.Host.Name = day(0), fmt.Sprint(n) }, 8},
+		"two cards in containers": {func(n int, r *record.Result) { r.Host.Name, r.Device.UUID = fmt.Sprint(n), fmt.Sprint(n%2) }, 2},
+		"a rented card":           {func(n int, r *record.Result) { r.Host.Name, r.Device.UUID = "runner", fmt.Sprint(n) }, 1},
+		"a newer PoCL":            {renamed("pthread-znver3-AMD EPYC", "cpu-znver3-AMD EPYC"), 1},
+		"a newer LLVM":            {renamed("llvmpipe (LLVM 15.0.6, 256 bits)", "llvmpipe (LLVM 19.1.7, 256 bits)"), 1},
+		"a newer Linux":           {renamed("RX 6800 (navi21, DRM 3.49, 6.1.0-13-amd64)", "RX 6800 (navi21, DRM 3.59, 6.12.9)"), 1},
+		"narrower vectors":        {renamed("llvmpipe (LLVM 15.0.6, 256 bits)", "llvmpipe (LLVM 15.0.6, 128 bits)"), 2},
+	} {
+		if h := of(newMachine(t, 5).nights(8, unchanged, c.edit)); len(h.Devices) != c.devices {
+			t.Errorf("%s makes %d devices, want %d", name, len(h.Devices), c.devices)
+		}
+	}
+}

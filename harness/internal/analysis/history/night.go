@@ -63,32 +63,47 @@ func standardError(times []float64) float64 {
 	return ofMedian * math.Log(quartiles) / normalRange / math.Sqrt(float64(len(times)))
 }
 
-// identity tells a night's device from others of its model, or is "".
-func (n *Night) identity() string {
-	d := n.result.Device
-	if d.UUID != "" {
-		return d.UUID
-	}
-	return strings.TrimSpace(n.result.Host.Name + " " + d.PCI)
-}
+// card tells a night's device from the others of its host, or is "".
+func (n *Night) card() string { return cmp.Or(n.result.Device.UUID, n.result.Device.PCI) }
+
+// identity tells it from all of its model. Some runtimes give the same UUID on every host.
+func (n *Night) identity() string { return strings.TrimSpace(n.result.Host.Name + " " + n.card()) }
 
 // byDevice sorts the nights by time, and parts them by device.
 func byDevice(nights []*Night) (devices [][]*Night) {
 	nights = slices.SortedStableFunc(slices.Values(nights), func(a, b *Night) int {
 		return cmp.Or(a.Started.Compare(b.Started), cmp.Compare(a.File, b.File))
 	})
-	model := func(n *Night) string { return n.result.Device.Name + "\n" + n.result.Device.Platform }
+	model := func(n *Night) string { return record.ModelOf(n.result.Device.Name) + "\n" + n.result.Device.Platform }
 	for _, alike := range partBy(nights, model) {
-		cards := partBy(alike, (*Night).identity)
-		named := slices.DeleteFunc(slices.Clone(cards), func(card []*Night) bool { return card[0].identity() == "" })
-		// A CI service gives each night another machine, and results of the first release name none.
-		const fewHosts = 3
-		if len(named) < 2 || len(cards) > fewHosts && 2*len(cards) > len(alike) {
-			cards = [][]*Night{alike}
+		for _, card := range partIfLasting(alike, (*Night).card) {
+			devices = append(devices, partIfLasting(card, func(n *Night) string { return n.result.Host.Name })...)
 		}
-		devices = append(devices, cards...)
 	}
 	return devices
+}
+
+// partIfLasting is partBy, unless most nights have a name of their own, as a CI service gives each another
+// machine, or the only other name is none, as in results of the first release.
+func partIfLasting(nights []*Night, name func(*Night) string) [][]*Night {
+	const few = 3
+	parts := partBy(nights, name)
+	named := slices.DeleteFunc(slices.Clone(parts), func(part []*Night) bool { return name(part[0]) == "" })
+	if len(named) < 2 || len(parts) > few && 2*len(parts) > len(nights) && !atOnce(nights) {
+		return [][]*Night{nights}
+	}
+	return parts
+}
+
+// atOnce reports whether most results began together with another, as those of a fleet do.
+func atOnce(nights []*Night) bool {
+	together := 0
+	for i := 1; i < len(nights); i++ {
+		if nights[i].Started.Sub(nights[i-1].Started) < time.Minute {
+			together++
+		}
+	}
+	return 2*together > len(nights)
 }
 
 // partBy keeps the order, within the parts and among them.
