@@ -16,9 +16,10 @@ import (
 	jsonv1 "github.com/go-json-experiment/json/v1"
 )
 
+// The errors for a file that holds nothing, and for one that holds other JSON.
 var (
-	errEmpty     = errors.New("not a result file: it is empty")
-	errOtherJSON = errors.New(`not a result file: it lacks "format" or "cases"`)
+	ErrEmpty     = errors.New("not a result file: it is empty")
+	ErrOtherJSON = errors.New(`not a result file: it lacks "format" or "cases"`)
 )
 
 // A refusal is an error in what a list holds, which needs no word on where the decoder stood.
@@ -41,7 +42,7 @@ func decode(text io.Reader) (*Result, error) {
 		// The format may follow what could not be read, and be the reason.
 		var head struct{ Format int }
 		if json.Unmarshal(data, &head, lenient()) == nil && head.Format < 1 {
-			return nil, errOtherJSON
+			return nil, ErrOtherJSON
 		}
 		result.Format = max(result.Format, head.Format)
 	}
@@ -49,11 +50,11 @@ func decode(text io.Reader) (*Result, error) {
 	case result.Format > Format:
 		return nil, fmt.Errorf("has format %d, which is newer than this program's %d: upgrade suite", result.Format, Format)
 	case len(bytes.TrimSpace(data)) == 0:
-		return nil, errEmpty
+		return nil, ErrEmpty
 	case err != nil:
 		return nil, explain(err)
 	case result.Format < 1 || result.Cases == nil:
-		return nil, errOtherJSON
+		return nil, ErrOtherJSON
 	}
 	if _, err := decoder.ReadToken(); !errors.Is(err, io.EOF) {
 		return nil, errors.New("not a result file: more text follows the result")
@@ -79,7 +80,7 @@ func explain(err error) error {
 		return fmt.Errorf("not a result file: %w", err)
 	}
 	if wrong.JSONPointer == "" {
-		return errOtherJSON
+		return ErrOtherJSON
 	}
 	return fmt.Errorf("not a result file: at %s: %w", wrong.JSONPointer, cmp.Or(wrong.Err, fmt.Errorf("the value is no %v", wrong.GoType)))
 }

@@ -1,7 +1,6 @@
 package record
 
 import (
-	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -79,6 +78,3 @@ func jsonFiles(folder string) (files []string, err error) {
 	})
 	return files, err
 }
-
-// IsOtherFile reports whether reading failed because the file is something else, and no damaged result.
-func IsOtherFile(err error) bool { return errors.Is(err, errEmpty) || errors.Is(err, errOtherJSON) }

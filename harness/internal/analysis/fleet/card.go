@@ -53,11 +53,14 @@ type Card struct {
 	Ratios []float64 `json:"-"`
 
 	started       time.Time
+	isCPU         bool
 	runtime       string
 	driver        string
 	units, memory int
 	timings       []timing
 	skipped       []string
+	// tried is set if any case was not skipped.
+	tried bool
 	// hottest and sag are the worst of the card's burns, or NaN.
 	hottest, sag float64
 	warnings     map[record.WarningCode]string
@@ -107,7 +110,7 @@ func NewCard(file string, r *record.Result) *Card {
 		// Results of the first release name no host.
 		Host: cmp.Or(r.Host.Name, strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))),
 		UUID: d.UUID, PCI: d.PCI, Index: d.Index, Model: cmp.Or(d.Name, "Unnamed device"), File: file, Verdict: OK, Cases: []SlowCase{},
-		started: r.Started, runtime: d.Platform, driver: d.DriverVersion, units: d.ComputeUnits, memory: d.GlobalMemory,
+		started: r.Started, isCPU: d.Type == "cpu", runtime: d.Platform, driver: d.DriverVersion, units: d.ComputeUnits, memory: d.GlobalMemory,
 		warnings: map[record.WarningCode]string{}, hottest: math.NaN(), sag: math.NaN(),
 	}
 	if r.Unfinished {
@@ -118,7 +121,7 @@ func NewCard(file string, r *record.Result) *Card {
 	}
 	limits := roofline.Of(r)
 	for _, measured := range r.Cases {
-		switch {
+		switch c.tried = c.tried || measured.Status != record.Skipped; {
 		case measured.Status.Failed():
 			c.Failures = append(c.Failures, Failure{measured.ID, measured.Status, record.FirstLine(measured.Message)})
 		case measured.Status == record.Skipped:
@@ -201,7 +204,7 @@ func mergeRepeats(cards []*Card) (merged []*Card) {
 }
 
 func (c *Card) adopt(older *Card) {
-	if math.IsNaN(c.sag) {
+	if c.tried = c.tried || older.tried; math.IsNaN(c.sag) {
 		c.hottest, c.sag = older.hottest, older.sag
 	}
 	has := map[string]bool{}

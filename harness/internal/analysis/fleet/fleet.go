@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"clsuite/harness/internal/record"
@@ -41,7 +42,7 @@ func Judge(cards []*Card, by Criteria) (*Fleet, error) {
 		g.findSlow(by.Threshold, float64(g.Size)/float64(len(f.Cards)))
 		g.findStrained(by.Threshold, falseAlarms/2)
 		var compared map[*Card]bool
-		if by.Baseline != nil && by.Baseline.Model == g.Model {
+		if by.Baseline != nil && record.ModelOf(by.Baseline.Model) == record.ModelOf(g.Model) {
 			compared = g.holdAgainst(by.Baseline, by.Threshold)
 		}
 		metBaseline = metBaseline || slices.Contains(slices.Collect(maps.Values(compared)), true)
@@ -86,7 +87,7 @@ func (f *Fleet) group() {
 		if c.Model == "" {
 			continue
 		}
-		key := [2]string{c.Model, c.runtime}
+		key := [2]string{record.ModelOf(c.Model), c.runtime}
 		if byModel[key] == nil {
 			byModel[key] = &Group{Model: c.Model, Runtime: c.runtime}
 			f.Groups = append(f.Groups, byModel[key])
@@ -115,11 +116,39 @@ func (f *Fleet) findAbsent(nodes []record.Node) {
 	}
 	for _, g := range f.Groups {
 		byHost := g.byHost()
-		usual, agreed := usualOf(slices.Collect(maps.Values(byHost)), func(cards []*Card) int { return len(cards) })
+		usual, agreed := usualOf(slices.Collect(maps.Values(byHost)), countCards)
 		for host, cards := range byHost {
-			if agreed && len(cards) < usual {
-				f.Cards = append(f.Cards, Absent(host, fmt.Sprintf("it has fewer cards than its peers: %d of %s, where they have %d", len(cards), g.Model, usual)))
+			if has := countCards(cards); agreed && has < usual {
+				f.Cards = append(f.Cards, Absent(host, fmt.Sprintf("it has fewer cards than its peers: %d of %s, where they have %d", has, g.Model, usual)))
 			}
+		}
+	}
+	f.findCardless()
+}
+
+// countCards takes a device without a UUID or an address once, however many results it has.
+func countCards(cards []*Card) int {
+	distinct := map[string]bool{}
+	for _, c := range cards {
+		distinct[cmp.Or(c.UUID+c.PCI, strconv.Itoa(c.Index))] = true
+	}
+	return len(distinct)
+}
+
+// findCardless marks the few hosts that have only their CPU, to which "--device all" falls back when
+// a driver is broken. Many of them are another kind of node.
+func (f *Fleet) findCardless() {
+	const fewShare = 4
+	hasCard := map[string]bool{}
+	for _, g := range f.Groups {
+		for _, c := range g.Cards {
+			hasCard[c.Host] = hasCard[c.Host] || !c.isCPU
+		}
+	}
+	hosts := len(hasCard)
+	if maps.DeleteFunc(hasCard, func(_ string, has bool) bool { return has }); fewShare*len(hasCard) <= hosts {
+		for host := range hasCard {
+			f.Cards = append(f.Cards, Absent(host, "it has fewer cards than its peers: none, so only its CPU has run"))
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package fleet
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -190,5 +191,48 @@ func TestBurnsNameTheHotAndTheSagging(t *testing.T) {
 	says(t, f.Cards[1], Unsure, "runs hot: 89 °C")
 	if len(f.Notable()) != 2 {
 		t.Error(f.Summary())
+	}
+}
+
+func TestAHostThatFellBackToItsCPUIsMissing(t *testing.T) {
+	onCPU := func(hosts int) *Fleet {
+		return judged(t, newDelivery(t, 9).fleet(8, func(n int, r *record.Result) {
+			if r.Host.Name = fmt.Sprint("n", n); n < hosts {
+				r.Device.Name, r.Device.Type = "EPYC", "cpu"
+			}
+		}), Criteria{})
+	}
+	if got := onCPU(1).BadHosts(); !slices.Equal(got, []string{"n0"}) {
+		t.Errorf("the bad hosts are %v", got)
+	}
+	if f := onCPU(4); f.Count(OK) != 8 {
+		t.Errorf("two kinds of node: %s", f.Summary())
+	}
+}
+
+func TestCardsThatRanNothingAreNotOK(t *testing.T) {
+	f := judged(t, newDelivery(t, 10).fleet(4, func(_ int, r *record.Result) {
+		for _, c := range r.Cases {
+			c.Status = record.Skipped
+		}
+	}), Criteria{})
+	says(t, f.Cards[3], Unsure, "skipped every case")
+}
+
+func TestASecondResultIsNoSecondCard(t *testing.T) {
+	f := judged(t, newDelivery(t, 11).fleet(3, func(n int, r *record.Result) {
+		r.Host.Name, r.Device.UUID, r.Device.PCI, r.Device.Index = fmt.Sprint("n", n/2), "", "", 0
+	}), Criteria{})
+	if f.Count(OK) != len(f.Cards) {
+		t.Error(f.Summary())
+	}
+}
+
+func TestAVersionInTheNameMakesNoOtherModel(t *testing.T) {
+	f := judged(t, newDelivery(t, 12).fleet(4, func(n int, r *record.Result) {
+		r.Device.Name = fmt.Sprintf("RX 6800 (navi21, DRM 3.49, 6.1.%d)", n)
+	}), Criteria{})
+	if len(f.Groups) != 1 || f.Count(OK) != 4 {
+		t.Errorf("%d groups. %s", len(f.Groups), f.Summary())
 	}
 }

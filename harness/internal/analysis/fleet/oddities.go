@@ -69,7 +69,7 @@ func (g *Group) findOddities() {
 		}
 		if lacking := slices.DeleteFunc(slices.Clone(c.skipped), func(id string) bool { return 2*passes[id] <= g.Size }); len(lacking) > 0 {
 			c.find(Unsure, "it skipped %s that its peers ran, such as %s", count(len(lacking), "case"), lacking[0])
-		} else if len(c.skipped) > 0 && len(c.timings)+len(c.Failures) == 0 && len(passes) > 0 {
+		} else if len(c.skipped) > 0 && !c.tried {
 			c.find(Unsure, "it skipped every case")
 		}
 		for _, code := range slices.Sorted(maps.Keys(c.warnings)) {

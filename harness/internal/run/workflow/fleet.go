@@ -84,12 +84,26 @@ func finishedHosts(folder string) (map[string]bool, error) {
 		}
 	}
 	for _, file := range files {
+		if isDamaged(file.Path, file.Err) {
+			finished[hostOfFile(file.Path)] = false
+		}
+	}
+	for _, file := range files {
 		// A burn cannot be resumed, and a new one would overwrite the faults that it has found.
 		if file.Kept.hasFaults {
 			finished[file.Kept.host] = true
 		}
 	}
 	return finished, err
+}
+
+// isDamaged tells a result that cannot be read from another file. An empty one goes by its name: a node that
+// loses power leaves one, and so does a shell that is about to write a report there.
+func isDamaged(path string, err error) bool {
+	if errors.Is(err, record.ErrEmpty) {
+		return hostOfFile(path)+filepath.Ext(path) != filepath.Base(path)
+	}
+	return err != nil && !errors.Is(err, record.ErrOtherJSON)
 }
 
 // nodeDevices returns the devices that a request names, be they one or several.
@@ -159,10 +173,10 @@ func (w *Workflow) ReadFleet(paths []string, by fleet.Criteria) (*fleet.Fleet, e
 	var cards []*fleet.Card
 	for _, file := range files {
 		switch {
-		case record.IsOtherFile(file.Err):
-			w.Say("warning: passed over %v", file.Err)
-		case file.Err != nil:
+		case isDamaged(file.Path, file.Err):
 			cards = append(cards, fleet.Absent(hostOfFile(file.Path), file.Err.Error()))
+		case file.Err != nil:
+			w.Say("warning: passed over %v", file.Err)
 		default:
 			cards = append(cards, file.Kept)
 		}
