@@ -48,11 +48,7 @@ func (a *app) compareCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&j.stored, "stored", false, "judge by the baseline's stored times, and do not run its kernels again")
 	cmd.Flags().BoolVar(&j.bisect, "bisect", false, "exit as \"git bisect run\" wants: 0 for good, 1 for bad, and 125 for no driver or no decision")
 	cmd.RunE = func(cmd *cobra.Command, files []string) error {
-		err := a.compare(cmd.Context(), cmd.Flags(), files, *latest, o, j)
-		if j.bisect {
-			return a.untestable(err)
-		}
-		return err
+		return a.compare(cmd.Context(), cmd.Flags(), files, *latest, o, j)
 	}
 	return cmd
 }
@@ -154,7 +150,7 @@ func (a *app) warnOfDisagreement(result *record.Result, path string) {
 func refuseMeasuringFlags(flags *pflag.FlagSet) (err error) {
 	flags.Visit(func(flag *pflag.Flag) {
 		if !slices.Contains([]string{"threshold", "strict", "json", "latest", "case", "skip", "stored", "offline", "metric", "bisect"}, flag.Name) {
-			err = fmt.Errorf("--%s has no effect on two results that are already measured", flag.Name)
+			err = fmt.Errorf("--%s has no effect on two results that are already measured", asTyped(flags, flag))
 		}
 	})
 	return err

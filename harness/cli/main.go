@@ -11,6 +11,7 @@ import (
 	"io/fs"
 	"os"
 	"os/signal"
+	"slices"
 	"sync"
 	"syscall"
 	"time"
@@ -117,13 +118,17 @@ func Main(builtin fs.FS, drivers map[string]harness.Driver, args []string, stdou
 	root.SetErr(stderr)
 	acceptOffline(root)
 	a.addCompletion(root)
-	err := root.ExecuteContext(ctx)
+	cmd, err := root.ExecuteContextC(ctx)
 	if ctx.Err() != nil {
 		a.say("interrupted")
 		return int(exitInterrupted)
 	}
 	if output.err != nil && (err == nil || errors.As(err, new(exitCode))) {
 		err = fmt.Errorf("cannot write the output: %w", output.err)
+	}
+	// A mistyped flag keeps those after it from being parsed.
+	if bisect := cmd.Flags().Lookup("bisect"); bisect != nil && (bisect.Value.String() == "true" || slices.Contains(args, "--bisect")) {
+		err = a.untestable(err)
 	}
 	return a.exit(err)
 }

@@ -130,6 +130,14 @@ func applyQuick(flags *pflag.FlagSet) (err error) {
 	return err
 }
 
+// asTyped names --quick for the flags that it may have set.
+func asTyped(flags *pflag.FlagSet, flag *pflag.Flag) string {
+	if flags.Changed("quick") && (flag.Name == "rounds" || flag.Name == "patience") {
+		return "quick"
+	}
+	return flag.Name
+}
+
 // outputFlags say where the outcome goes.
 func (o *options) outputFlags(flags *pflag.FlagSet) {
 	flags.StringVarP(&o.output, "output", "o", "", "write the result to `FILE`")

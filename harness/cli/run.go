@@ -63,7 +63,7 @@ func (a *app) resume(ctx context.Context, path string, o *options, flags *pflag.
 	allowed := []string{"resume", "output", "json", "strict", "stages", "save", "device", "reference-device", "timeout", "mirror", "offline", "label"}
 	flags.Visit(func(flag *pflag.Flag) {
 		if !slices.Contains(allowed, flag.Name) {
-			err = fmt.Errorf("--resume takes the cases and the settings from its file: leave out --%s", flag.Name)
+			err = fmt.Errorf("--resume takes the cases and the settings from its file: leave out --%s", asTyped(flags, flag))
 		}
 	})
 	if len(o.selection.Names) > 0 {

@@ -42,7 +42,9 @@ func requireSubcommand(group *cobra.Command) {
 		}
 		var names []string
 		for _, cmd := range group.Commands() {
-			names = append(names, cmd.Name())
+			if !cmd.Hidden {
+				names = append(names, cmd.Name())
+			}
 		}
 		return suggest.Unknown("command", args[0], names)
 	}

@@ -38,7 +38,9 @@ func Read(path string) (*Result, error) {
 		return nil, err
 	}
 	defer file.Close()
-	if info, err := file.Stat(); err == nil && info.Size() > maxFileBytes {
+	if info, err := file.Stat(); err == nil && info.IsDir() {
+		return nil, fmt.Errorf(`%s is a folder: name a result in it, or give it to "suite history" or "suite fleet report"`, path)
+	} else if err == nil && info.Size() > maxFileBytes {
 		return nil, fmt.Errorf("%s: past the limit of 1 GiB for a result", path)
 	}
 	result, err := decode(charset.Decode(io.LimitReader(file, maxFileBytes)))

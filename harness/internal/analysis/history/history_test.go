@@ -136,6 +136,8 @@ func TestWhichResultsAreOfOneDevice(t *testing.T) {
 		"a node's cards":          {func(n int, r *record.Result) { r.Started, r.Device.UUID = day(0), fmt.Sprint(n) }, 8},
 		"a fleet of CPUs":         {func(n int, r *record.Result) { r.Started, r.Host.Name = day(0), fmt.Sprint(n) }, 8},
 		"two cards in containers": {func(n int, r *record.Result) { r.Host.Name, r.Device.UUID = fmt.Sprint(n), fmt.Sprint(n%2) }, 2},
+		"twins without a UUID":    {func(n int, r *record.Result) { r.Started, r.Device.Index = day(n/2), n%2 }, 2},
+		"another index":           {func(n int, r *record.Result) { r.Device.Index = n / 4 }, 1},
 		"a rented card":           {func(n int, r *record.Result) { r.Host.Name, r.Device.UUID = "runner", fmt.Sprint(n) }, 1},
 		"a newer PoCL":            {renamed("pthread-znver3-AMD EPYC", "cpu-znver3-AMD EPYC"), 1},
 		"a newer LLVM":            {renamed("llvmpipe (LLVM 15.0.6, 256 bits)", "llvmpipe (LLVM 19.1.7, 256 bits)"), 1},

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -77,7 +78,9 @@ func byDevice(nights []*Night) (devices [][]*Night) {
 	model := func(n *Night) string { return record.ModelOf(n.result.Device.Name) + "\n" + n.result.Device.Platform }
 	for _, alike := range partBy(nights, model) {
 		for _, card := range partIfLasting(alike, (*Night).card) {
-			devices = append(devices, partIfLasting(card, func(n *Night) string { return n.result.Host.Name })...)
+			for _, onHost := range partIfLasting(card, func(n *Night) string { return n.result.Host.Name }) {
+				devices = append(devices, partTwins(onHost)...)
+			}
 		}
 	}
 	return devices
@@ -95,11 +98,25 @@ func partIfLasting(nights []*Night, name func(*Night) string) [][]*Night {
 	return parts
 }
 
+// partTwins goes by the index where one command has measured several devices that nothing else tells apart.
+// Otherwise an index says nothing, since it changes with what is installed.
+func partTwins(nights []*Night) [][]*Night {
+	for i := 1; i < len(nights); i++ {
+		a, b := nights[i-1], nights[i]
+		if a.identity() == b.identity() && a.result.Device.Index != b.result.Device.Index && b.beganWith(a) {
+			return partBy(nights, func(n *Night) string { return strconv.Itoa(n.result.Device.Index) })
+		}
+	}
+	return [][]*Night{nights}
+}
+
+func (n *Night) beganWith(earlier *Night) bool { return n.Started.Sub(earlier.Started) < time.Minute }
+
 // atOnce reports whether most results began together with another, as those of a fleet do.
 func atOnce(nights []*Night) bool {
 	together := 0
 	for i := 1; i < len(nights); i++ {
-		if nights[i].Started.Sub(nights[i-1].Started) < time.Minute {
+		if nights[i].beganWith(nights[i-1]) {
 			together++
 		}
 	}

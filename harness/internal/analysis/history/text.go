@@ -19,8 +19,13 @@ func deviceName(nights []*Night, oneOfSeveral bool) string {
 	last := nights[len(nights)-1]
 	d := last.result.Device
 	facts := []string{d.Platform}
-	if oneOfSeveral && last.identity() == nights[0].identity() {
-		facts = append(facts, last.result.Host.Name, cmp.Or(d.PCI, d.UUID))
+	if first := nights[0]; oneOfSeveral {
+		if last.result.Host.Name == first.result.Host.Name {
+			facts = append(facts, last.result.Host.Name)
+		}
+		if last.card() == first.card() {
+			facts = append(facts, cmp.Or(d.PCI, d.UUID, fmt.Sprint("device ", d.Index)))
+		}
 	}
 	facts = slices.DeleteFunc(facts, func(fact string) bool { return fact == "" })
 	return strings.TrimSuffix(fmt.Sprintf("%s (%s)", cmp.Or(d.Name, "Unnamed device"), strings.Join(facts, ", ")), " ()")
