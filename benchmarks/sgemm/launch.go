@@ -31,8 +31,8 @@ func (p problem) launchTiles(c *harness.Case, out floats) error {
 		c.Define("ONE_SLAB", p.k < tiling.Depth)
 		depth = p.k
 	}
-	a, aSlivers := slivers(c, "A", p.a, p.m, tiling.Rows, depth, tiling.AnyShape)
-	bt, bSlivers := slivers(c, "B", p.bt, p.n, tiling.Columns, depth, tiling.AnyShape)
+	a, aSlivers := slivers(c, "A", "packed_a", p.a, p.m, tiling.Rows, depth, tiling.AnyShape)
+	bt, bSlivers := slivers(c, "B", "packed_bt", p.bt, p.n, tiling.Columns, depth, tiling.AnyShape)
 
 	// The third dimension counts the parts of the depth, or else the bands.
 	down, layers := harness.CeilDiv(p.m, tiling.Rows), splits
@@ -50,7 +50,7 @@ func (p problem) launchTiles(c *harness.Case, out floats) error {
 // slivers returns the operand A or B as the product can read it, with the kernel's Slivers argument.
 // It is read in place where its shape allows. A CPU always gets a packed copy, because lines
 // that lie far apart fall into few sets of its caches.
-func slivers(c *harness.Case, name string, operand floats, rows, tile, depth int, anyShape bool) (floats, [4]uint32) {
+func slivers(c *harness.Case, name, packedName string, operand floats, rows, tile, depth int, anyShape bool) (floats, [4]uint32) {
 	inPlace, ownDepth := [4]uint32{uint32(rows), 1, uint32(max(rows-tile, 0))}, len(operand.Data)/rows
 	switch {
 	case anyShape:
@@ -61,7 +61,7 @@ func slivers(c *harness.Case, name string, operand floats, rows, tile, depth int
 		return operand, inPlace
 	}
 	from := product.Operand[float32]{Buffer: operand, View: matrix.ColumnMajor(rows), Rows: rows, Depth: ownDepth, Tile: tile}
-	return product.Pack(c, "packed_"+name, from, depth), [4]uint32{uint32(tile), uint32(depth), uint32((rows - 1) / tile * tile)}
+	return product.Pack(c, packedName, from, depth), [4]uint32{uint32(tile), uint32(depth), uint32((rows - 1) / tile * tile)}
 }
 
 // launchThin declares thin.cl.
