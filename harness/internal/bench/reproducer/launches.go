@@ -161,6 +161,10 @@ func scalarOf(arg job.Arg) (scalar.Type, bool) {
 // loop writes a loop of C if the passes differ only in their numbers, and else one pass after another.
 func (w *coder) loop(step job.Step) (string, error) {
 	loop, alike := step.Loop, true
+	exit, err := w.exit(loop)
+	if err != nil {
+		return "", err
+	}
 	var passes []code
 	for pass := 0; pass < loop.Limit; pass++ {
 		if w.passes++; w.passes > mostPasses && loop.Until != nil && pass > 0 {
@@ -169,7 +173,7 @@ func (w *coder) loop(step job.Step) (string, error) {
 		} else if w.passes > mostPasses {
 			return "", fmt.Errorf("its loops have more than %d passes", mostPasses)
 		}
-		c, err := w.pass(step, pass)
+		c, err := w.pass(step, pass, exit)
 		if err != nil {
 			return "", err
 		}
@@ -207,7 +211,7 @@ func unmet(loop *job.Loop, passes int) string {
 	return fmt.Sprintf("if (pass == %d)\n    fail(\"the loop has not ended after %d passes\");\n", passes-1, passes)
 }
 
-func (w *coder) pass(step job.Step, pass int) (code, error) {
+func (w *coder) pass(step job.Step, pass int, exit string) (code, error) {
 	loop := step.Loop
 	c, err := w.steps(loop.Body(pass))
 	for _, b := range loop.Clear {
@@ -216,12 +220,17 @@ func (w *coder) pass(step job.Step, pass int) (code, error) {
 	for _, pair := range loop.Swap {
 		c.text += fmt.Sprintf("swap(%s, %s);\n", w.names[pair[0]], w.names[pair[1]])
 	}
-	if loop.Until == nil || err != nil {
-		return c, err
+	c.text += exit
+	return c, err
+}
+
+// exit ends each pass. It is written once, since translating takes far longer than all else in a pass.
+func (w *coder) exit(loop *job.Loop) (string, error) {
+	if loop.Until == nil {
+		return "", nil
 	}
 	met, err := loop.Until.InC("pass", func(b *job.Buffer, index string) string { return fmt.Sprintf("element(%s, %s)", w.names[b], index) })
-	c.text += fmt.Sprintf("if (%s)\n    break;\n", met)
-	return c, err
+	return fmt.Sprintf("if (%s)\n    break;\n", met), err
 }
 
 // byPass writes number i as an expression of the pass, and adds the table that this may need.

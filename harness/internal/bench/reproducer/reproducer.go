@@ -75,7 +75,9 @@ func Write(folder string, j *job.Job, p Program) error {
 	if p.SPIRV != nil {
 		programFile, program = "kernels.spv", p.SPIRV
 	}
-	for name, data := range map[string][]byte{programFile: program, "options.txt": []byte(p.Options + "\n"), "case.c": w.caseInC(p, programFile, rows, launches)} {
+	// host.c reads one line.
+	options := strings.NewReplacer("\r", " ", "\n", " ").Replace(p.Options) + "\n"
+	for name, data := range map[string][]byte{programFile: program, "options.txt": []byte(options), "case.c": w.caseInC(p, programFile, rows, launches)} {
 		if err := w.writeBytes(name, data); err != nil {
 			return err
 		}
