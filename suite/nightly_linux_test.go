@@ -110,3 +110,15 @@ func TestReproducersOfLoopsImagesAndStructs(t *testing.T) {
 		d.start("make run CFLAGS= -C "+name).exits(1, "FAIL")
 	}
 }
+
+func TestAReproducerOfSubBuffersAndANullPointer(t *testing.T) {
+	d := newDesk(t)
+	d.write("part/benchmark.toml", `name = "part"
+datasets.default = {}
+variants.portable.sources = ["k.cl"]
+buffers.y = { type = "int", count = 2048, fill = 0, expect = "i < 1024 ? 0 : 1" }
+launch = [{ kernel = "k", global = [1024], args = [{ sub_buffer = { of = "y", offset = 4096, bytes = 4096 } }, { null = true }] }]`)
+	d.write("part/k.cl", "kernel void k(global int *y, global int *none) { y[get_global_id(0)] += !none; }")
+	d.start("suite export ./part -o out").exits(0, "pass")
+	d.start("make -C out run 'CFLAGS=-Wall -Wextra -Werror'").exits(0, "PASS")
+}

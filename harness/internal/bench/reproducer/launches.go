@@ -119,7 +119,12 @@ func (w *coder) arg(c *code, arg job.Arg) (string, error) {
 	switch {
 	case arg.Buffer != nil:
 		c.numbers = append(c.numbers, number{cType: "int", literal: w.names[arg.Buffer]})
+		if arg.Part != nil {
+			return fmt.Sprintf("SUB_BUFFER(%s, %d, %d)", hole, arg.Part.Offset, arg.Part.Bytes), nil
+		}
 		return "BUFFER(" + hole + ")", nil
+	case arg.Null:
+		return "VALUE(cl_mem, NULL)", nil
 	case arg.Sampler != nil:
 		return fmt.Sprintf("SAMPLER(%d, %#X, %#X)", map[bool]int{true: 1}[arg.Sampler.Normalized], arg.Sampler.Address, arg.Sampler.Filter), nil
 	case arg.Value == nil:

@@ -219,6 +219,21 @@ static void create_buffer(int b)
     }
 }
 
+static cl_mem *sub_buffer_of(int b, const cl_buffer_region *part)
+{
+    static struct made { struct made *next; struct memory memory; cl_buffer_region region; } *all;
+    const cl_mem whole = states[b].present.whole;
+    const cl_buffer_region region = {guard + part->origin, part->size};
+    for (struct made *m = all; m; m = m->next)
+        if (m->memory.whole == whole && m->region.origin == region.origin && m->region.size == region.size)
+            return &m->memory.body;
+    struct made *m = allocate(sizeof *m);
+    *m = (struct made){all, {whole, NULL}, region};
+    MAKE(m->memory.body, clCreateSubBuffer(whole, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, &status));
+    all = m;
+    return &m->memory.body;
+}
+
 static void reset(int execution)
 {
     static const unsigned char poisons[] = {0xFF, 0x7F, 0x00, 0xFE, 0x80, 0x01};
@@ -251,6 +266,8 @@ void launch(int queue, const char *name, cl_uint dimensions, const size_t *globa
     for (cl_uint i = 0; args[i].kind != IS_END; i++) {
         if (args[i].kind == IS_BUFFER)
             status = clSetKernelArg(kernel, i, sizeof(cl_mem), &states[args[i].size].present.body);
+        else if (args[i].kind == IS_SUB_BUFFER)
+            status = clSetKernelArg(kernel, i, sizeof(cl_mem), sub_buffer_of(args[i].size, args[i].value));
         else if (args[i].kind == IS_SAMPLER)
             status = clSetKernelArg(kernel, i, sizeof(cl_sampler), sampler_of(args[i].value));
         else

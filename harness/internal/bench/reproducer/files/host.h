@@ -29,7 +29,7 @@ struct buffer {
 };
 
 struct arg {
-    enum { IS_END, IS_BUFFER, IS_LOCAL, IS_VALUE, IS_SAMPLER } kind;
+    enum { IS_END, IS_BUFFER, IS_SUB_BUFFER, IS_LOCAL, IS_VALUE, IS_SAMPLER } kind;
     size_t size;
     const void *value;
 };
@@ -37,6 +37,7 @@ struct arg {
 #define SIZES(...) (const size_t[]){__VA_ARGS__}
 #define ARGS(...) (const struct arg[]){__VA_ARGS__}
 #define BUFFER(index) {IS_BUFFER, index, NULL}
+#define SUB_BUFFER(index, offset, bytes) {IS_SUB_BUFFER, index, &(cl_buffer_region){offset, bytes}}
 #define LOCAL(bytes) {IS_LOCAL, bytes, NULL}
 #define VALUE(type, value) {IS_VALUE, sizeof(type), &(type){value}}
 #define BYTES(...) {IS_VALUE, sizeof(cl_uchar[]){__VA_ARGS__}, (cl_uchar[]){__VA_ARGS__}}
