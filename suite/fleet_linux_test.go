@@ -29,6 +29,10 @@ func TestFleetOnSlurm(t *testing.T) {
 		d.start(runFleet+"--nodes x1 -o out").exits(2, "no node named x1")
 		d.start(runFleet+"--sbatch '-p none' -o out").exits(2, "nvalid partition")
 	})
+	step("a mistake does not spoil the folder", func() {
+		d.start(runFleet+"--nodes n1,x1 --device 7 -o out").exits(1, "no device matches", "missing: x1")
+		d.start(runFleet+"--nodes n1 -o out").exits(0, "1 card on 1 host")
+	})
 	step("a clean run, with words that a shell would act on", func() {
 		d.start("env SHIM_DEVICES=2 "+runFleet+`--label 'a=$(touch x); "b' -o 'o %j $x'`).
 			exits(0, "4 done, 0 failed", "8 cards on 4 hosts: 8 ok")

@@ -236,3 +236,10 @@ func TestAVersionInTheNameMakesNoOtherModel(t *testing.T) {
 		t.Errorf("%d groups. %s", len(f.Groups), f.Summary())
 	}
 }
+
+func TestAGroupThatIsTooNoisySaysSo(t *testing.T) {
+	g := &Group{Columns: []*Column{{ID: "a", Detectable: 1.05}, {ID: "b", Detectable: 1.05}, {ID: "c", Detectable: 4e10}}}
+	if got := g.Remarks()[0]; !strings.HasSuffix(got, "a card is named from 1.05×; in the noisiest, c, no card can be called slow") {
+		t.Error(got)
+	}
+}

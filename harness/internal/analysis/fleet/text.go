@@ -49,15 +49,23 @@ func (g *Group) Remarks() []string {
 			baseline = append(baseline, column.BaselineRatio)
 		}
 	}
-	text := fmt.Sprintf("in the typical case, its healthy cards differ by %.1f%%, and a card is named from %.2f×", 100*record.Median(scatters), record.Median(detectable))
+	text := fmt.Sprintf("in the typical case, its healthy cards differ by %.1f%%, and %s", 100*record.Median(scatters), namedFrom(record.Median(detectable)))
 	if noisiest := slices.MaxFunc(g.Columns, func(a, b *Column) int { return cmp.Compare(a.Detectable, b.Detectable) }); noisiest.Detectable > 1.01*record.Median(detectable) {
-		text += fmt.Sprintf("; in the noisiest, %s, from %.2f×", noisiest.ID, noisiest.Detectable)
+		text += fmt.Sprintf("; in the noisiest, %s, %s", noisiest.ID, strings.TrimPrefix(namedFrom(noisiest.Detectable), "a card is named "))
 	}
 	remarks := []string{text}
 	if len(baseline) > 0 {
 		remarks = append(remarks, fmt.Sprintf("its typical card takes %.2f× to %.2f× the baseline's time, over %s", slices.Min(baseline), slices.Max(baseline), count(len(baseline), "case")))
 	}
 	return append(remarks, g.Notes...)
+}
+
+func namedFrom(ratio float64) string {
+	const hopeless = 100
+	if ratio > hopeless {
+		return "no card can be called slow"
+	}
+	return fmt.Sprintf("a card is named from %.2f×", ratio)
 }
 
 // Identity is what a technician finds the card by.

@@ -21,12 +21,14 @@ import (
 //go:embed job.sh
 var jobScript []byte
 
+const noSuchNode = "Slurm has no node named "
+
 // An Order says what to run where.
 type Order struct {
 	// Folder is an absolute path on a shared file system.
 	Folder string
 	Nodes  []string
-	// Finished holds the nodes whose results are whole, and which so need no job.
+	// Finished holds the nodes that have results, and whether those are whole, so that they need no job.
 	Finished map[string]bool
 	// Command holds suite's arguments. It must be the same as that of an earlier order for the folder.
 	Command []string
@@ -71,7 +73,10 @@ func (d *dispatcher) open() (err error) {
 	}
 	r := d.roster
 	// A command that got no job as far as a result is no reason to give up the folder.
-	begun := slices.ContainsFunc(r.Nodes, func(n record.Node) bool { return n.Job != "" || n.State == record.NodeDone })
+	begun := slices.ContainsFunc(r.Nodes, func(n record.Node) bool {
+		_, hasResults := d.Finished[n.Name]
+		return hasResults || n.Job != "" && isActive(&n)
+	})
 	if begun && !slices.Equal(r.Command, d.Command) {
 		return fmt.Errorf("%s holds a fleet that was run with other flags: give the same again, or take another folder. Its nodes ran: suite %s",
 			d.Folder, strings.Join(r.Command, " "))
@@ -79,6 +84,8 @@ func (d *dispatcher) open() (err error) {
 	if r.Command = d.Command; r.JobName == "" {
 		r.JobName = "suite-" + strings.ToLower(rand.Text()[:12])
 	}
+	// The nodes of a mistaken command, or a mistyped name, must not stay missing for good.
+	r.Nodes = slices.DeleteFunc(r.Nodes, func(n record.Node) bool { return !begun || n.Reason == noSuchNode+n.Name })
 	place := map[string]int{}
 	for i, node := range r.Nodes {
 		place[node.Name] = i
@@ -132,7 +139,7 @@ func (d *dispatcher) submit(ctx context.Context) error {
 		case d.Finished[node.Name]:
 			node.State, node.Reason = record.NodeDone, ""
 		case !exists:
-			refusal = fmt.Errorf("Slurm has no node named %s", node.Name) //nolint:staticcheck // Slurm is a name.
+			refusal = errors.New(noSuchNode + node.Name)
 			d.fail(node, refusal.Error())
 		case fault != "":
 			d.fail(node, fault)
