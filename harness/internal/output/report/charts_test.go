@@ -2,8 +2,10 @@ package report
 
 import (
 	"encoding/xml"
+	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"clsuite/harness/internal/analysis/roofline"
@@ -99,5 +101,23 @@ func TestShortNumber(t *testing.T) {
 		if got := shortNumber(value); got != want {
 			t.Errorf("%g is %q, want %q", value, got, want)
 		}
+	}
+}
+
+func TestThreeResultsOfOneDeviceKeepTheirSweepsAndVerdicts(t *testing.T) {
+	var r Report
+	for i, variant := range []string{"gpu", "gpu", "portable", "cpu"} {
+		result := sample([]float64{1, 3, 1, 1}[i])
+		for _, c := range result.Cases {
+			c.ID = strings.Replace(c.ID, "scan/gpu", "scan/"+variant, 1)
+		}
+		r.Add(fmt.Sprint(i, ".json"), result, 0.05)
+	}
+	if got := sweeps(r.forSweeps(r.history()))[0].Legend; !slices.Equal(got, []key{{1, "1.json: gpu", false}, {2, "2.json: portable", false}, {3, "3.json: cpu", false}}) {
+		t.Errorf("the lines are %v", got)
+	}
+	var text strings.Builder
+	if err := writeMarkdown(&text, &r); err != nil || !strings.Contains(text.String(), "| sgemm/gpu/default | **slower** |") {
+		t.Errorf("the second result's verdict is lost: %v\n%s", err, &text)
 	}
 }

@@ -22,8 +22,6 @@ import (
 var pageFiles embed.FS
 
 func writeHTML(w io.Writer, report *Report) error {
-	// Under the overview of a history, only the first result and the last few are shown whole.
-	const mostFolded = 12
 	runs, h := report.runs, report.history()
 	page := map[string]any{"Base": runs[0], "Several": len(runs) > 1, "Sweeps": sweeps(report.forSweeps(h))}
 	if h != nil {

@@ -42,7 +42,7 @@ func writeMarkdown(w io.Writer, report *Report) error {
 	compared := report.runs[1:]
 	if h := report.history(); h != nil {
 		m.history(h)
-		compared = compared[len(compared)-1:]
+		compared = compared[max(0, len(compared)-(mostFolded-1)):]
 	}
 	if len(compared) > 1 {
 		for _, r := range compared {

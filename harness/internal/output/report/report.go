@@ -61,6 +61,9 @@ func (r *Report) Add(name string, result *record.Result, threshold float64) {
 	r.runs, r.threshold = append(r.runs, added), threshold
 }
 
+// Under the overview of a history, only the first result and the last few are shown whole.
+const mostFolded = 12
+
 // history is nil unless there are more than two results, and some are of one device.
 func (r *Report) history() *history.History {
 	var nights []*history.Night

@@ -27,11 +27,27 @@ type point struct {
 	of         *record.Case
 }
 
-// forSweeps returns the runs whose sweeps are drawn together: of a history, each device's latest.
+// forSweeps returns the runs whose sweeps are drawn together. Of a history, those are left out whose
+// cases their device has all run again since.
 func (r *Report) forSweeps(h *history.History) []*run {
-	return slices.DeleteFunc(slices.Clone(r.runs), func(candidate *run) bool {
-		return h != nil && !slices.ContainsFunc(h.Devices, func(d *history.Device) bool { return d.Nights[len(d.Nights)-1].File == candidate.Name })
-	})
+	if h == nil {
+		return r.runs
+	}
+	byName, drawn := map[string]*run{}, map[*run]bool{}
+	for _, candidate := range r.runs {
+		byName[candidate.Name] = candidate
+	}
+	for _, d := range h.Devices {
+		since := map[string]bool{}
+		for _, night := range slices.Backward(d.Nights) {
+			for _, c := range byName[night.File].Cases {
+				if !since[c.ID] {
+					since[c.ID], drawn[byName[night.File]] = true, true
+				}
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(r.runs), func(candidate *run) bool { return !drawn[candidate] })
 }
 
 // sweeps plots rate against size, with a line for each run, each variant and each setting of the other parameters.
