@@ -6,10 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"clsuite/harness/internal/output/terminal"
 	"clsuite/harness/internal/record"
+	"clsuite/harness/internal/run/workflow"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -54,10 +56,16 @@ func (o *options) burnFlags(flags *pflag.FlagSet) {
 	flags.Lookup("strict").Usage = "exit with 4 on a warning"
 }
 
-// checkBurn refuses the flags that the mix would ignore.
+// checkBurn takes the mix's id apart, and refuses the flags that the mix would ignore.
 func (o *options) checkBurn(flags *pflag.FlagSet) (err error) {
 	if o.settings.Burn < time.Second || o.settings.Burn > longestBurn {
 		return errors.New("--duration must be from a second to a year, such as 90s or 24h")
+	}
+	if names := o.selection.Names; len(names) == 1 && (names[0] == workflow.MixID || strings.HasPrefix(names[0], workflow.MixID+"/")) {
+		_, _, _, params := record.SplitID(names[0])
+		// The id's come first, so that --param prevails. A fleet's nodes get the flags that have changed.
+		o.selection.Names, o.selection.Params = nil, slices.Concat(params, o.selection.Params)
+		flags.Lookup("param").Changed = len(o.selection.Params) > 0
 	}
 	ofBenchmarks := []string{"dataset", "variant", "full", "case", "skip", "define", "build-options", "tuned", "benchmarks"}
 	flags.Visit(func(flag *pflag.Flag) {

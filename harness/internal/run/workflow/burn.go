@@ -22,6 +22,9 @@ type BurnDisplay interface {
 	Say(text string)
 }
 
+// MixID is the id of the mix with its default parameters.
+const MixID = "burn/mix/default"
+
 // prepareMix plans the load that a burn takes when it is given no benchmark.
 func (w *Workflow) prepareMix(r *Request, device record.Device) (*runner.Run, error) {
 	mix, err := mixCase(r.Selection.Params)
@@ -53,7 +56,7 @@ func mixCase(pairs []string) (plan.Case, error) {
 			return plan.Case{}, fmt.Errorf("--param %s: give a whole number from 1 to %d", pair, protocol.MostIntensity)
 		}
 	}
-	c := record.Case{ID: "burn/mix/default", Benchmark: "burn", Variant: "mix", Dataset: "default", Params: params, Overrides: params, Defines: record.Values{}}
+	c := record.Case{ID: MixID, Benchmark: "burn", Variant: "mix", Dataset: "default", Params: params, Overrides: params, Defines: record.Values{}}
 	if len(params) > 0 {
 		c.ID += "/" + params.String()
 	}
