@@ -58,7 +58,7 @@ func (a *app) fleetBurnCommand() *cobra.Command {
 		if err := o.checkBurn(cmd.Flags()); err != nil {
 			return err
 		}
-		return onNodes(cmd, names)
+		return onNodes(cmd, o.selection.Names)
 	}
 	return cmd
 }
@@ -75,7 +75,7 @@ func (a *app) onNodes(cmd *cobra.Command, o *options, command ...string) func(*c
 			forNodes = append(forNodes, flag)
 		}
 	})
-	order := dispatch.Order{Show: terminal.NodeProgress(a.stderr)}
+	var order dispatch.Order
 	nodes := flags.String("nodes", "", "a Slurm host `LIST`, such as 'n[1-64]'")
 	flags.StringArrayVar(&order.SbatchOptions, "sbatch", nil, "pass `ARG` to sbatch, such as --partition=gpu (repeatable)")
 	flags.DurationVar(&order.Wait, "wait", defaultWait, "how long a node's job may be pending before the node counts as missing")
@@ -101,7 +101,10 @@ func (a *app) onNodes(cmd *cobra.Command, o *options, command ...string) func(*c
 			return err
 		}
 		order.Command = slices.Concat(command, []string{"--offline"}, asArguments(forNodes), names)
-		if err := a.workflow.RunFleet(cmd.Context(), request, *nodes, order); err != nil {
+		log := terminal.NewProgressLog(a.stderr)
+		order.Show = terminal.NodeProgress(a.stderr, log)
+		err = a.workflow.RunFleet(cmd.Context(), request, *nodes, order)
+		if log.End(); err != nil {
 			return err
 		}
 		f, err := a.workflow.ReadFleet([]string{o.output}, judge.Criteria)

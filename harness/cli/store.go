@@ -35,8 +35,10 @@ func (a *app) openStore() (*store.Store, error) {
 		return nil, err
 	}
 	opened := store.New(root, catalogue.Parboil(), a.say)
+	show := terminal.DownloadLog
 	if terminal.IsTerminal(a.stderr) {
-		opened.Progress = func(name string, size int64) (func(int64), func()) { return terminal.DownloadBar(a.stderr, name, size) }
+		show = terminal.DownloadBar
 	}
+	opened.Progress = func(name string, size int64) (func(int64), func()) { return show(a.stderr, name, size) }
 	return opened, nil
 }

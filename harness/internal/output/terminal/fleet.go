@@ -42,8 +42,8 @@ func paragraph(w io.Writer, heading string, lines []string) {
 }
 
 // NodeProgress returns a function that counts the nodes in each state: in place on a terminal, and
-// else in a line for each change.
-func NodeProgress(w io.Writer) func([]record.Node) {
+// else in a line for each change, which log repeats while nothing changes.
+func NodeProgress(w io.Writer, log *ProgressLog) func([]record.Node) {
 	var shown string
 	return func(nodes []record.Node) {
 		in := map[record.NodeState]int{}
@@ -60,5 +60,6 @@ func NodeProgress(w io.Writer) func([]record.Node) {
 			fmt.Fprintf(w, "%-*s\n", map[bool]int{true: len(shown)}[IsTerminal(w)], line)
 		}
 		shown = line
+		log.Set(line)
 	}
 }

@@ -37,6 +37,14 @@ func NewProgressLog(w io.Writer) *ProgressLog {
 	return l
 }
 
+// DownloadLog is DownloadBar for a log.
+func DownloadLog(w io.Writer, name string, _ int64) (advance func(done int64), end func()) {
+	log := NewProgressLog(w)
+	advance = func(done int64) { log.Set(fmt.Sprintf("%d MB of %s are fetched", done/1e6, name)) }
+	advance(0)
+	return advance, log.End
+}
+
 // Set says how things stand.
 func (l *ProgressLog) Set(text string) { l.latest.Store(text) }
 
