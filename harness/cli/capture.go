@@ -111,7 +111,7 @@ func (a *app) capture(ctx context.Context, o *options, settings spool.Settings, 
 func (a *app) showCapture(kernels []capture.Kernel, globs []string, loaded bool) (complete bool) {
 	switch {
 	case !loaded:
-		a.say("nothing is captured: no process loaded the OpenCL layer. The program does not use OpenCL, clears its environment, " +
+		a.say("nothing is captured: no process loaded the OpenCL layer. The program does not use OpenCL, finds no driver, clears its environment, " +
 			"or has a loader that ignores OPENCL_LAYERS, for which set LD_PRELOAD to the libOpenCL.so.1 of ocl-icd-libopencl1")
 		return false
 	case len(kernels) == 0:

@@ -155,7 +155,7 @@ func (c *Capture) Collect(ctx context.Context, check Checker, begin func(kernel 
 }
 
 func (c *Capture) collect(ctx context.Context, k *Kernel, dir string, check Checker) {
-	launch, err := spool.Read(k.File)
+	launch, err := k.Read()
 	// The disk then never holds much more than the limit.
 	_ = os.Remove(k.File)
 	if err == nil {

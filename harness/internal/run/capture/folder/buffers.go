@@ -164,8 +164,8 @@ func (f *Folder) typeBuffer(b *Buffer, a *spool.Argument) {
 	}
 	if t == nil || len(b.before) < t.Size || len(b.parts) > 1 && len(b.before)%t.Size != 0 {
 		if t, _ = element.Named("uchar"); b.Role != Input {
-			f.note("%s is compared as bytes, exactly, since its type (%s) is not understood: for floats, give it a type and a tolerance",
-				b.Name, cmp.Or(strings.TrimSpace(a.Type), "which the runtime does not tell"))
+			f.note("%s is compared as bytes, exactly, since the layout of %s is not known: for floats, give it a type and a tolerance",
+				b.Name, cmp.Or(strings.TrimRight(a.Type, "* "), "its type"))
 		}
 	}
 	// The kernel cannot reach the bytes after the last whole element.

@@ -86,15 +86,20 @@ type Memory struct {
 
 var errDamaged = errors.New("its recording is damaged")
 
-// Read reads a kernel's File: a series of fields, each a line "NAME LENGTH" and that many bytes.
-func Read(path string) (*Launch, error) {
-	data, err := os.ReadFile(path)
+// Read reads the kernel's File.
+func (k Kernel) Read() (*Launch, error) {
+	data, err := os.ReadFile(k.File)
 	if err != nil {
 		return nil, err
 	}
-	return parse(data)
+	launch, err := parse(data)
+	if err == nil {
+		nameFromModule(launch.Arguments, launch.Units[0].SPIRV, k.Name)
+	}
+	return launch, err
 }
 
+// parse reads a series of fields, each a line "NAME LENGTH" and that many bytes.
 func parse(rest []byte) (*Launch, error) {
 	r := reader{Launch: &Launch{Files: map[string]string{}, Includes: map[Include]string{}}, unit: &Unit{}, argument: &Argument{}, memory: &Memory{}}
 	for len(rest) > 0 {
