@@ -62,7 +62,7 @@ func (f *Folder) valueArgument(a *spool.Argument) string {
 	if t == nil || t.Size != len(a.Value) || t.Kind == element.Array {
 		name := map[int]string{1: "uchar", 2: "ushort", 4: "uint", 8: "ulong"}[len(a.Value)]
 		if name == "" {
-			return "{ struct = [{ uchar = " + strings.ReplaceAll(fmt.Sprint(a.Value), " ", ", ") + " }] }"
+			return "{ struct = [{ uchar = " + strings.ReplaceAll(fmt.Sprintf("%d", a.Value), " ", ", ") + " }] }"
 		}
 		t, _ = element.Named(name)
 	}
