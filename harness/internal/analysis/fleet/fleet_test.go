@@ -1,6 +1,7 @@
 package fleet
 
 import (
+	"encoding/json"
 	"fmt"
 	"math"
 	"slices"
@@ -238,8 +239,18 @@ func TestAVersionInTheNameMakesNoOtherModel(t *testing.T) {
 }
 
 func TestAGroupThatIsTooNoisySaysSo(t *testing.T) {
-	g := &Group{Columns: []*Column{{ID: "a", Detectable: 1.05}, {ID: "b", Detectable: 1.05}, {ID: "c", Detectable: 4e10}}}
+	g := &Group{Columns: []*Column{{ID: "a", Detectable: 1.05}, {ID: "b", Detectable: 1.05}, {ID: "c", Detectable: mostDetectable}}}
 	if got := g.Remarks()[0]; !strings.HasSuffix(got, "a card is named from 1.05×; in the noisiest, c, no card can be called slow") {
 		t.Error(got)
+	}
+}
+
+func TestAWildScatterCanBeWrittenAsJSON(t *testing.T) {
+	f := judged(t, newDelivery(t, 13).fleet(3, func(n int, r *record.Result) {
+		r.Cases = r.Cases[:4]
+		scale(r, slowIn([]float64{1, 3, 1000}[n], every))
+	}), Criteria{})
+	if _, err := json.Marshal(f); err != nil || f.Groups[0].Columns[0].Detectable != mostDetectable {
+		t.Errorf("%v: %+v", err, f.Groups[0].Columns[0])
 	}
 }

@@ -17,6 +17,8 @@ const (
 	leastCasesForOverall = 5
 	// falseAlarms is the chance that a healthy fleet has a card accused. Bonferroni's correction shares it out.
 	falseAlarms = 0.005
+	// mostDetectable stands for a ratio that no card will reach. JSON has no infinity.
+	mostDetectable = 1000
 )
 
 // A Group is the cards of one model under one runtime.
@@ -69,7 +71,7 @@ func (g *Group) tabulate(leastCards int) (columns []*Column) {
 	}
 	for _, key := range order {
 		first := cells[key][0]
-		column := &Column{ID: first.id, conditions: first.conditions, bottleneck: first.bottleneck, work: first.work, Detectable: math.Inf(1)}
+		column := &Column{ID: first.id, conditions: first.conditions, bottleneck: first.bottleneck, work: first.work, Detectable: mostDetectable}
 		for rank := range column.logs {
 			column.logs[rank] = slices.Repeat([]float64{math.NaN()}, len(g.Cards))
 			for _, c := range cells[key] {

@@ -61,8 +61,7 @@ func (g *Group) Remarks() []string {
 }
 
 func namedFrom(ratio float64) string {
-	const hopeless = 100
-	if ratio > hopeless {
+	if ratio >= mostDetectable {
 		return "no card can be called slow"
 	}
 	return fmt.Sprintf("a card is named from %.2f×", ratio)
