@@ -29,7 +29,7 @@ func (a *app) checkCommand() *cobra.Command {
 	edges := cmd.Flags().Bool("edges", false, "check only the plain case and the boundary sizes, not the axes")
 	sanitize := cmd.Flags().Bool("sanitize", false, "run under Oclgrind, which finds data races, uninitialised reads and bad accesses")
 	cmd.RunE = func(cmd *cobra.Command, names []string) (err error) {
-		o.selection.Names = names
+		o.selection.Names, o.selection.VariantUnasked = names, !cmd.Flags().Changed("variant")
 		if *edges && o.full {
 			return errors.New("give --edges or --full, not both")
 		}
@@ -37,7 +37,7 @@ func (a *app) checkCommand() *cobra.Command {
 			o.selection.Breadth = plan.Edges
 		}
 		if *sanitize {
-			o.selection.PortableBuiltins = !cmd.Flags().Changed("variant")
+			o.selection.PortableBuiltins = o.selection.VariantUnasked
 			if o.settings.Env, err = runner.SanitizerEnv(); err != nil {
 				return err
 			}

@@ -54,7 +54,7 @@ func (s *Selection) narrowTo(id string, library *manifest.Library) error {
 	if err != nil {
 		return err
 	}
-	if s.Variant == "" || s.Variant == "all" {
+	if s.Variant == "" || s.VariantUnasked {
 		_, compared, _ := strings.Cut(variant, "→")
 		s.Variant = strings.TrimPrefix(cmp.Or(compared, variant), "*")
 	}

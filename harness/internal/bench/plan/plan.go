@@ -35,6 +35,8 @@ type Selection struct {
 	All   bool
 	// Variant is a name, "all", or "" for the device's default.
 	Variant string
+	// VariantUnasked marks a Variant that is the command's default, over which an id's own prevails.
+	VariantUnasked bool
 	// PortableBuiltins narrows "all" to portable for the built-in benchmarks.
 	PortableBuiltins bool
 	// Dataset is a name, a path, or "" for the default.
