@@ -93,6 +93,8 @@ func (c *Comparison) byStatus(row *Row) (verdict Verdict, reason string) {
 		return Failed, outcome(next)
 	case base.Status != record.Pass:
 		return Fixed, "was " + string(base.Status)
+	case next.StandsInFor() != nil && next.StandsInFor().ID == base.ID:
+		return Failed, outcome(next.StandsInFor())
 	case c.Untimed:
 		return Same, ""
 	}

@@ -113,3 +113,15 @@ func TestAnInputThatScalesWithTheDeviceIsComparedByRate(t *testing.T) {
 		t.Errorf("with half the units: %s at %g", row.Verdict, row.Ratio)
 	}
 }
+
+func TestAVariantThatNoLongerBuildsIsFailed(t *testing.T) {
+	standIn := passing("scan/portable/default", around(1, 0.01)...)
+	standIn.StandIn("cpu", "a.cl:1: error\nmore")
+	row := Results(result(passing("scan/cpu/default", around(1, 0.01)...)), result(standIn), DefaultThreshold).Rows[0]
+	if row.Verdict != Failed || row.Reason != "build-error: a.cl:1: error" {
+		t.Errorf("%s: %s", row.Verdict, row.Reason)
+	}
+	if row := Results(result(standIn), result(standIn), DefaultThreshold).Rows[0]; row.Verdict == Failed {
+		t.Error("a known failure to build is failed")
+	}
+}

@@ -75,7 +75,7 @@ func TestAChangeOfAllCasesIsOneEventWithItsCause(t *testing.T) {
 }
 
 func TestChangesOfStatus(t *testing.T) {
-	// A letter is a night: pass, wrong, skipped or absent.
+	// A letter is a night: pass, wrong, skipped, absent or fallen back to another variant.
 	for nights, want := range map[string]string{
 		"pppw":         "3.json failed bfs true",
 		"ppwwpp":       "2.json failed bfs false; 4.json fixed bfs false",
@@ -85,6 +85,8 @@ func TestChangesOfStatus(t *testing.T) {
 		"ppss":         "2.json failed bfs true",
 		"sspp":         "",
 		"aaww":         "2.json failed bfs true",
+		"ppff":         "2.json failed bfs true",
+		"ffff":         "",
 		"aapp":         "",
 		"pwaaaaaaaaaa": "1.json failed bfs false",
 	} {
@@ -92,6 +94,10 @@ func TestChangesOfStatus(t *testing.T) {
 			switch c := r.Cases[bfs]; nights[night] {
 			case 'w', 's':
 				*c = record.Case{ID: c.ID, Status: map[byte]record.Status{'w': record.Wrong, 's': record.Skipped}[nights[night]]}
+			case 'f':
+				_, variant, _, _ := record.SplitID(c.ID)
+				c.ID, c.Variant = "bfs/other/default", "other"
+				c.StandIn(variant, "no")
 			case 'a':
 				r.Cases = slices.Delete(r.Cases, bfs, bfs+1)
 			}

@@ -30,7 +30,13 @@ func NewNight(file string, r *record.Result) *Night {
 	n := &Night{File: file, Started: r.Started, result: new(*r)}
 	n.result.Cases, n.result.Plan, n.result.Replay, n.result.Kernels = nil, nil, nil, nil
 	n.result.Device.Extensions = nil
+	cases := slices.Clone(r.Cases)
 	for _, c := range r.Cases {
+		if unbuilt := c.StandsInFor(); unbuilt != nil {
+			cases = append(cases, unbuilt)
+		}
+	}
+	for _, c := range cases {
 		kept := *c
 		kept.Rounds, kept.Stages, kept.Warnings, kept.Notes, kept.Burn = nil, nil, nil, nil, nil
 		kept.Message = record.FirstLine(c.Message)

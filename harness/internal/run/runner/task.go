@@ -132,7 +132,7 @@ func (t *Task) fallBack(failure string) bool {
 	}
 	portable, found := t.Plan.Portable(t.run.header.Device, t.run.header.Settings.Defines)
 	if found {
-		portable.Warn(record.VariantFallback, fmt.Sprintf("the variant %s cannot be built, so %s runs in its place:\n%s", t.Plan.Variant, portable.Variant, failure))
+		portable.StandIn(t.Plan.Variant, failure)
 		t.Plan, *t.Record = portable, unmeasured(portable)
 	}
 	return found
