@@ -13,7 +13,7 @@ import (
 func told(changes []*Change) string {
 	var lines []string
 	for _, c := range changes {
-		lines = append(lines, fmt.Sprintf("%s %s %s %v", c.Result, c.Kind, c.ID[:strings.Index(c.ID, "/")], c.InForce))
+		lines = append(lines, fmt.Sprintf("%s %s %s %v", c.Result, c.Kind, strings.Split(c.ID, "/")[0], c.InForce))
 	}
 	return strings.Join(lines, "; ")
 }

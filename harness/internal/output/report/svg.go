@@ -64,8 +64,8 @@ func asSVG(charts ...*chart) string {
 `, svgLeft+svgPlotWidth+svgRight, d.top, d.String())
 }
 
-func (d *drawing) text(x, y float64, anchor, colour, text string) {
-	fmt.Fprintf(d, `<text x="%.1f" y="%.1f" text-anchor="%s" fill="%s">`, x, y, cmp.Or(anchor, "start"), colour)
+func (d *drawing) text(x, y float64, anchor, text string) {
+	fmt.Fprintf(d, `<text x="%.1f" y="%.1f" text-anchor="%s" fill="%s">`, x, y, cmp.Or(anchor, "start"), svgInk)
 	// A strings.Builder takes all that is written.
 	_ = xml.EscapeText(d, []byte(oneLine(text)))
 	d.WriteString("</text>\n")
@@ -90,7 +90,7 @@ func (d *drawing) legend(c *chart) {
 			x, d.top = svgLeft, d.top+svgLine
 		}
 		draw(x, d.top-4)
-		d.text(x+sample, d.top, "", svgInk, text)
+		d.text(x+sample, d.top, "", text)
 		x += length
 	}
 	for _, k := range c.Legend {
@@ -102,7 +102,7 @@ func (d *drawing) legend(c *chart) {
 }
 
 func (d *drawing) chart(c *chart) {
-	d.text(svgLeft, d.top+svgLine, "", svgInk, c.Title)
+	d.text(svgLeft, d.top+svgLine, "", c.Title)
 	d.top += 2 * svgLine
 	d.legend(c)
 	top := d.top + 2*svgLine
@@ -114,15 +114,15 @@ func (d *drawing) chart(c *chart) {
 	for _, t := range c.X.Ticks {
 		x, _ := at(t.At, 0)
 		d.line(x, top, x, bottom, 1, svgRule, false)
-		d.text(x, bottom+svgLine, "middle", svgInk, t.Label)
+		d.text(x, bottom+svgLine, "middle", t.Label)
 	}
 	for _, t := range c.Y.Ticks {
 		_, y := at(0, t.At)
 		d.line(svgLeft, y, svgLeft+svgPlotWidth, y, 1, svgRule, false)
-		d.text(svgLeft-8, y+4, "end", svgInk, t.Label)
+		d.text(svgLeft-8, y+4, "end", t.Label)
 	}
-	d.text(svgLeft+svgPlotWidth/2, bottom+2*svgLine, "middle", svgInk, c.X.Title)
-	d.text(svgLeft-36, top-14, "", svgInk, c.Y.Title)
+	d.text(svgLeft+svgPlotWidth/2, bottom+2*svgLine, "middle", c.X.Title)
+	d.text(svgLeft-36, top-14, "", c.Y.Title)
 	for _, l := range c.Lines {
 		x1, y1 := at(l.X1, l.Y1)
 		x2, y2 := at(l.X2, l.Y2)
@@ -142,7 +142,7 @@ func (d *drawing) chart(c *chart) {
 	}
 	for _, l := range c.Labels {
 		if x, y := at(l.X, l.Y); l.Widths == svgLabels {
-			d.text(x+float64(l.DX), y+float64(l.DY), l.Anchor, svgInk, l.Text)
+			d.text(x+float64(l.DX), y+float64(l.DY), l.Anchor, l.Text)
 		}
 	}
 	d.top = bottom + 3*svgLine
