@@ -94,6 +94,9 @@ func (a *app) runAndShow(ctx context.Context, o *options, stages bool) error {
 		return err
 	}
 	if len(devices) > 0 {
+		if stages {
+			a.say(`the table of several devices has no room for --stages: "suite report" shows them`)
+		}
 		files, err := a.workflow.StartEach(ctx, request, devices)
 		if err != nil {
 			return err

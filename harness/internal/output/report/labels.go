@@ -1,6 +1,7 @@
 package report
 
 import (
+	"math"
 	"slices"
 	"unicode/utf8"
 )
@@ -34,17 +35,18 @@ func (l line) crosses(b box, width float64) bool {
 	return left < right && min(at(left), at(right)) < b.bottom && max(at(left), at(right)) > b.top
 }
 
-// isClear reports whether a label is inside a plot of this width, and covers no dot, line or label of its set.
+// isClear reports whether a label is inside a plot of this width, and covers no line or label of its set,
+// and is nearer to its own dot than to any other.
 func (c *chart) isClear(l label, width float64) bool {
-	const radius = 4
 	b := l.box(width)
+	distance := func(atX, atY percent) float64 {
+		x, y := pixel(atX, atY, width)
+		return math.Hypot(max(b.left-x, 0, x-b.right), max(b.top-y, 0, y-b.bottom))
+	}
 	return b.left >= 0 && b.right <= width &&
 		!slices.ContainsFunc(c.Lines, func(other line) bool { return other.crosses(b, width) }) &&
 		!slices.ContainsFunc(c.Labels, func(other label) bool { return other.Widths == l.Widths && other.box(width).overlaps(b) }) &&
-		!slices.ContainsFunc(c.Dots, func(d dot) bool {
-			x, y := pixel(d.X, d.Y, width)
-			return b.overlaps(box{x - radius, y - radius, x + radius, y + radius})
-		})
+		!slices.ContainsFunc(c.Dots, func(d dot) bool { return distance(d.X, d.Y) < distance(l.X, l.Y) })
 }
 
 // nameDots writes each name beside its dot, on a side that is clear. The plot stretches and its text does

@@ -88,7 +88,7 @@ func (m *markdown) overview(r *run, named bool) {
 	m.printf("\n\n")
 	remarks := r.Remarks()
 	for _, remark := range remarks[:min(len(remarks), shownRemarks)] {
-		m.printf("**%s** %s\n\n", remark.Kind, plain(remark.ID))
+		m.printf("**%s** %s%s\n\n", remark.Kind, plain(remark.ID), remark.Also())
 		if remark.Text != "" {
 			m.printf("<pre>%s</pre>\n\n", html.EscapeString(clip(remark.Text, longestLog)))
 		}

@@ -79,3 +79,13 @@ func TestMarkdownFitsAComment(t *testing.T) {
 	}
 	mentions(t, text, "3001 failed", "does not fit")
 }
+
+func TestAWarningOfManyCasesStandsOnce(t *testing.T) {
+	r := sample(1)
+	for _, c := range r.Cases {
+		c.Warnings = []string{"the device was shared"}
+	}
+	if text := write(t, "markdown", r); strings.Count(text, "the device was shared") != 1 || !strings.Contains(text, "sgemm/gpu/default and 9 more") {
+		t.Error(text)
+	}
+}

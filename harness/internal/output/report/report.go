@@ -81,6 +81,16 @@ func (r *Report) history() *history.History {
 type remark struct {
 	ID, Kind, Text string
 	Failure        bool
+	// Others counts the further cases that have the same warning.
+	Others int
+}
+
+// Also follows the id of a remark that concerns more cases.
+func (r remark) Also() string {
+	if r.Others == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" and %d more", r.Others)
 }
 
 // Gist is the start of the text, for where that is folded.
@@ -92,8 +102,9 @@ func (r remark) Gist() string {
 // Remarks lists the failures, then the warnings, and then the skipped cases.
 func (r *run) Remarks() []remark {
 	var failures, warnings, skips []remark
+	places := map[string]int{}
 	for _, c := range r.Cases {
-		ending := remark{c.ID, string(c.Status), units.Text(strings.ReplaceAll(c.Message, "\r\n", "\n")), c.Status.Failed()}
+		ending := remark{ID: c.ID, Kind: string(c.Status), Text: units.Text(strings.ReplaceAll(c.Message, "\r\n", "\n")), Failure: c.Status.Failed()}
 		if ending.Failure {
 			failures = append(failures, ending)
 		} else if c.Status == record.Skipped {
@@ -103,7 +114,11 @@ func (r *run) Remarks() []remark {
 			warnings = append(warnings, remark{ID: c.ID, Kind: "warning", Text: text})
 		}
 		for _, warning := range c.Warnings {
-			warnings = append(warnings, remark{ID: c.ID, Kind: "warning", Text: units.Text(warning)})
+			if first, known := places[warning]; known {
+				warnings[first].Others++
+				continue
+			}
+			places[warning], warnings = len(warnings), append(warnings, remark{ID: c.ID, Kind: "warning", Text: units.Text(warning)})
 		}
 	}
 	return slices.Concat(failures, warnings, skips)

@@ -106,9 +106,6 @@ func (f *ResultFile) save() {
 	}
 }
 
-// Path is where the result is kept, or "".
-func (f *ResultFile) Path() string { return f.path }
-
 // Close tells the user where the result is, or why it is not there.
 func (w *Workflow) Close(f *ResultFile) error {
 	f.save()
