@@ -104,3 +104,9 @@ func TestACardThatHangsCostsOnlyItsOwnResult(t *testing.T) {
 	d.start(runRight+"--device all --param label=1,2,3,4 --timeout 1s -o out").exits(1, "seems to hang")
 	d.wantStatuses("out/n-0.json", "timeout", "timeout", "timeout", "error")
 }
+
+func TestLocalArraysShrinkWhereACompilerCountsMore(t *testing.T) {
+	d := newDesk(t)
+	d.env = append(d.env, imitate.Env(t, "SHIM_LOCAL_MEM=32768", "SHIM_KERNEL_LOCAL_TIMES=2", "SHIM_MAX_GROUP=4")...)
+	d.start("suite check trinv/portable/small/block=128 --json").exits(0, `"status": "pass"`, `"INNER": 32`)
+}

@@ -136,9 +136,9 @@ type Extent struct {
 
 // A Fit holds the limits that a host driver is told, where the device's own proved too high.
 type Fit struct {
-	// MaxGroupSize is 0 for the device's.
-	MaxGroupSize      int
-	ReportedLocalOnly bool
+	// MaxGroupSize and LocalMemory are 0 for the device's.
+	MaxGroupSize, LocalMemory int
+	ReportedLocalOnly         bool
 }
 
 // LongestWait bounds one wait for the device. A round may have three long ones, and must have most

@@ -22,6 +22,9 @@ func (r *round) runFitted() error {
 			return err
 		case errors.As(err, &misfit) && misfit.MaxGroupSize >= 1 && misfit.MaxGroupSize < r.job.Device.MaxGroupSize:
 			r.Fit.MaxGroupSize = misfit.MaxGroupSize
+		case misfit.OfLocalMemory && r.Manifest == nil && r.Fit.LocalMemory == 0:
+			// Smaller work-groups did not help. A compiler may count more than is declared: Rusticl counts some arrays twice.
+			r.Fit.MaxGroupSize, r.Fit.LocalMemory = 0, r.Device.LocalMemory/2
 		case r.mayHaveTooMuchLocalMemory(err):
 			r.Fit.ReportedLocalOnly = true
 			warning = fmt.Sprintf("the kernels are built for the %d bytes of local memory that the device reports, since more failed:\n%v", r.Device.LocalMemory, err)

@@ -141,6 +141,7 @@ func (r *round) declare() (err error) {
 		Remember: r.remember, During: r.phases.During, IsReference: r.IsReference, Reference: r.answer,
 	}
 	r.job.Device.MaxGroupSize = cmp.Or(r.Fit.MaxGroupSize, r.Device.MaxGroupSize)
+	r.job.Device.LocalMemory = cmp.Or(r.Fit.LocalMemory, r.Device.LocalMemory)
 	if r.Folder != "" {
 		r.job.Folder, err = layout.OpenFolder(r.Folder)
 	}

@@ -13,12 +13,14 @@ type Misfit struct {
 	Message string
 	// MaxGroupSize is a limit on work-groups under which the launch may fit.
 	MaxGroupSize int
+	// OfLocalMemory is set if that is what the kernel needs too much of.
+	OfLocalMemory bool
 }
 
 func (m Misfit) Error() string { return m.Message }
 
 func misfit(maxGroupSize int, format string, args ...any) error {
-	return Misfit{fmt.Sprintf(format, args...), maxGroupSize}
+	return Misfit{Message: fmt.Sprintf(format, args...), MaxGroupSize: maxGroupSize}
 }
 
 // CheckShapes finds a work-group that the device cannot have, before anything is built.
@@ -52,7 +54,7 @@ func (s *Session) fitsDevice(kernel *opencl.Kernel, step job.Step) error {
 	}
 	if local > s.Device.LocalMemory {
 		// Most local arrays grow with the work-group.
-		return misfit(groupSize(step)/2, "kernel %s needs %d bytes of local memory, and the device has %d", step.Kernel, local, s.Device.LocalMemory)
+		return Misfit{fmt.Sprintf("kernel %s needs %d bytes of local memory, and the device has %d", step.Kernel, local, s.Device.LocalMemory), groupSize(step) / 2, true}
 	}
 	return nil
 }
