@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -88,23 +87,5 @@ func (a *app) burn(ctx context.Context, o *options) error {
 	lines := terminal.NewBurnLines(a.stderr, len(files), o.settings.Burn)
 	err = a.workflow.Burn(ctx, files, lines)
 	lines.End()
-	var results []*record.Result
-	var all record.Result
-	for _, file := range files {
-		results = append(results, file.Result())
-		all.Cases = append(all.Cases, file.Result().Cases...)
-	}
-	switch {
-	case len(all.Cases) == 0:
-	case !o.asJSON:
-		terminal.Burns(a.stdout, results)
-	case several:
-		err = errors.Join(err, a.printJSON(results))
-	default:
-		err = errors.Join(err, a.printJSON(results[0]))
-	}
-	for _, file := range files {
-		err = errors.Join(err, a.workflow.Close(file))
-	}
-	return cmp.Or(err, runVerdict(all.Tally(), o.strict))
+	return a.showAndClose(files, err, o, terminal.Burns, several)
 }

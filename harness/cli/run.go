@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 
 	"clsuite/harness/internal/output/terminal"
@@ -133,18 +134,26 @@ func (a *app) finishAndShow(ctx context.Context, file *workflow.ResultFile, o *o
 // finishAndShowEach is finishAndShow for several devices.
 func (a *app) finishAndShowEach(ctx context.Context, files []*workflow.ResultFile, o *options) error {
 	err := a.workflow.FinishEach(ctx, files)
+	return a.showAndClose(files, err, o, terminal.SideBySide, true)
+}
+
+// showAndClose prints what the files have after a measurement that ended with err, and gives the exit
+// code. JSON is a list of results if several devices were asked for.
+func (a *app) showAndClose(files []*workflow.ResultFile, err error, o *options, table func(io.Writer, []*record.Result), several bool) error {
 	var results []*record.Result
 	var all record.Result
 	for _, file := range files {
-		results = append(results, file.Result())
-		all.Cases = append(all.Cases, file.Result().Cases...)
+		result := file.Result()
+		results, all.Cases = append(results, result), append(all.Cases, result.Cases...)
 	}
 	switch {
 	case len(all.Cases) == 0:
-	case o.asJSON:
+	case !o.asJSON:
+		table(a.stdout, results)
+	case several:
 		err = errors.Join(err, a.printJSON(results))
 	default:
-		terminal.SideBySide(a.stdout, results)
+		err = errors.Join(err, a.printJSON(results[0]))
 	}
 	for _, file := range files {
 		err = errors.Join(err, a.workflow.Close(file))

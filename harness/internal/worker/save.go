@@ -14,15 +14,13 @@ import (
 // save writes the inputs, the outputs, the reference's, and the driver's own files.
 func (r *round) save() error {
 	var faults []error
-	room := make([]byte, job.BlockBytes)
 	for _, b := range r.job.Buffers {
 		if b.Contents != nil && !b.Derived {
 			faults = append(faults, r.saveFile("input", b.Name+".npy", func(w io.Writer) error {
-				err := writeHeader(w, b)
-				for offset := 0; offset < b.Size() && err == nil; offset += job.BlockBytes {
-					_, err = w.Write(b.BlockAt(offset, room))
+				if err := writeHeader(w, b); err != nil {
+					return err
 				}
-				return err
+				return b.WriteContents(w)
 			}))
 		}
 		if _, referenced := r.Answers.Buffers[b.Name]; referenced {

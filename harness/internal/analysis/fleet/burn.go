@@ -1,8 +1,6 @@
 package fleet
 
 import (
-	"cmp"
-
 	"clsuite/harness/internal/analysis/health"
 	"clsuite/harness/internal/analysis/roofline"
 	"clsuite/harness/internal/record"
@@ -14,7 +12,7 @@ func (c *Card) keepBurn(r *record.Result, measured *record.Case) {
 	if b.SustainedRate <= 0 {
 		return
 	}
-	work := float64(max(1, cmp.Or(measured.Flops, measured.Bytes, measured.Items)))
+	work := workOf(measured)
 	ns := 1e9 * work / b.SustainedRate
 	c.timings = append(c.timings, timing{
 		id: measured.ID + ", sustained", conditions: measured.SourceSHA256 + b.Unit, bottleneck: bottleneckOf(measured, roofline.Limits{}),

@@ -138,11 +138,13 @@ func NewCard(file string, r *record.Result) *Card {
 	return c
 }
 
+func workOf(c *record.Case) float64 { return float64(max(1, cmp.Or(c.Flops, c.Bytes, c.Items))) }
+
 // newTiming has no times if every round shared the card with another process.
 func newTiming(r *record.Result, c *record.Case, limits roofline.Limits) timing {
 	t := timing{
 		id: c.ID, conditions: strings.Join([]string{c.TimingMethod, c.SourceSHA256, r.Settings.Cache, r.Settings.BuildOpts}, "\n"),
-		bottleneck: bottleneckOf(c, limits), work: float64(max(1, cmp.Or(c.Flops, c.Bytes, c.Items))),
+		bottleneck: bottleneckOf(c, limits), work: workOf(c),
 		ns: [...]float64{c.KernelNS, c.KernelNS, c.KernelNS}, state: health.Of(r, c),
 	}
 	all, alone := c.RoundMedians(), c.AloneMedians()

@@ -102,6 +102,15 @@ func (b *Buffer) BlockAt(offset int, room []byte) []byte {
 	return b.Contents(offset, room[:min(BlockBytes, b.Size()-offset)])
 }
 
+// WriteContents writes the initial bytes, block by block.
+func (b *Buffer) WriteContents(w io.Writer) (err error) {
+	room := make([]byte, min(BlockBytes, b.Size()))
+	for offset := 0; offset < b.Size() && err == nil; offset += BlockBytes {
+		_, err = w.Write(b.BlockAt(offset, room))
+	}
+	return err
+}
+
 // A File is an extra output for --save.
 type File struct {
 	Name  string

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"io"
 	"math"
 	"reflect"
 	"strings"
@@ -31,13 +30,7 @@ func (w *writer) writeBuffers() (rows []string, err error) {
 		}
 		if b.Contents != nil {
 			add(true, ".input = %s", stringInC(stem+".input"))
-			err = w.write(stem+".input", func(file io.Writer) (err error) {
-				room := make([]byte, job.BlockBytes)
-				for offset := 0; offset < b.Size() && err == nil; offset += job.BlockBytes {
-					_, err = file.Write(b.BlockAt(offset, room))
-				}
-				return err
-			})
+			err = w.write(stem+".input", b.WriteContents)
 		}
 		if b.Check != nil && err == nil {
 			var e *expectation

@@ -66,12 +66,15 @@ const mostFolded = 12
 
 // history is nil unless there are more than two results, and some are of one device.
 func (r *Report) history() *history.History {
+	if len(r.runs) <= 2 {
+		return nil
+	}
 	var nights []*history.Night
 	for _, added := range r.runs {
 		nights = append(nights, history.NewNight(added.Name, added.Result))
 	}
 	h := history.Of(nights, history.Options{Metric: r.runs[0].Metric, Threshold: r.threshold})
-	if len(r.runs) <= 2 || len(h.Devices) == len(r.runs) {
+	if len(h.Devices) == len(r.runs) {
 		return nil
 	}
 	return h
