@@ -22,6 +22,8 @@ type Device struct {
 	NoInt64 bool
 	// MinSubgroupSize is the size of the device's narrowest sub-group, or 0 if it does not tell.
 	MinSubgroupSize int
+	// VectorWidth is how many floats a native vector holds, or 0 if the device does not tell.
+	VectorWidth int
 
 	extensions        []string
 	reportedLocalOnly bool
@@ -56,7 +58,7 @@ func (c *Case) Device() Device {
 	return Device{
 		ComputeUnits: d.ComputeUnits, MaxGroupSize: d.MaxGroupSize,
 		GlobalMemory: d.GlobalMemory, MaxBuffer: c.job().MaxBuffer(), LocalMemory: d.LocalMemory,
-		NvidiaSM: d.NvidiaSM, NoInt64: d.NoInt64, MinSubgroupSize: d.MinSubgroupSize,
+		NvidiaSM: d.NvidiaSM, NoInt64: d.NoInt64, MinSubgroupSize: d.MinSubgroupSize, VectorWidth: d.VectorWidth,
 		extensions: d.Extensions, reportedLocalOnly: c.job().ReportedLocalOnly,
 	}
 }

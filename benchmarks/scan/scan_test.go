@@ -82,7 +82,7 @@ func TestEachPath(t *testing.T) {
 }
 
 func TestManyTilesAreClearedByALaunch(t *testing.T) {
-	got := suitetest.Passes(t, "--variant", "gpu", "--define", "FEW_TILES=2")[0]
+	got := suitetest.Passes(t, "--variant", "gpu-cleared")[0]
 	if len(got.Stages) != 2 || got.Stages[0].Name != "clear_states" {
 		t.Errorf("the stages are %v", got.Stages)
 	}

@@ -25,8 +25,11 @@ func Drive(c *harness.Case) error {
 	c.Save("matrix3.txt", func(w io.Writer) error { return writeMatrix(w, dense{p.m, p.n, out.Result()}) })
 
 	c.Work(harness.Work{Bytes: 4 * (p.m*p.k + p.n*p.k + p.m*p.n), Flops: 2 * p.m * p.n * p.k})
-	if c.Kind() == "gpu" {
+	switch c.Kind() {
+	case "gpu":
 		return p.launchByShape(c, out)
+	case "cpu":
+		return p.launchOnCPU(c, out)
 	}
 	return p.launchTiles(c, out)
 }

@@ -10,9 +10,9 @@ import (
 
 func mutants() suitetest.Mutants {
 	return suitetest.Mutants{
-		"one factor of 10 bits": {File: "../blocks/product_cpu.cl", Old: "* row[j];", New: "* " + suitetest.TenBits("row[j]", "") + ";"},
-		"a scale of 1.0001":     {File: "../blocks/product_cpu.cl", Old: "* row[j];", New: "* (1.0001f * row[j]);"},
-		"the last term is lost": {File: "../blocks/product_cpu.cl", Old: "step < depth;", New: "step + 1 < depth;"},
+		"one factor of 10 bits": {File: "../blocks/register_tile.cl", Old: "* b[j * b_across];", New: "* " + suitetest.TenBits("b[j * b_across]", "") + ";"},
+		"a scale of 1.0001":     {File: "../blocks/register_tile.cl", Old: "* b[j * b_across];", New: "* (1.0001f * b[j * b_across]);"},
+		"the last term is lost": {File: "cpu.cl", Old: "#if ALGORITHM == 2", New: "#define share_of(d, extent, tile) share_of(d, extent - (d == 2), tile)\n#if ALGORITHM == 2"},
 	}
 }
 

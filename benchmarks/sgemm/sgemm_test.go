@@ -37,6 +37,8 @@ func TestToleranceGrowsWithTheSum(t *testing.T) {
 func TestBadSettingsAreRefused(t *testing.T) {
 	suitetest.Refused(t, []string{"parameter k is 16777217"}, "--param", "k=16777217")
 	suitetest.Refused(t, []string{"ITEM_ROWS is 6"}, "--define", "ITEM_ROWS=6")
+	suitetest.Refused(t, []string{"ALGORITHM is 3"}, "--variant", "cpu", "--define", "ALGORITHM=3")
+	suitetest.Refused(t, []string{"BAND is -1"}, "--variant", "cpu", "--define", "BAND=-1")
 }
 
 // folder returns a dataset with A of 2 × 3 and B of 3 × 2, worked by hand, with some files replaced.
@@ -94,6 +96,10 @@ func TestEachPath(t *testing.T) {
 			Params: "m=5 n=301 k=83", Defines: "THIN_COLUMNS=5 SPLITS=1",
 			Mistake: suitetest.Edit{File: "thin.cl", Old: "first + k * SLICES < end ?", New: "first + k * SLICES < end - 1 ?"},
 		},
+		"thin, in parts": {
+			Params: "m=5 n=7 k=100003", Defines: "THIN_COLUMNS=5",
+			Mistake: suitetest.Edit{File: "thin.cl", Old: "c += (Index)part * rows * columns;", New: ""},
+		},
 		"in parts": {
 			Params: "m=17 n=12 k=515", Defines: "THIN_LANES=0 SPLITS=16",
 			Mistake: suitetest.Edit{File: "add_parts.cl", Old: "ADD_SLICES < SPLITS ?", New: "ADD_SLICES < SPLITS - 1 ?"},
@@ -107,6 +113,7 @@ func TestEachPath(t *testing.T) {
 
 func TestFitsATinyDevice(t *testing.T) {
 	suitetest.FitsTinyDevice(t, []string{"1", "128"}, "--variant", "gpu", "--param", "m=261", "--param", "n=3,37", "--param", "k=515")
+	suitetest.FitsTinyDevice(t, []string{"1"}, "--variant", "cpu-packed")
 }
 
 // Tiles that are given keep the single launch over the whole depth.

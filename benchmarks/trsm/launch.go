@@ -21,6 +21,9 @@ func launch[T matrix.Real](c *harness.Case, s system[T], x *harness.Buffer[T]) (
 	if s.a.Upper {
 		s.a, s.view = s.a.Reversed(), s.view.UpsideDown(s.a.N)
 	}
+	if c.Kind() == "cpu" {
+		return launchOnCPU(c, s, x)
+	}
 	if solver != bySubstitution {
 		return launchTiled(c, s, x, solver)
 	}

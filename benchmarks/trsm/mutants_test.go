@@ -8,9 +8,9 @@ import (
 
 func mutants() suitetest.Mutants {
 	return suitetest.Mutants{
-		"one factor of 10 bits":          {File: "../blocks/product_cpu.cl", Old: "* row[j];", New: "* " + suitetest.TenBits("row[j]", "") + ";"},
-		"a scale of 1.0001":              {File: "../blocks/product_cpu.cl", Old: "* row[j];", New: "* (1.0001f * row[j]);"},
-		"the last update loses one term": {File: "solve.cl", Old: "TILE_COLUMNS, top, staging", New: "TILE_COLUMNS, top - (top + TILE_ROWS >= n), staging"},
+		"one factor of 10 bits":          {File: "../blocks/register_tile.cl", Old: "* b[j * b_across];", New: "* " + suitetest.TenBits("b[j * b_across]", "") + ";"},
+		"a scale of 1.0001":              {File: "../blocks/register_tile.cl", Old: "* b[j * b_across];", New: "* (1.0001f * b[j * b_across]);"},
+		"the last update loses one term": {File: "cpu_slivers.cl", Old: "rows, copy, solved);", New: "rows, copy, solved - (next == n && line < right));"},
 	}
 }
 

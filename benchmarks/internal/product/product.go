@@ -1,4 +1,4 @@
-// Package product is the host's side of the tiled matrix product in blocks/product.cl.
+// Package product is the host's side of the tiled matrix products in blocks/product.cl and blocks/register_tile.cl.
 package product
 
 import (

@@ -1,6 +1,7 @@
 package suitetest
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 
@@ -26,4 +27,12 @@ func LargeDevice(t testing.TB) []string {
 	t.Helper()
 	skipIfShort(t)
 	return imitate.Env(t, "SHIM_UNITS=132", "SHIM_LOCAL_MEM=49152", "SHIM_MAX_GROUP=1024")
+}
+
+// CPU returns the environment in which PoCL reports this many cores, and floats in a vector. Drivers
+// then plan the same way on every machine.
+func CPU(t testing.TB, cores, vectorWidth int) []string {
+	t.Helper()
+	skipIfShort(t)
+	return imitate.Env(t, fmt.Sprint("SHIM_UNITS=", cores), fmt.Sprint("SHIM_VECTOR_WIDTH=", vectorWidth))
 }

@@ -7,7 +7,7 @@ import (
 	"testing"
 )
 
-// A Path is one of the algorithms among which the variant gpu chooses.
+// A Path is one of the algorithms among which a variant chooses.
 type Path struct {
 	// Params is a shape that takes the path on a large device, and Defines what the result then
 	// records. Both are written "K=V K=V".
@@ -16,13 +16,23 @@ type Path struct {
 	Mistake Edit
 }
 
-// Paths requires each path's shape to pass with its defines, and to be wrong with its mistake.
+// Paths requires each of gpu's paths to pass with its defines, and to be wrong with its mistake.
 func Paths(t *testing.T, paths map[string]Path, args ...string) {
 	t.Helper()
-	device := LargeDevice(t)
+	followPaths(t, LargeDevice(t), paths, slices.Concat([]string{"--variant", "gpu"}, args))
+}
+
+// CPUPaths is Paths for the variant cpu, on four cores with AVX-512.
+func CPUPaths(t *testing.T, paths map[string]Path) {
+	t.Helper()
+	followPaths(t, CPU(t, 4, 16), paths, []string{"--variant", "cpu"})
+}
+
+func followPaths(t *testing.T, device []string, paths map[string]Path, args []string) {
+	t.Helper()
 	for name, path := range paths {
 		t.Run(name, func(t *testing.T) {
-			flags := slices.Concat([]string{"--variant", "gpu"}, args)
+			flags := slices.Clone(args)
 			for _, param := range strings.Fields(path.Params) {
 				flags = append(flags, "--param", param)
 			}

@@ -4,6 +4,7 @@
 #include "job.h"
 
 #include <chrono>
+#include <cstdint>
 #include <dlfcn.h>
 
 // The values are those of the CBLAS standard.
@@ -35,19 +36,46 @@ template <typename Restore, typename Work> static double host_time(Restore resto
     });
 }
 
+// A copy that starts on a cache line, as OpenCL's buffers do.
+template <typename T> class Aligned {
+    static constexpr std::size_t line = 64;
+    std::vector<T> room;
+    const std::size_t size;
+
+public:
+    T *const data;
+    explicit Aligned(const std::vector<T> &values)
+        : room(values.size() + line), size(values.size()),
+          data(room.data() + (line - reinterpret_cast<std::uintptr_t>(room.data()) % line) / sizeof(T))
+    {
+        assign(values);
+    }
+    Aligned(const Aligned &) = delete;
+    void assign(const std::vector<T> &values) const { std::copy(values.begin(), values.end(), data); }
+    std::vector<T> values() const { return {data, data + size}; }
+};
+
+// Where one factor is a vector, the faster of gemm and gemv counts.
 static double sgemm(const Job &job)
 {
     const int m = job.size("m"), n = job.size("n"), k = job.size("k");
-    const std::vector<float> a = job.load<float>("input/a"), bt = job.load<float>("input/bt");
-    std::vector<float> c(static_cast<std::size_t>(m) * n);
+    const Aligned a(job.load<float>("input/a")), bt(job.load<float>("input/bt")), c(std::vector<float>(static_cast<std::size_t>(m) * n));
     const double ns = host_time([] {}, [&] {
-        call("cblas_sgemm", COLUMN_MAJOR, AS_IS, TRANSPOSED, m, n, k, 1.0f, a.data(), m, bt.data(), n, 0.0f, c.data(), m);
+        call("cblas_sgemm", COLUMN_MAJOR, AS_IS, TRANSPOSED, m, n, k, 1.0f, a.data, m, bt.data, n, 0.0f, c.data, m);
     });
-    job.require_same(c, "c");
-    return ns;
+    job.require_same(c.values(), "c");
+    if (m > 1 && n > 1)
+        return ns;
+    float *matrix = n == 1 ? a.data : bt.data, *vector = n == 1 ? bt.data : a.data;
+    const double by_gemv = host_time([] {}, [&] {
+        call("cblas_sgemv", COLUMN_MAJOR, AS_IS, m * n, k, 1.0f, matrix, m * n, vector, 1, 0.0f, c.data, 1);
+    });
+    job.require_same(c.values(), "c");
+    return std::min(ns, by_gemv);
 }
 
-template <typename T> static double solve(const Job &job, const std::string &routine)
+// With one right-hand side, the faster of trsm and trsv counts.
+template <typename T> static double solve(const Job &job, const std::string &prefix)
 {
     const int n = job.size("n"), rhs = job.size("rhs");
     const T alpha = job.number("alpha");
@@ -55,15 +83,23 @@ template <typename T> static double solve(const Job &job, const std::string &rou
     const int rows = left ? n : rhs, columns = left ? rhs : n;
     const Option triangle = job.is("triangle", "lower") ? LOWER : UPPER, operation = job.is("transpose", "true") ? TRANSPOSED : AS_IS;
     const Option diagonal = job.is("unit", "true") ? UNIT : NON_UNIT;
-    const std::vector<T> a = job.load<T>("input/a"), b = job.load<T>("input/b");
-    std::vector<T> x;
-    const double ns = host_time([&] { x = b; }, [&] {
-        call(routine, COLUMN_MAJOR, left ? LEFT : RIGHT, triangle, operation, diagonal, rows, columns, alpha, a.data(), n, x.data(), rows);
+    std::vector<T> b = job.load<T>("input/b");
+    const Aligned a(job.load<T>("input/a")), x(b);
+    const double ns = host_time([&] { x.assign(b); }, [&] {
+        call(prefix + "trsm", COLUMN_MAJOR, left ? LEFT : RIGHT, triangle, operation, diagonal, rows, columns, alpha, a.data, n, x.data, rows);
     });
-    job.require_same(x, "x");
-    return ns;
+    job.require_same(x.values(), "x");
+    if (rhs > 1)
+        return ns;
+    // trsv has no alpha, and scaling is left out of its time. On the right side it takes the transpose.
+    std::transform(b.begin(), b.end(), b.begin(), [&](T value) { return alpha * value; });
+    const double by_trsv = host_time([&] { x.assign(b); }, [&] {
+        call(prefix + "trsv", COLUMN_MAJOR, triangle, left == (operation == AS_IS) ? AS_IS : TRANSPOSED, diagonal, n, a.data, n, x.data, 1);
+    });
+    job.require_same(x.values(), "x");
+    return std::min(ns, by_trsv);
 }
 
-static double trsm(const Job &job) { return job.is("type", "double") ? solve<double>(job, "cblas_dtrsm") : solve<float>(job, "cblas_strsm"); }
+static double trsm(const Job &job) { return job.is("type", "double") ? solve<double>(job, "cblas_d") : solve<float>(job, "cblas_s"); }
 
 int main() { serve({{"sgemm", sgemm}, {"trsm", trsm}}); }

@@ -32,6 +32,7 @@ const (
 	deviceProfile           = 0x102E
 	deviceExtensions        = 0x1030
 	deviceHostUnifiedMemory = 0x1035
+	deviceNativeWidthFloat  = 0x103A
 	deviceMaxNumSubGroups   = 0x105C
 	deviceCapabilityMajorNV = 0x4000
 	deviceCapabilityMinorNV = 0x4001
@@ -134,6 +135,7 @@ func describe(platform, id handle) (Device, error) {
 		DriverVersion:   lenient().name(driverVersion),
 		ComputeUnits:    number[uint32](q, deviceMaxComputeUnits),
 		ClockMHz:        number[uint32](lenient(), deviceMaxClockFrequency),
+		VectorWidth:     number[uint32](lenient(), deviceNativeWidthFloat),
 		MaxGroupSize:    number[uintptr](q, deviceMaxWorkGroupSize),
 		GlobalMemory:    number[uint64](q, deviceGlobalMemSize),
 		MaxAllocation:   number[uint64](q, deviceMaxMemAllocSize),

@@ -1,0 +1,178 @@
+package sgemm
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+
+	"clsuite/benchmarks/internal/matrix"
+	"clsuite/benchmarks/internal/product"
+	"clsuite/harness"
+)
+
+// The values of the cpu variant's define ALGORITHM.
+const (
+	inPlace = 1 // cpu_in_place.cl
+	packed  = 2 // cpu_packed.cl
+)
+
+// extents are along C's rows, C's columns and the depth.
+type extents struct{ rows, columns, depth int }
+
+// cpuDefines are those of the cpu variant. Each is 0 if it is left to the driver.
+type cpuDefines struct {
+	tile                           product.GivenTile
+	algorithm, band, depth, splits int
+}
+
+// A cpuPlan is one way to run cpu.cl.
+type cpuPlan struct {
+	given     cpuDefines
+	core      product.Core
+	tile      product.RegisterTile
+	algorithm int
+	// swapped is set where the kernel gets B's transpose as A, and A as B's.
+	swapped bool
+	// whole is the product as the kernel sees it, and parts counts the shares that it is cut into.
+	whole, parts extents
+}
+
+// launchOnCPU declares the cpu variant.
+func (p problem) launchOnCPU(c *harness.Case, out floats) error {
+	given := cpuDefines{
+		tile: product.GivenTo(c), algorithm: c.DefinedOr("ALGORITHM", 0),
+		band: product.CountOrOpen(c, "BAND"), depth: product.CountOrOpen(c, "DEPTH"),
+	}
+	if given.algorithm < 0 || given.algorithm > packed {
+		return fmt.Errorf("define ALGORITHM is %d, and must be 1 or 2, or 0 for the driver's choice", given.algorithm)
+	}
+	if err := given.tile.Check(); err != nil {
+		return err
+	}
+	if product.CountOrOpen(c, "SPLITS") > 0 {
+		given.splits = c.Fit("SPLITS", min(p.k, mostSplits))
+	}
+	plan := p.planCPU(product.CoreOf[float32](c.Device()), c.Device().ComputeUnits, given)
+	matrix.DefineReal[float32](c)
+	plan.tile.Define(c)
+	c.DefinedOr("ALGORITHM", plan.algorithm)
+	c.DefinedOr("SPLITS", plan.parts.depth)
+	c.Define("TRANSPOSED", plan.transposed())
+
+	block := plan.block()
+	kernel, a, bt, scratchEach := "multiply_in_place", p.a, p.bt, block.rows*block.columns
+	if plan.algorithm == packed {
+		kernel, scratchEach = "multiply_packed", (block.rows+block.columns)*block.depth
+	}
+	if plan.swapped {
+		a, bt = bt, a
+	}
+	scratch, each := product.ScratchForEach[float32](c, plan.groups(), scratchEach)
+	over := harness.Groups(plan.parts.rows, 1).By(harness.Groups(plan.parts.columns, 1)).By(harness.Groups(plan.parts.depth, 1))
+	p.inParts(c, plan.parts.depth, out, func(to floats) {
+		c.Launch(kernel, over, a, bt, uint32(plan.whole.rows), uint32(plan.whole.columns), uint32(p.k),
+			[4]uint32{uint32(block.rows), uint32(block.columns), uint32(block.depth)}, to, scratch, each)
+	})
+	return nil
+}
+
+// planCPU returns the plan that is estimated to be fastest.
+func (p problem) planCPU(core product.Core, units int, given cpuDefines) (best cpuPlan) {
+	least := math.Inf(1)
+	for _, plan := range []cpuPlan{
+		{algorithm: inPlace, whole: extents{p.m, p.n, p.k}},
+		{algorithm: packed, whole: extents{p.m, p.n, p.k}},
+		{algorithm: inPlace, whole: extents{p.n, p.m, p.k}, swapped: true},
+	} {
+		if plan.given, plan.core = given, core; given.algorithm != 0 && given.algorithm != plan.algorithm {
+			continue
+		}
+		for _, plan.tile = range core.Tiles(given.tile, plan.whole.rows, plan.whole.columns) {
+			for _, plan.parts = range plan.cuts(units) {
+				if cycles := plan.cycles(); cycles < least {
+					best, least = plan, cycles
+				}
+			}
+		}
+	}
+	return best
+}
+
+// cuts returns ways to give up to that many cores a share of at least one whole tile.
+func (p cpuPlan) cuts(units int) (cuts []extents) {
+	splits := max(p.given.splits, 1)
+	units = max(units/splits, 1)
+	for down := 1; down <= min(units, p.whole.rows/p.tile.Rows()); down++ {
+		for across := 1; across <= min(units/down, p.whole.columns/p.tile.Columns); across++ {
+			cuts = append(cuts, extents{down, across, splits})
+			for more := min(units/down/across, p.whole.depth); more > 1 && p.given.splits == 0; more /= 2 {
+				cuts = append(cuts, extents{down, across, more})
+			}
+		}
+	}
+	return cuts
+}
+
+// transposed reports whether the swapped factors give C in another layout. A single row has only one.
+func (p cpuPlan) transposed() bool { return p.swapped && p.whole.columns > 1 }
+
+func (p cpuPlan) groups() int { return p.parts.rows * p.parts.columns * p.parts.depth }
+
+// share returns the largest work-group's, in whole tiles.
+func (p cpuPlan) share() extents {
+	return extents{
+		product.RoundUp(harness.CeilDiv(p.whole.rows, p.parts.rows), p.tile.Rows()),
+		product.RoundUp(harness.CeilDiv(p.whole.columns, p.parts.columns), p.tile.Columns),
+		harness.CeilDiv(p.whole.depth, p.parts.depth),
+	}
+}
+
+// block returns the kernel's argument of that name. What is used again takes half of the cache.
+func (p cpuPlan) block() (block extents) {
+	const (
+		packedDepth, packedColumns = 384, 2048
+		// A prefetcher follows this many lines at once. Short ones lie so close that more make one run.
+		lines, nearby = 16, 4096
+	)
+	share, room := p.share(), p.core.Cache/2
+	if p.algorithm == packed {
+		block.depth = product.Evenly(share.depth, cmp.Or(p.given.depth, packedDepth), 1)
+		block.columns = product.Evenly(share.columns, packedColumns, p.tile.Columns)
+		block.rows = product.Evenly(share.rows, room/block.depth, p.tile.Rows())
+	} else {
+		block.depth = product.Evenly(share.depth, cmp.Or(p.given.depth, max(lines, nearby/max(p.whole.rows, p.whole.columns))), 1)
+		block.columns = product.Evenly(share.columns, max(int(math.Sqrt(float64(room))), room/share.rows), p.tile.Columns)
+		block.rows = product.Evenly(share.rows, room/block.columns, p.tile.Rows())
+	}
+	if p.given.band > 0 {
+		block.rows = min(p.given.band, share.rows/p.tile.Rows()) * p.tile.Rows()
+	}
+	return block
+}
+
+// cycles estimates the plan's time. It serves only to rank plans.
+func (p cpuPlan) cycles() float64 {
+	const (
+		// For each element that is read from a factor, that is packed, and that is stored by itself.
+		perRead, perPacked, perScattered = 0.1, 0.15, 1.5
+		// For each vector of sums that leaves its register.
+		perKept = 2
+		// For a second launch, and for each element that it adds.
+		addLaunch, perAdded = 30000, 0.5
+	)
+	share := p.share()
+	tiles := float64(share.rows / p.tile.Rows() * (share.columns / p.tile.Columns))
+	read := float64(share.rows+share.columns) * float64(share.depth)
+	kept := float64(harness.CeilDiv(share.depth, p.block().depth) * p.tile.Vectors * p.tile.Columns)
+	cycles := tiles*(float64(share.depth)*p.tile.StepCycles()+perKept*kept) + perRead*read + product.CyclesToWake(p.groups())
+	if p.algorithm == packed {
+		cycles += perPacked * read
+	}
+	if p.transposed() {
+		cycles += perScattered * float64(share.rows*share.columns)
+	}
+	if p.parts.depth > 1 {
+		cycles += addLaunch + perAdded*float64(p.whole.rows*p.whole.columns)
+	}
+	return cycles
+}

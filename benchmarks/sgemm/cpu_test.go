@@ -1,0 +1,79 @@
+package sgemm
+
+import (
+	"testing"
+
+	"clsuite/benchmarks/internal/product"
+	"clsuite/benchmarks/internal/suitetest"
+	"clsuite/datasets"
+	"clsuite/harness"
+)
+
+func TestEachPathOnACPU(t *testing.T) {
+	suitetest.CPUPaths(t, map[string]suitetest.Path{
+		"packed": {
+			Params: "m=301 n=299 k=401", Defines: "ALGORITHM=2 SPLITS=1",
+			Mistake: suitetest.Edit{File: "cpu_packed.cl", Old: ">= (float)rows_overlapped", New: ">= 0.0f"},
+		},
+		"in place": {
+			Params: "m=2001 n=3 k=83", Defines: "ALGORITHM=1 TRANSPOSED=false",
+			Mistake: suitetest.Edit{File: "cpu_in_place.cl", Old: "steps.begin > all_steps.begin", New: "steps.begin > block.s2"},
+		},
+		"transposed": {
+			Params: "m=3 n=2001 k=83", Defines: "ALGORITHM=1 TRANSPOSED=true",
+			Mistake: suitetest.Edit{File: "cpu_in_place.cl", Old: "(top + i) * n + left + j", New: "(left + j) * m + top + i"},
+		},
+		"in parts": {
+			Params: "m=17 n=5 k=100003", Defines: "SPLITS=4",
+			Mistake: suitetest.Edit{File: "cpu_in_place.cl", Old: "share_of(2, k, 1)", New: "share_of(2, k - 1, 1)"},
+		},
+	})
+}
+
+// With narrow vectors the blocks are small, so these shapes have several in each direction.
+func TestOtherCPUs(t *testing.T) {
+	shapes := []string{"--variant", "cpu", "--param", "m=7,1031", "--param", "n=2063", "--param", "k=19,403"}
+	suitetest.Command(t, suitetest.CPU(t, 1, 4), "run", shapes...).AllPass(t)
+	suitetest.Command(t, suitetest.CPU(t, 13, 8), "run", shapes...).AllPass(t)
+}
+
+// A tuned file of an earlier release holds such values, for every shape.
+func TestGivenTileShrinksToTheMatrix(t *testing.T) {
+	cases := suitetest.Passes(t, "--variant", "cpu-packed", "--define", "ITEM_ROWS=48", "--define", "ITEM_COLUMNS=12", "--define", "BAND=1",
+		"--param", "m=5,101")
+	for i, want := range []float64{4, 48} {
+		defines := cases[i].Defines
+		if rows := defines["LANES"].(float64) * defines["TILE_VECTORS"].(float64); rows != want || defines["TILE_COLUMNS"] != 12.0 {
+			t.Errorf("%s has the defines %v", cases[i].ID, defines)
+		}
+	}
+}
+
+// The kernels move the last tile of a share back, and it must not reach into the share before.
+func TestEveryShareHoldsATile(t *testing.T) {
+	for seed := range datasets.Seed(300) {
+		size := func(i int) int { return 1 + seed.Below(i, 1<<seed.Below(i+1, 13)) }
+		p, cores := problem{m: size(0), n: size(2), k: size(4)}, 1+seed.Below(6, 20)
+		plan := p.planCPU(product.CoreOf[float32](harness.Device{VectorWidth: seed.Below(7, 33)}), cores, cpuDefines{})
+		for _, cut := range []struct{ extent, tile, parts int }{
+			{plan.whole.rows, plan.tile.Rows(), plan.parts.rows},
+			{plan.whole.columns, plan.tile.Columns, plan.parts.columns},
+			{plan.whole.depth, 1, plan.parts.depth},
+		} {
+			tiles := harness.CeilDiv(cut.extent, cut.tile)
+			last := cut.extent - tiles*(cut.parts-1)/cut.parts*cut.tile
+			if tiles < cut.parts || last < cut.tile || plan.groups() > cores {
+				t.Fatalf("%d × %d × %d on %d cores gets %+v", p.m, p.n, p.k, cores, plan)
+			}
+		}
+	}
+}
+
+func TestLargeProductsUseEveryCore(t *testing.T) {
+	core := product.CoreOf[float32](harness.Device{VectorWidth: 16})
+	for _, p := range []problem{{m: 768, n: 768, k: 768}, {m: 4096, n: 1, k: 4096}, {m: 64, n: 64, k: 65536}} {
+		if plan := p.planCPU(core, 16, cpuDefines{}); plan.groups() != 16 {
+			t.Errorf("%d × %d × %d is cut into %v", p.m, p.n, p.k, plan.parts)
+		}
+	}
+}
