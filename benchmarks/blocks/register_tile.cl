@@ -14,13 +14,23 @@ typedef VECTOR(REAL, LANES) Lanes;
 #endif
 #define LANES_AT(address) UNALIGNED(Lanes, address)
 
+// LLVM splits vectors of 512 bits in halves unless a function asks for them, and a tile would then spill.
+#if defined(__has_attribute)
+#if __has_attribute(min_vector_width)
+#define WHOLE_VECTORS __attribute__((min_vector_width(8 * REAL_BYTES * LANES)))
+#endif
+#endif
+#ifndef WHOLE_VECTORS
+#define WHOLE_VECTORS
+#endif
+
 #define TILE_ROWS (TILE_VECTORS * LANES)
 typedef Lanes Tile[TILE_COLUMNS][TILE_VECTORS];
 
 // A tile stays in registers only if every loop over it is unrolled, and every function of it inlined.
 #define FOR_LINE(v) _Pragma("unroll") for (int v = 0; v < TILE_VECTORS; v++)
 #define FOR_TILE(j, v) _Pragma("unroll") for (int j = 0; j < TILE_COLUMNS; j++) FOR_LINE(v)
-#define TILE_FUNCTION __attribute__((always_inline)) void
+#define TILE_FUNCTION __attribute__((always_inline)) WHOLE_VECTORS void
 
 typedef struct {
     uint begin, end;

@@ -77,3 +77,10 @@ func TestLargeProductsUseEveryCore(t *testing.T) {
 		}
 	}
 }
+
+// Tiles are moved back at every edge, and none may reach past a buffer or into another core's share.
+func TestCPUUnderOclgrind(t *testing.T) {
+	for _, variant := range []string{"cpu", "cpu-packed"} {
+		suitetest.Command(t, nil, "check", "--sanitize", "--variant", variant).AllPass(t)
+	}
+}

@@ -6,6 +6,17 @@
 
 REAL inverse_of(global const REAL *diagonal, uint unit) { return unit ? 1 : 1 / *diagonal; }
 
+// Returns the even or the odd elements of two vectors. Oclgrind 21.10 crashes on (Lanes)(a.even, b.even).
+__attribute__((always_inline)) Lanes every_other(Lanes a, Lanes b, int odd)
+{
+    union { Lanes vectors[2]; REAL elements[2 * LANES]; } both = {{a, b}};
+    union { Lanes vector; REAL elements[LANES]; } picked;
+#pragma unroll
+    for (int i = 0; i < LANES; i++)
+        picked.elements[i] = both.elements[2 * i + odd];
+    return picked.vector;
+}
+
 // Lines are taken `size` at a time, counted from the last, so that only the first set is short.
 // Returns the end of the set that starts at a line.
 uint end_of(uint line, uint size, uint n) { return line + (n - line - 1) % size + 1; }

@@ -48,7 +48,7 @@ REAL sum_of_lanes(Lanes lanes)
     // Each round adds neighbours, and repeats the sums in the upper half.
 #pragma unroll
     for (int round = 1; round < LANES; round *= 2)
-        lanes = (Lanes)(lanes.even + lanes.odd, lanes.even + lanes.odd);
+        lanes = every_other(lanes, lanes, 0) + every_other(lanes, lanes, 1);
     return lanes.s0;
 }
 

@@ -39,3 +39,8 @@ func TestCPUFitsATinyDevice(t *testing.T) {
 	suitetest.FitsTinyDevice(t, []string{"1"}, "--variant", "cpu", "--param", "triangle=lower,upper", "--param", "transpose=false,true",
 		"--param", "side=left,right", "--param", "rhs=1,70")
 }
+
+// Vectors are moved back at every edge, and none may reach past a buffer.
+func TestCPUUnderOclgrind(t *testing.T) {
+	suitetest.Command(t, nil, "check", "--sanitize", "--variant", "cpu").AllPass(t)
+}

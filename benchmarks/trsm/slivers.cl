@@ -12,8 +12,8 @@ TILE_FUNCTION transpose(Square square)
         Square dealt;
 #pragma unroll
         for (int i = 0; i < LANES / 2; i++) {
-            dealt[i] = (Lanes)(square[2 * i].even, square[2 * i + 1].even);
-            dealt[i + LANES / 2] = (Lanes)(square[2 * i].odd, square[2 * i + 1].odd);
+            dealt[i] = every_other(square[2 * i], square[2 * i + 1], 0);
+            dealt[i + LANES / 2] = every_other(square[2 * i], square[2 * i + 1], 1);
         }
 #pragma unroll
         for (int i = 0; i < LANES; i++)
