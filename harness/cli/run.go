@@ -113,22 +113,14 @@ func (a *app) runAndShow(ctx context.Context, o *options, stages bool) error {
 
 // finishAndShow measures what a run lacks and prints what it has, also when it is cut short.
 func (a *app) finishAndShow(ctx context.Context, file *workflow.ResultFile, o *options, stages bool) error {
-	err := a.workflow.Finish(ctx, file)
-	result := file.Result()
-	if len(result.Cases) > 0 {
-		switch {
-		case o.asJSON:
-			err = errors.Join(err, a.printJSON(result))
-		case o.untimed:
-			terminal.Check(a.stdout, result)
-		default:
-			terminal.Result(a.stdout, result, stages)
+	table := func(w io.Writer, results []*record.Result) {
+		if o.untimed {
+			terminal.Check(w, results[0])
+		} else {
+			terminal.Result(w, results[0], stages)
 		}
 	}
-	if err := errors.Join(err, a.workflow.Close(file)); err != nil {
-		return err
-	}
-	return runVerdict(result.Tally(), o.strict)
+	return a.showAndClose([]*workflow.ResultFile{file}, a.workflow.Finish(ctx, file), o, table, false)
 }
 
 // finishAndShowEach is finishAndShow for several devices.
