@@ -6,6 +6,7 @@
 
 #include "blocks/matrix.cl"
 #include "blocks/prefetch.cl"
+#include "blocks/share.cl"
 
 #if LANES == 1
 typedef REAL Lanes;
@@ -31,17 +32,6 @@ typedef Lanes Tile[TILE_COLUMNS][TILE_VECTORS];
 #define FOR_LINE(v) _Pragma("unroll") for (int v = 0; v < TILE_VECTORS; v++)
 #define FOR_TILE(j, v) _Pragma("unroll") for (int j = 0; j < TILE_COLUMNS; j++) FOR_LINE(v)
 #define TILE_FUNCTION __attribute__((always_inline)) WHOLE_VECTORS void
-
-typedef struct {
-    uint begin, end;
-} Span;
-
-// Returns this work-group's share of one dimension, which is cut between tiles.
-Span share_of(uint dimension, uint extent, uint tile)
-{
-    const uint tiles = (extent + tile - 1) / tile, part = get_group_id(dimension), parts = get_num_groups(dimension);
-    return (Span){part_start(tiles, part, parts) * tile, min((uint)part_start(tiles, part + 1, parts) * tile, extent)};
-}
 
 // Adds the outer product of TILE_ROWS neighbours in a, and TILE_COLUMNS elements of b that lie b_across apart.
 TILE_FUNCTION add_product(Tile sums, global const REAL *a, global const REAL *b, Offset b_across)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 
+	"clsuite/benchmarks/internal/cores"
 	"clsuite/benchmarks/internal/matrix"
 	"clsuite/benchmarks/internal/product"
 	"clsuite/harness"
@@ -28,7 +29,7 @@ type cpuDefines struct {
 // A cpuPlan is one way to run cpu.cl.
 type cpuPlan struct {
 	given     cpuDefines
-	core      product.Core
+	core      cores.Core
 	tile      product.RegisterTile
 	algorithm int
 	// swapped is set where the kernel gets B's transpose as A, and A as B's.
@@ -41,7 +42,7 @@ type cpuPlan struct {
 func (p problem) launchOnCPU(c *harness.Case, out floats) error {
 	given := cpuDefines{
 		tile: product.GivenTo(c), algorithm: c.DefinedOr("ALGORITHM", 0),
-		band: product.CountOrOpen(c, "BAND"), depth: product.CountOrOpen(c, "DEPTH"),
+		band: cores.CountOrOpen(c, "BAND"), depth: cores.CountOrOpen(c, "DEPTH"),
 	}
 	if given.algorithm < 0 || given.algorithm > packed {
 		return fmt.Errorf("define ALGORITHM is %d, and must be 1 or 2, or 0 for the driver's choice", given.algorithm)
@@ -49,10 +50,10 @@ func (p problem) launchOnCPU(c *harness.Case, out floats) error {
 	if err := given.tile.Check(); err != nil {
 		return err
 	}
-	if product.CountOrOpen(c, "SPLITS") > 0 {
+	if cores.CountOrOpen(c, "SPLITS") > 0 {
 		given.splits = c.Fit("SPLITS", min(p.k, mostSplits))
 	}
-	plan := p.planCPU(product.CoreOf[float32](c.Device()), c.Device().ComputeUnits, given)
+	plan := p.planCPU(cores.Of[float32](c.Device()), c.Device().ComputeUnits, given)
 	matrix.DefineReal[float32](c)
 	plan.tile.Define(c)
 	c.DefinedOr("ALGORITHM", plan.algorithm)
@@ -67,7 +68,7 @@ func (p problem) launchOnCPU(c *harness.Case, out floats) error {
 	if plan.swapped {
 		a, bt = bt, a
 	}
-	scratch, each := product.ScratchForEach[float32](c, plan.groups(), scratchEach)
+	scratch, each := cores.ScratchForEach[float32](c, plan.groups(), scratchEach)
 	over := harness.Groups(plan.parts.rows, 1).By(harness.Groups(plan.parts.columns, 1)).By(harness.Groups(plan.parts.depth, 1))
 	p.inParts(c, plan.parts.depth, out, func(to floats) {
 		c.Launch(kernel, over, a, bt, uint32(plan.whole.rows), uint32(plan.whole.columns), uint32(p.k),
@@ -77,7 +78,7 @@ func (p problem) launchOnCPU(c *harness.Case, out floats) error {
 }
 
 // planCPU returns the plan that is estimated to be fastest.
-func (p problem) planCPU(core product.Core, units int, given cpuDefines) (best cpuPlan) {
+func (p problem) planCPU(core cores.Core, units int, given cpuDefines) (best cpuPlan) {
 	least := math.Inf(1)
 	for _, plan := range []cpuPlan{
 		{algorithm: inPlace, whole: extents{p.m, p.n, p.k}},
@@ -87,7 +88,7 @@ func (p problem) planCPU(core product.Core, units int, given cpuDefines) (best c
 		if plan.given, plan.core = given, core; given.algorithm != 0 && given.algorithm != plan.algorithm {
 			continue
 		}
-		for _, plan.tile = range core.Tiles(given.tile, plan.whole.rows, plan.whole.columns) {
+		for _, plan.tile = range given.tile.Choices(core, plan.whole.rows, plan.whole.columns) {
 			for _, plan.parts = range plan.cuts(units) {
 				if cycles := plan.cycles(); cycles < least {
 					best, least = plan, cycles
@@ -121,8 +122,8 @@ func (p cpuPlan) groups() int { return p.parts.rows * p.parts.columns * p.parts.
 // share returns the largest work-group's, in whole tiles.
 func (p cpuPlan) share() extents {
 	return extents{
-		product.RoundUp(harness.CeilDiv(p.whole.rows, p.parts.rows), p.tile.Rows()),
-		product.RoundUp(harness.CeilDiv(p.whole.columns, p.parts.columns), p.tile.Columns),
+		cores.RoundUp(harness.CeilDiv(p.whole.rows, p.parts.rows), p.tile.Rows()),
+		cores.RoundUp(harness.CeilDiv(p.whole.columns, p.parts.columns), p.tile.Columns),
 		harness.CeilDiv(p.whole.depth, p.parts.depth),
 	}
 }
@@ -136,13 +137,13 @@ func (p cpuPlan) block() (block extents) {
 	)
 	share, room := p.share(), p.core.Cache/2
 	if p.algorithm == packed {
-		block.depth = product.Evenly(share.depth, cmp.Or(p.given.depth, packedDepth), 1)
-		block.columns = product.Evenly(share.columns, packedColumns, p.tile.Columns)
-		block.rows = product.Evenly(share.rows, room/block.depth, p.tile.Rows())
+		block.depth = cores.Evenly(share.depth, cmp.Or(p.given.depth, packedDepth), 1)
+		block.columns = cores.Evenly(share.columns, packedColumns, p.tile.Columns)
+		block.rows = cores.Evenly(share.rows, room/block.depth, p.tile.Rows())
 	} else {
-		block.depth = product.Evenly(share.depth, cmp.Or(p.given.depth, max(lines, nearby/max(p.whole.rows, p.whole.columns))), 1)
-		block.columns = product.Evenly(share.columns, max(int(math.Sqrt(float64(room))), room/share.rows), p.tile.Columns)
-		block.rows = product.Evenly(share.rows, room/block.columns, p.tile.Rows())
+		block.depth = cores.Evenly(share.depth, cmp.Or(p.given.depth, max(lines, nearby/max(p.whole.rows, p.whole.columns))), 1)
+		block.columns = cores.Evenly(share.columns, max(int(math.Sqrt(float64(room))), room/share.rows), p.tile.Columns)
+		block.rows = cores.Evenly(share.rows, room/block.columns, p.tile.Rows())
 	}
 	if p.given.band > 0 {
 		block.rows = min(p.given.band, share.rows/p.tile.Rows()) * p.tile.Rows()
@@ -164,7 +165,7 @@ func (p cpuPlan) cycles() float64 {
 	tiles := float64(share.rows / p.tile.Rows() * (share.columns / p.tile.Columns))
 	read := float64(share.rows+share.columns) * float64(share.depth)
 	kept := float64(harness.CeilDiv(share.depth, p.block().depth) * p.tile.Vectors * p.tile.Columns)
-	cycles := tiles*(float64(share.depth)*p.tile.StepCycles()+perKept*kept) + perRead*read + product.CyclesToWake(p.groups())
+	cycles := tiles*(float64(share.depth)*p.tile.StepCycles()+perKept*kept) + perRead*read + cores.CyclesToWake(p.groups())
 	if p.algorithm == packed {
 		cycles += perPacked * read
 	}

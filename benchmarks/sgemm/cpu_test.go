@@ -3,7 +3,7 @@ package sgemm
 import (
 	"testing"
 
-	"clsuite/benchmarks/internal/product"
+	"clsuite/benchmarks/internal/cores"
 	"clsuite/benchmarks/internal/suitetest"
 	"clsuite/datasets"
 	"clsuite/harness"
@@ -53,8 +53,8 @@ func TestGivenTileShrinksToTheMatrix(t *testing.T) {
 func TestEveryShareHoldsATile(t *testing.T) {
 	for seed := range datasets.Seed(300) {
 		size := func(i int) int { return 1 + seed.Below(i, 1<<seed.Below(i+1, 13)) }
-		p, cores := problem{m: size(0), n: size(2), k: size(4)}, 1+seed.Below(6, 20)
-		plan := p.planCPU(product.CoreOf[float32](harness.Device{VectorWidth: seed.Below(7, 33)}), cores, cpuDefines{})
+		p, units := problem{m: size(0), n: size(2), k: size(4)}, 1+seed.Below(6, 20)
+		plan := p.planCPU(cores.Of[float32](harness.Device{VectorWidth: seed.Below(7, 33)}), units, cpuDefines{})
 		for _, cut := range []struct{ extent, tile, parts int }{
 			{plan.whole.rows, plan.tile.Rows(), plan.parts.rows},
 			{plan.whole.columns, plan.tile.Columns, plan.parts.columns},
@@ -62,15 +62,15 @@ func TestEveryShareHoldsATile(t *testing.T) {
 		} {
 			tiles := harness.CeilDiv(cut.extent, cut.tile)
 			last := cut.extent - tiles*(cut.parts-1)/cut.parts*cut.tile
-			if tiles < cut.parts || last < cut.tile || plan.groups() > cores {
-				t.Fatalf("%d × %d × %d on %d cores gets %+v", p.m, p.n, p.k, cores, plan)
+			if tiles < cut.parts || last < cut.tile || plan.groups() > units {
+				t.Fatalf("%d × %d × %d on %d cores gets %+v", p.m, p.n, p.k, units, plan)
 			}
 		}
 	}
 }
 
 func TestLargeProductsUseEveryCore(t *testing.T) {
-	core := product.CoreOf[float32](harness.Device{VectorWidth: 16})
+	core := cores.Of[float32](harness.Device{VectorWidth: 16})
 	for _, p := range []problem{{m: 768, n: 768, k: 768}, {m: 4096, n: 1, k: 4096}, {m: 64, n: 64, k: 65536}} {
 		if plan := p.planCPU(core, 16, cpuDefines{}); plan.groups() != 16 {
 			t.Errorf("%d × %d × %d is cut into %v", p.m, p.n, p.k, plan.parts)

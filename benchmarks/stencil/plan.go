@@ -16,18 +16,24 @@ type pass struct {
 const leastWidth = 4
 
 func plan(c *harness.Case, p problem) []pass {
-	var over harness.Range
 	switch {
 	case c.Kind() == "gpu" && c.Device().MaxGroupSize >= leastWidth:
 		return planFused(c, p)
 	case c.Kind() == "cpu":
-		over = harness.Groups(c.DefinedSize("GROUPS_PER_UNIT")*c.Device().ComputeUnits, 1)
-	default:
-		width := c.GroupSize("WIDTH")
-		height := c.Fit("HEIGHT", c.Device().MaxGroupSize/width)
-		over = harness.Cover(p.nx, width).By(harness.Cover(p.ny, height)).By(harness.Cover(p.nz, 1))
+		return planCPU(c, p)
 	}
+	width := c.GroupSize("WIDTH")
+	height := c.Fit("HEIGHT", c.Device().MaxGroupSize/width)
+	over := harness.Cover(p.nx, width).By(harness.Cover(p.ny, height)).By(harness.Cover(p.nz, 1))
 	return slices.Repeat([]pass{{over: over}}, p.steps)
+}
+
+// inPasses takes the steps some at a time. Each pass is told how many, before the other arguments.
+func inPasses(steps, fused int, over harness.Range, args ...any) (passes []pass) {
+	for left := steps; left > 0; left -= fused {
+		passes = append(passes, pass{over, append([]any{int32(min(left, fused))}, args...)})
+	}
+	return passes
 }
 
 // planFused shapes the tiles of gpu.cl.
@@ -45,10 +51,5 @@ func planFused(c *harness.Case, p problem) []pass {
 	slabs := max(1, c.DefinedSize("GROUPS_PER_UNIT")*device.ComputeUnits/(across*along))
 	depth := harness.CeilDiv(p.nz, slabs)
 	over := harness.Groups(across, width).By(harness.Groups(along, height)).By(harness.Groups(harness.CeilDiv(p.nz, depth), 1))
-
-	var passes []pass
-	for left := p.steps; left > 0; left -= fused {
-		passes = append(passes, pass{over, []any{int32(min(left, fused)), int32(depth)}})
-	}
-	return passes
+	return inPasses(p.steps, fused, over, int32(depth))
 }

@@ -31,6 +31,26 @@ func TestMirroredNeighbourIsWrong(t *testing.T) {
 	suitetest.Wrong(t, suitetest.Edit{File: "cpu.cl", Old: "LINE(from + x - 1)", New: "LINE(from + x + 1)"}, "--variant", "cpu")
 }
 
+func TestOverlapOnACPU(t *testing.T) {
+	suitetest.CPUPaths(t, map[string]suitetest.Path{
+		"rows": {
+			Params:  "nx=300 ny=200 nz=7 steps=11",
+			Mistake: suitetest.Edit{File: "cpu.cl", Old: "rows = widened(block, steps - step, ny)", New: "rows = block"},
+		},
+		"planes": {
+			Params:  "nx=100 ny=7 nz=400 steps=11",
+			Mistake: suitetest.Edit{File: "cpu.cl", Old: "planes = widened(own_planes, steps - step, nz)", New: "planes = own_planes"},
+		},
+	})
+}
+
+// With narrow vectors the cache is taken to be small, so a share has several blocks. Nine steps reach past a thin share.
+func TestOtherCPUs(t *testing.T) {
+	grids := []string{"--variant", "cpu", "--param", "nx=17,515", "--param", "ny=93", "--param", "nz=4,29", "--param", "steps=11"}
+	suitetest.Command(t, suitetest.CPU(t, 1, 4), "run", grids...).AllPass(t)
+	suitetest.Command(t, suitetest.CPU(t, 13, 8), "run", append(grids, "--define", "FUSED=9")...).AllPass(t)
+}
+
 // cube is a dataset of 3 × 3 × 3 cells, of which only the middle one changes.
 func cube(t *testing.T, parameters string, grid, result []float32) string {
 	return suitetest.Folder(t, map[string]string{

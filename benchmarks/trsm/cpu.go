@@ -3,6 +3,7 @@ package trsm
 import (
 	"math"
 
+	"clsuite/benchmarks/internal/cores"
 	"clsuite/benchmarks/internal/matrix"
 	"clsuite/benchmarks/internal/product"
 	"clsuite/harness"
@@ -10,7 +11,7 @@ import (
 
 // A cpuPlan is one way to run cpu.cl.
 type cpuPlan struct {
-	core    product.Core
+	core    cores.Core
 	inBands bool
 	// tile has right-hand sides as its rows.
 	tile           product.RegisterTile
@@ -19,11 +20,11 @@ type cpuPlan struct {
 
 // launchOnCPU declares the cpu variant, for a lower triangle.
 func launchOnCPU[T matrix.Real](c *harness.Case, s system[T], x *harness.Buffer[T]) error {
-	given, slivers := product.GivenTo(c), product.CountOrOpen(c, "SLIVERS")
+	given, slivers := product.GivenTo(c), cores.CountOrOpen(c, "SLIVERS")
 	if err := given.Check(); err != nil {
 		return err
 	}
-	plan := planCPU(product.CoreOf[T](c.Device()), c.Device().ComputeUnits, s.a.N, s.rhs, given)
+	plan := planCPU(cores.Of[T](c.Device()), c.Device().ComputeUnits, s.a.N, s.rhs, given)
 	matrix.DefineReal[T](c)
 	plan.tile.Define(c)
 	c.Define("IN_BANDS", plan.inBands)
@@ -36,7 +37,7 @@ func launchOnCPU[T matrix.Real](c *harness.Case, s system[T], x *harness.Buffer[
 		kernel, scratchEach = "solve_slivers", block*pitchOf(block)+width*plan.n
 		sizes = []any{uint32(width), uint32(block), uint32(pitchOf(block))}
 	}
-	scratch, each := product.ScratchForEach[T](c, plan.groups, scratchEach)
+	scratch, each := cores.ScratchForEach[T](c, plan.groups, scratchEach)
 	args := []any{s.a.Buffer, s.a.View.Arg(c), int32(plan.n), matrix.Flag(s.a.Unit), s.alpha, s.b, x, s.view.Arg(c), uint32(s.rhs), scratch, each}
 	c.Stage("solve")
 	c.Launch(kernel, harness.Groups(plan.groups, 1), append(args, sizes...)...)
@@ -44,7 +45,7 @@ func launchOnCPU[T matrix.Real](c *harness.Case, s system[T], x *harness.Buffer[
 }
 
 // planCPU returns the plan that is estimated to be fastest.
-func planCPU(core product.Core, units, n, rhs int, given product.GivenTile) (best cpuPlan) {
+func planCPU(core cores.Core, units, n, rhs int, given product.GivenTile) (best cpuPlan) {
 	var plans []cpuPlan
 	// Bands keep all of a share in memory at once, so they are for a few only.
 	if given == (product.GivenTile{}) && rhs <= units*core.Lanes {
@@ -53,7 +54,7 @@ func planCPU(core product.Core, units, n, rhs int, given product.GivenTile) (bes
 	// The kernel has a general register for each column's place in L.
 	const mostColumns = 8
 	// A sliver may overhang the right-hand sides. The columns do not follow n, so that few programs are built.
-	for _, tile := range core.Tiles(given, max(product.RoundUp(rhs, core.Lanes), given.Rows), max(mostColumns, given.Columns)) {
+	for _, tile := range given.Choices(core, max(cores.RoundUp(rhs, core.Lanes), given.Rows), max(mostColumns, given.Columns)) {
 		plans = append(plans, cpuPlan{tile: tile})
 	}
 	least := math.Inf(1)
@@ -77,11 +78,11 @@ func (p cpuPlan) together() int {
 }
 
 // share returns the most right-hand sides that a work-group has, with those that fill its last sliver.
-func (p cpuPlan) share() int { return product.RoundUp(harness.CeilDiv(p.rhs, p.groups), p.together()) }
+func (p cpuPlan) share() int { return cores.RoundUp(harness.CeilDiv(p.rhs, p.groups), p.together()) }
 
 // block returns the lines of a block of L, which takes a quarter of the cache.
 func (p cpuPlan) block() int {
-	return product.Evenly(p.n, int(math.Sqrt(float64(p.core.Cache/4))), p.tile.Columns)
+	return cores.Evenly(p.n, int(math.Sqrt(float64(p.core.Cache/4))), p.tile.Columns)
 }
 
 // width returns the right-hand sides of a panel. slivers, unless it is 0, counts them in slivers.
@@ -89,7 +90,7 @@ func (p cpuPlan) width(slivers int) int {
 	if slivers > 0 {
 		return min(slivers, p.share()/p.tile.Rows()) * p.tile.Rows()
 	}
-	return product.Evenly(p.share(), p.core.Cache/2/p.block(), p.tile.Rows())
+	return cores.Evenly(p.share(), p.core.Cache/2/p.block(), p.tile.Rows())
 }
 
 // cycles estimates the plan's time. It serves only to rank plans.
@@ -101,7 +102,7 @@ func (p cpuPlan) cycles() float64 {
 		perUnknown = 25
 	)
 	elements, passes := float64(p.n)*float64(p.n)/2, float64(p.share()/p.together())
-	vectors, cycles := elements/float64(p.core.Lanes), passes*perUnknown*float64(p.n)+product.CyclesToWake(p.groups)
+	vectors, cycles := elements/float64(p.core.Lanes), passes*perUnknown*float64(p.n)+cores.CyclesToWake(p.groups)
 	if p.inBands {
 		return cycles + (perRead+passes*perUse)*vectors
 	}

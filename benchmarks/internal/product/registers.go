@@ -2,39 +2,10 @@ package product
 
 import (
 	"fmt"
-	"math/bits"
 
-	"clsuite/benchmarks/internal/matrix"
+	"clsuite/benchmarks/internal/cores"
 	"clsuite/harness"
 )
-
-// CyclesToWake estimates what it adds to a launch that this many cores take part. The first is awake.
-func CyclesToWake(groups int) float64 {
-	const second, further = 20000, 1000
-	return float64(min(groups-1, 1)*second + groups*further)
-}
-
-// A Core is what a plan for a CPU assumes of one compute unit.
-type Core struct {
-	// Lanes counts the elements of a vector register.
-	Lanes, Registers int
-	// Cache counts the elements that the core's own cache holds.
-	Cache int
-}
-
-// CoreOf tells the rest from the vectors' width, which is all that OpenCL reports. Cores with
-// AVX-512 have 32 registers and 1 MiB or more, and the others at least 16 and 256 KiB.
-func CoreOf[T matrix.Real](d harness.Device) Core {
-	const narrowest, widest, floatBytes, cacheInVectors = 4, 16, 4, 16 << 10
-	floats := min(max(powerOfTwoIn(d.VectorWidth), narrowest), widest)
-	core := Core{Lanes: floats * floatBytes / matrix.Bytes[T](), Registers: 16}
-	if core.Cache = cacheInVectors * core.Lanes; floats == widest {
-		core.Registers = 32
-	}
-	return core
-}
-
-func powerOfTwoIn(n int) int { return 1 << bits.Len(uint(n)) >> 1 }
 
 // A RegisterTile is the tile of blocks/register_tile.cl.
 type RegisterTile struct{ Lanes, Vectors, Columns int }
@@ -63,33 +34,25 @@ type GivenTile struct{ Rows, Columns int }
 
 // GivenTo reads the defines.
 func GivenTo(c *harness.Case) GivenTile {
-	return GivenTile{CountOrOpen(c, "ITEM_ROWS"), CountOrOpen(c, "ITEM_COLUMNS")}
+	return GivenTile{cores.CountOrOpen(c, "ITEM_ROWS"), cores.CountOrOpen(c, "ITEM_COLUMNS")}
 }
 
 // Check refuses a tile that is not of whole vectors, or that would take very long to compile.
-func (t GivenTile) Check() error {
+func (given GivenTile) Check() error {
 	const mostRows, mostColumns = 256, 32
-	if t.Rows > mostRows || t.Rows%Run != 0 {
-		return fmt.Errorf("define ITEM_ROWS is %d, and must be a multiple of %d up to %d", t.Rows, Run, mostRows)
+	if given.Rows > mostRows || given.Rows%Run != 0 {
+		return fmt.Errorf("define ITEM_ROWS is %d, and must be a multiple of %d up to %d", given.Rows, Run, mostRows)
 	}
-	if t.Columns > mostColumns {
-		return fmt.Errorf("define ITEM_COLUMNS is %d, and must be at most %d", t.Columns, mostColumns)
+	if given.Columns > mostColumns {
+		return fmt.Errorf("define ITEM_COLUMNS is %d, and must be at most %d", given.Columns, mostColumns)
 	}
 	return nil
 }
 
-// CountOrOpen returns a define that is a count, or 0 if it is left to the driver.
-func CountOrOpen(c *harness.Case, name string) int {
-	if c.DefinedOr(name, 0) == 0 {
-		return 0
-	}
-	return c.DefinedSize(name)
-}
-
-// Tiles returns those worth choosing from that have at most these rows and columns. There is at least one.
-func (core Core) Tiles(given GivenTile, rows, columns int) (tiles []RegisterTile) {
+// Choices returns the tiles worth choosing from that have at most these rows and columns. There is at least one.
+func (given GivenTile) Choices(core cores.Core, rows, columns int) (tiles []RegisterTile) {
 	const mostVectors, mostColumns = 4, 16
-	lanes := min(core.Lanes, powerOfTwoIn(rows))
+	lanes := min(core.Lanes, cores.PowerOfTwoIn(rows))
 	fewest, most := 1, min(mostVectors, rows/lanes)
 	if given.Rows > 0 {
 		lanes = min(lanes, given.Rows&-given.Rows)
@@ -108,20 +71,4 @@ func (core Core) Tiles(given GivenTile, rows, columns int) (tiles []RegisterTile
 		}
 	}
 	return tiles
-}
-
-// ScratchForEach declares working memory for each work-group, in pages of its own. It returns the
-// distance between them as a kernel's Index.
-func ScratchForEach[T matrix.Real](c *harness.Case, groups, elements int) (*harness.Buffer[T], any) {
-	const pageBytes = 4096
-	each := RoundUp(elements, pageBytes/matrix.Bytes[T]())
-	return harness.Scratch[T](c, "scratch", groups*each), c.Index(each)
-}
-
-// RoundUp returns the least multiple that is n or more.
-func RoundUp(n, multiple int) int { return harness.CeilDiv(n, multiple) * multiple }
-
-// Evenly returns the size of the fewest equal blocks, of about most or less, that cover an extent.
-func Evenly(extent, most, multiple int) int {
-	return RoundUp(harness.CeilDiv(extent, harness.CeilDiv(extent, max(most, 1))), multiple)
 }
