@@ -40,15 +40,16 @@ type cpuPlan struct {
 
 // launchOnCPU declares the cpu variant.
 func (p problem) launchOnCPU(c *harness.Case, out floats) error {
+	tile, err := product.GivenTo(c)
+	if err != nil {
+		return err
+	}
 	given := cpuDefines{
-		tile: product.GivenTo(c), algorithm: c.DefinedOr("ALGORITHM", 0),
+		tile: tile, algorithm: c.DefinedOr("ALGORITHM", 0),
 		band: cores.CountOrOpen(c, "BAND"), depth: cores.CountOrOpen(c, "DEPTH"),
 	}
 	if given.algorithm < 0 || given.algorithm > packed {
 		return fmt.Errorf("define ALGORITHM is %d, and must be 1 or 2, or 0 for the driver's choice", given.algorithm)
-	}
-	if err := given.tile.Check(); err != nil {
-		return err
 	}
 	if cores.CountOrOpen(c, "SPLITS") > 0 {
 		given.splits = c.Fit("SPLITS", min(p.k, mostSplits))
@@ -103,10 +104,12 @@ func (p problem) planCPU(core cores.Core, units int, given cpuDefines) (best cpu
 func (p cpuPlan) cuts(units int) (cuts []extents) {
 	splits := max(p.given.splits, 1)
 	units = max(units/splits, 1)
+	// The parts of C take no more memory than the factors do.
+	mostParts := min(p.whole.depth, (p.whole.rows+p.whole.columns)*p.whole.depth/(p.whole.rows*p.whole.columns))
 	for down := 1; down <= min(units, p.whole.rows/p.tile.Rows()); down++ {
 		for across := 1; across <= min(units/down, p.whole.columns/p.tile.Columns); across++ {
 			cuts = append(cuts, extents{down, across, splits})
-			for more := min(units/down/across, p.whole.depth); more > 1 && p.given.splits == 0; more /= 2 {
+			for more := min(units/down/across, mostParts); more > 1 && p.given.splits == 0; more /= 2 {
 				cuts = append(cuts, extents{down, across, more})
 			}
 		}

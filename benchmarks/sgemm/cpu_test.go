@@ -37,6 +37,12 @@ func TestOtherCPUs(t *testing.T) {
 	suitetest.Command(t, suitetest.CPU(t, 13, 8), "run", shapes...).AllPass(t)
 }
 
+// The last block of columns is narrower than a tile here, which then reaches into finished sums.
+func TestNarrowLastBlock(t *testing.T) {
+	suitetest.Command(t, suitetest.CPU(t, 1, 16), "run", "--variant", "cpu-packed", "--define", "ITEM_COLUMNS=32", "--define", "DEPTH=1",
+		"--param", "m=16", "--param", "n=133121", "--param", "k=4").AllPass(t)
+}
+
 // A tuned file of an earlier release holds such values, for every shape.
 func TestGivenTileShrinksToTheMatrix(t *testing.T) {
 	cases := suitetest.Passes(t, "--variant", "cpu-packed", "--define", "ITEM_ROWS=48", "--define", "ITEM_COLUMNS=12", "--define", "BAND=1",

@@ -48,7 +48,7 @@ func TestOverlapOnACPU(t *testing.T) {
 func TestOtherCPUs(t *testing.T) {
 	grids := []string{"--variant", "cpu", "--param", "nx=17,515", "--param", "ny=93", "--param", "nz=4,29", "--param", "steps=11"}
 	suitetest.Command(t, suitetest.CPU(t, 1, 4), "run", grids...).AllPass(t)
-	suitetest.Command(t, suitetest.CPU(t, 13, 8), "run", append(grids, "--define", "FUSED=9")...).AllPass(t)
+	suitetest.Command(t, suitetest.CPU(t, 13, 8), "run", append(grids, "--define", "FUSED=9", "--define", "GROUPS_PER_UNIT=2")...).AllPass(t)
 }
 
 // cube is a dataset of 3 × 3 × 3 cells, of which only the middle one changes.
@@ -98,4 +98,9 @@ func TestBadFoldersAreRefused(t *testing.T) {
 
 func TestFitsATinyDevice(t *testing.T) {
 	suitetest.FitsTinyDevice(t, []string{"2", "12"}, "--variant", "gpu")
+	suitetest.FitsTinyDevice(t, []string{"1"}, "--variant", "cpu")
+}
+
+func TestCPUUnderOclgrind(t *testing.T) {
+	suitetest.Command(t, nil, "check", "--sanitize", "--variant", "cpu", "--define", "FUSED=3").AllPass(t)
 }

@@ -20,8 +20,8 @@ type cpuPlan struct {
 
 // launchOnCPU declares the cpu variant, for a lower triangle.
 func launchOnCPU[T matrix.Real](c *harness.Case, s system[T], x *harness.Buffer[T]) error {
-	given, slivers := product.GivenTo(c), cores.CountOrOpen(c, "SLIVERS")
-	if err := given.Check(); err != nil {
+	given, err := product.GivenTo(c)
+	if err != nil {
 		return err
 	}
 	plan := planCPU(cores.Of[T](c.Device()), c.Device().ComputeUnits, s.a.N, s.rhs, given)
@@ -33,7 +33,7 @@ func launchOnCPU[T matrix.Real](c *harness.Case, s system[T], x *harness.Buffer[
 	pitchOf := func(length int) int { return (harness.CeilDiv(length, plan.core.Lanes) | 1) * plan.core.Lanes }
 	kernel, scratchEach, sizes := "solve_bands", plan.share()*pitchOf(plan.n), []any{uint32(pitchOf(plan.n))}
 	if !plan.inBands {
-		block, width := plan.block(), plan.width(slivers)
+		block, width := plan.block(), plan.width(cores.CountOrOpen(c, "SLIVERS"))
 		kernel, scratchEach = "solve_slivers", block*pitchOf(block)+width*plan.n
 		sizes = []any{uint32(width), uint32(block), uint32(pitchOf(block))}
 	}

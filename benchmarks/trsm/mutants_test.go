@@ -14,6 +14,7 @@ func mutants() suitetest.Mutants {
 	}
 }
 
+// With ITEM_ROWS, every machine takes the slivers.
 func TestMutantsOnGeneratedData(t *testing.T) {
-	mutants().Wrong(t, "--variant", "cpu", "--param", "n=1024")
+	mutants().Wrong(t, "--variant", "cpu", "--define", "ITEM_ROWS=16", "--param", "n=1024")
 }

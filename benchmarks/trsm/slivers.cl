@@ -21,9 +21,8 @@ TILE_FUNCTION transpose(Square square)
     }
 }
 
-// Copies n lines of LANES elements, times a factor. One side has each line's elements as neighbours,
-// and the other the lines. Steps lead to the next line, and `across` to the next element on that other side.
-// Only `count` of its elements are there. Reading repeats the last one, and writing leaves the rest out.
+// Copies between LANES lanes of a sliver and as many columns of a matrix, of which only `count` are there.
+// On the way to the sliver, the last of those is repeated, and all are multiplied by the factor.
 TILE_FUNCTION copy_transposed(global REAL *sliver, global REAL *matrix, View view, int n, int count, REAL factor, bool to_sliver)
 {
     for (int own = 0; own < n; own += LANES) {

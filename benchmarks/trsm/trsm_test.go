@@ -82,7 +82,7 @@ func TestBadSettingsAreRefused(t *testing.T) {
 	suitetest.Refused(t, []string{"parameter alpha is 1e+30"}, "--param", "alpha=1e30")
 	suitetest.Refused(t, []string{"define SOLVER is 4"}, "--variant", "gpu", "--define", "SOLVER=4")
 	suitetest.Refused(t, []string{"tiles of 96 rows"}, "--variant", "portable", "--define", "ITEM_ROWS=12")
-	suitetest.Refused(t, []string{"ITEM_COLUMNS is 33"}, "--variant", "cpu", "--define", "ITEM_COLUMNS=33")
+	suitetest.Refused(t, []string{"ITEM_ROWS is 6"}, "--variant", "cpu", "--define", "ITEM_ROWS=6")
 }
 
 func TestFitsATinyDevice(t *testing.T) {

@@ -32,21 +32,14 @@ func (t RegisterTile) StepCycles() float64 {
 // A GivenTile is what the defines ITEM_ROWS and ITEM_COLUMNS ask for. Each is 0 if it is left open.
 type GivenTile struct{ Rows, Columns int }
 
-// GivenTo reads the defines.
-func GivenTo(c *harness.Case) GivenTile {
-	return GivenTile{cores.CountOrOpen(c, "ITEM_ROWS"), cores.CountOrOpen(c, "ITEM_COLUMNS")}
-}
-
-// Check refuses a tile that is not of whole vectors, or that would take very long to compile.
-func (given GivenTile) Check() error {
+// GivenTo reads the defines. A tile past any core's registers is cut down, since it would take very long to compile.
+func GivenTo(c *harness.Case) (GivenTile, error) {
 	const mostRows, mostColumns = 256, 32
-	if given.Rows > mostRows || given.Rows%Run != 0 {
-		return fmt.Errorf("define ITEM_ROWS is %d, and must be a multiple of %d up to %d", given.Rows, Run, mostRows)
+	rows, columns := cores.CountOrOpen(c, "ITEM_ROWS"), cores.CountOrOpen(c, "ITEM_COLUMNS")
+	if rows%Run != 0 {
+		return GivenTile{}, fmt.Errorf("define ITEM_ROWS is %d, and must be a multiple of %d", rows, Run)
 	}
-	if given.Columns > mostColumns {
-		return fmt.Errorf("define ITEM_COLUMNS is %d, and must be at most %d", given.Columns, mostColumns)
-	}
-	return nil
+	return GivenTile{min(rows, mostRows), min(columns, mostColumns)}, nil
 }
 
 // Choices returns the tiles worth choosing from that have at most these rows and columns. There is at least one.
