@@ -22,8 +22,8 @@ func declare(c plan.Case, device record.Device, reportedLocalOnly bool) (j *job.
 		}
 	}()
 	j = &job.Job{
-		Variant: c.Variant, Kind: c.Of.Kind(c.Variant), Params: c.Params.With(), Defines: c.Defines.With(),
-		Device: device, ReportedLocalOnly: reportedLocalOnly,
+		Variant: c.Variant, Kind: c.Of.Kind(c.Variant), Revision: c.Of.Revision,
+		Params: c.Params.With(), Defines: c.Defines.With(), Device: device, ReportedLocalOnly: reportedLocalOnly,
 		Remember: func(_ string, compute func() []byte) []byte { return compute() },
 		During:   func(string) func() { return func() {} },
 	}

@@ -44,6 +44,9 @@ func planNarrow(c *harness.Case) (size int, extra []any) {
 	case "gpu":
 		// search_narrow keeps its counters, two frontiers of nodes with their hubs, and a table of node numbers.
 		const counterBytes, frontiers, nodeBytes, numberBytes = 128, 2, 8, 4
+		if c.Revision() < 2 {
+			return planFirstNarrow(c), nil
+		}
 		// A level adds up a count for each edge that it follows, in 32 bits. None is more than batches.
 		batch := c.DefinedSize("BATCH")
 		batches := c.Fit("NARROW_BATCHES", math.MaxUint16/batch)

@@ -11,12 +11,12 @@
 
 #if defined(NVIDIA_SM) && NVIDIA_SM >= 80
 
-void start_copy(local void *to, uint offset, global const void *from)
+void start_copy_at(local void *to, uint offset, global const void *from)
 {
     asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" : : "r"((uint)(size_t)to + offset), "l"(from) : "memory");
 }
 
-void start_word_copy(local void *to, uint offset, global const void *from)
+void start_word_copy_at(local void *to, uint offset, global const void *from)
 {
     asm volatile("cp.async.ca.shared.global [%0], [%1], 4;" : : "r"((uint)(size_t)to + offset), "l"(from) : "memory");
 }
@@ -27,12 +27,12 @@ void close_batch(void) { asm volatile("cp.async.commit_group;" : : : "memory"); 
 
 #else
 
-void start_copy(local void *to, uint offset, global const void *from)
+void start_copy_at(local void *to, uint offset, global const void *from)
 {
     *(local uint4 *)((local char *)to + offset) = *(global const uint4 *)from;
 }
 
-void start_word_copy(local void *to, uint offset, global const void *from)
+void start_word_copy_at(local void *to, uint offset, global const void *from)
 {
     *(local float *)((local char *)to + offset) = *(global const float *)from;
 }
@@ -42,4 +42,7 @@ void close_batch(void) {}
 #define AWAIT_BATCHES_BUT(newest)
 
 #endif
+
+void start_copy(local void *to, global const void *from) { start_copy_at(to, 0, from); }
+
 #endif

@@ -82,9 +82,9 @@ INLINE void start_piece(local REAL *slab, Lines lines, global const REAL *from, 
             if (i < lines.piece)
                 slab[to + i] = 0;
     } else if (lines.piece == 1) {
-        start_word_copy(slab, REAL_BYTES * to, from + line * stride + e);
+        start_word_copy_at(slab, REAL_BYTES * to, from + line * stride + e);
     } else {
-        start_copy(slab, REAL_BYTES * to, from + line * stride + e);
+        start_copy_at(slab, REAL_BYTES * to, from + line * stride + e);
     }
 }
 

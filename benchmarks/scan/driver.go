@@ -9,6 +9,9 @@ import (
 	"clsuite/harness"
 )
 
+// A work-item of gpu takes ROWS vectors.
+const vectorWidth, mostRows = 4, 64
+
 // Drive declares one case. The host keeps no whole copy of either buffer, so n is bounded by the
 // device alone.
 func Drive(c *harness.Case) error {
@@ -17,15 +20,21 @@ func Drive(c *harness.Case) error {
 	sums := harness.Output[uint32](c, "sums", n)
 	sums.ExpectBlocks(new(reference).check)
 
-	switch c.Kind() {
-	case "gpu":
+	switch kind := c.Kind(); {
+	case kind == "gpu" && c.Revision() < 2:
+		launchFirstGPU(c, values, sums, n)
+	case kind == "gpu":
 		if err := launchGPU(c, values, sums, n); err != nil {
 			return err
 		}
-	case "cpu":
+	case kind == "cpu":
 		const lineWidth, mostLines = 16, 1 << 20
 		wholeTiles := n / (c.Fit("LINES", mostLines) * lineWidth)
-		c.Launch("scan_tiles", harness.Groups(c.Device().ComputeUnits, 1), values, c.Index(n), emptyStates(c, wholeTiles+1), sums, fellBack(c))
+		args := []any{values, c.Index(n), emptyStates(c, wholeTiles+1), sums}
+		if c.Revision() >= 2 {
+			args = append(args, fellBack(c))
+		}
+		c.Launch("scan_tiles", harness.Groups(c.Device().ComputeUnits, 1), args...)
 	default:
 		Portable(c, "sums", values, sums, n)
 	}
@@ -34,7 +43,6 @@ func Drive(c *harness.Case) error {
 }
 
 func launchGPU(c *harness.Case, values, sums *harness.Buffer[uint32], n int) error {
-	const vectorWidth, mostRows = 4, 64
 	lanes, err := subgroup.Size(c)
 	if err != nil {
 		return err

@@ -25,10 +25,12 @@ func Drive(c *harness.Case) error {
 	c.Save("matrix3.txt", func(w io.Writer) error { return writeMatrix(w, dense{p.m, p.n, out.Result()}) })
 
 	c.Work(harness.Work{Bytes: 4 * (p.m*p.k + p.n*p.k + p.m*p.n), Flops: 2 * p.m * p.n * p.k})
-	switch c.Kind() {
-	case "gpu":
+	switch {
+	case c.Revision() < 2:
+		// Every variant was sgemm.cl.
+	case c.Kind() == "gpu":
 		return p.launchByShape(c, out)
-	case "cpu":
+	case c.Kind() == "cpu":
 		return p.launchOnCPU(c, out)
 	}
 	return p.launchTiles(c, out)

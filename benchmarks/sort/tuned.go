@@ -5,15 +5,19 @@ import (
 	"clsuite/harness"
 )
 
+// These are the gpu variant's.
+const (
+	sweepBits, digits = 8, 1 << 8
+	// What move_pairs keeps in local memory, in bytes, at most.
+	perGroup, perSubgroup, perWorkItem, perPair = 2048, 4 * digits, 4, 8
+)
+
 // oneSweep declares the gpu variant.
 func oneSweep(c *harness.Case, keys, values *harness.Buffer[uint32], n, bits int) error {
-	const (
-		digitBits, digits = 8, 1 << 8
-		bins              = 4 * digits
-		// What move_pairs keeps in local memory, in bytes, at most.
-		perGroup, perSubgroup, perWorkItem, perPair = 2048, 4 * digits, 4, 8
-		countersPerUnit                             = 2
-	)
+	if c.Revision() < 2 {
+		firstOneSweep(c, keys, values, n, bits)
+		return nil
+	}
 	lanes, err := subgroup.Size(c)
 	if err != nil {
 		return err
@@ -24,29 +28,34 @@ func oneSweep(c *harness.Case, keys, values *harness.Buffer[uint32], n, bits int
 	taken := perGroup + perSubgroup*size/subgroup.Use(c, lanes, size) + perWorkItem*size
 	mostItems := (room - taken) / perPair / size
 	c.DefinedOr("ITEMS", suitedItems(harness.CeilDiv(n, size), mostItems, c.Device().ComputeUnits))
-	tiles, passes := harness.CeilDiv(n, size*c.Fit("ITEMS", mostItems)), harness.CeilDiv(bits, digitBits)
+	tiles, passes := harness.CeilDiv(n, size*c.Fit("ITEMS", mostItems)), harness.CeilDiv(bits, sweepBits)
 	if tiles == 1 {
 		c.Define("ONE_TILE", true)
 		c.Launch("sort_tile", harness.Groups(1, size), keys, values, uint32(n), uint32(passes))
 		return nil
 	}
+	fellBack := harness.Flag(c, "fell_back", "a look-back waited too long for an earlier tile, and fell back to recomputing its counts")
+	newRoute(c, keys, values, n, passes).sweep(c, tiles, size, fellBack)
+	return nil
+}
+
+// sweep counts the digits, and then launches each pass. extra is as for move.
+func (r route) sweep(c *harness.Case, tiles, size int, extra ...any) {
+	const bins, countersPerUnit = 4 * digits, 2
 	countSize, startSize := c.GroupSize("COUNT_WGS"), c.Device().FitGroup(digits/4)
 	c.Define("START_WGS", startSize)
-	c.Fit("COPIES", room/(4*bins))
+	c.Fit("COPIES", c.Device().GrantedLocalMemory()/(4*bins))
 
-	r := newRoute(c, keys, values, n, passes)
 	histogram := harness.Scratch[uint32](c, "histogram", bins)
 	states := harness.Scratch[uint32](c, "states", r.passes*(1+tiles)*digits)
-	fellBack := harness.Flag(c, "fell_back", "a look-back waited too long for an earlier tile, and fell back to recomputing its counts")
 	counters := min(countersPerUnit*c.Device().ComputeUnits, tiles)
 
 	c.Launch("clear_histogram", harness.Cover(bins, startSize), histogram)
-	c.Launch("count_digits", harness.Groups(counters, countSize), keys, uint32(n), uint32(r.passes), histogram, states)
-	c.Launch("start_digits", harness.Groups(r.passes, startSize), histogram, uint32(n), states)
+	c.Launch("count_digits", harness.Groups(counters, countSize), r.keys, uint32(r.n), uint32(r.passes), histogram, states)
+	c.Launch("start_digits", harness.Groups(r.passes, startSize), histogram, uint32(r.n), states)
 	for pass := range r.passes {
-		r.move(c, pass, harness.Groups(tiles, size), states, fellBack)
+		r.move(c, pass, harness.Groups(tiles, size), append([]any{states}, extra...)...)
 	}
-	return nil
 }
 
 // suitedItems returns ITEMS for pairs that would make this many tiles of one row: a single tile if

@@ -20,9 +20,14 @@ func launchBlocks(c *harness.Case, m matrix, size int, starts, columns *harness.
 	piece := max(m.entries()/(piecesPerUnit*units*tile), 1) * tile
 	// A small matrix is cut finer, to occupy every compute unit.
 	share := m.entries() / (c.DefinedSize("GROUPS_PER_UNIT") * units)
-	blocks, split := m.blocks(blockLimits{
-		rows: size, entries: min(max(share, size), tile), wholeRow: max(piece, wholeTiles*tile), piece: piece, serial: serial,
-	})
+	limits := blockLimits{rows: size, entries: min(max(share, size), tile), wholeRow: max(piece, wholeTiles*tile), piece: piece, serial: serial}
+	if c.Revision() < 2 {
+		// Those kernels take whole rows only.
+		blocks, _ := m.blocks(blockLimits{rows: size, entries: limits.entries, wholeRow: m.entries(), serial: tile})
+		c.Launch("multiply", harness.Groups(len(blocks)/2-1, size), starts, columns, values, x, y, harness.Derived(c, "blocks", blocks))
+		return
+	}
+	blocks, split := m.blocks(limits)
 
 	groups, places := len(blocks)/2-1, 1
 	c.Define("PIECE", 0)

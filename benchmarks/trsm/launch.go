@@ -12,7 +12,8 @@ import (
 
 func launch[T matrix.Real](c *harness.Case, s system[T], x *harness.Buffer[T]) (err error) {
 	solver := bySlivers
-	if c.Kind() == "gpu" {
+	// At revision 1, every variant was solve.cl.
+	if c.Kind() == "gpu" && c.Revision() >= 2 {
 		if solver, err = planGPU[T](c, s.a.N, s.rhs); err != nil {
 			return err
 		}
@@ -21,7 +22,7 @@ func launch[T matrix.Real](c *harness.Case, s system[T], x *harness.Buffer[T]) (
 	if s.a.Upper {
 		s.a, s.view = s.a.Reversed(), s.view.UpsideDown(s.a.N)
 	}
-	if c.Kind() == "cpu" {
+	if c.Kind() == "cpu" && c.Revision() >= 2 {
 		return launchOnCPU(c, s, x)
 	}
 	if solver != bySubstitution {

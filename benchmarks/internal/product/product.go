@@ -48,7 +48,7 @@ func Plan[T matrix.Real](c *harness.Case) (Tiling, error) {
 	lines := matrix.LocalElements[T](c) / (t.Rows + t.Columns)
 	switch form {
 	case "gpu":
-		t.AnyShape = true
+		t.AnyShape = c.Revision() >= 2
 		t.Depth = c.Fit("DEPTH", min(size, lines/c.Fit("STAGES", lines/fewestSteps)))
 	case "portable":
 		t.Depth = c.Fit("DEPTH", lines)

@@ -53,6 +53,7 @@ type Round struct {
 	Benchmark string
 	Variant   string
 	Kind      string
+	Revision  int
 	// Folder is the dataset's path, or "" for generated data.
 	Folder  string
 	Params  record.Values

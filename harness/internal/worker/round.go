@@ -136,7 +136,8 @@ func (r *round) run() (err error) {
 
 func (r *round) declare() (err error) {
 	r.job = &job.Job{
-		Variant: r.Variant, Kind: r.Kind, Params: r.Params.With(), Defines: manifest.ExpandDefines(r.Defines, r.Params), Pinned: r.Pinned,
+		Variant: r.Variant, Kind: r.Kind, Revision: r.Revision,
+		Params: r.Params.With(), Defines: manifest.ExpandDefines(r.Defines, r.Params), Pinned: r.Pinned,
 		Device: r.Device, ReportedLocalOnly: r.Fit.ReportedLocalOnly, GuardBytes: execute.GuardBytes(r.Device),
 		Remember: r.remember, During: r.phases.During, IsReference: r.IsReference, Reference: r.answer,
 	}

@@ -15,6 +15,7 @@ import (
 type Job struct {
 	// The worker sets these before it calls the driver.
 	Variant, Kind string
+	Revision      int
 	Params        record.Values
 	Defines       record.Values
 	// Pinned names the defines that the user set, which must not be adapted to the device.

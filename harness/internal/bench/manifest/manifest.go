@@ -21,6 +21,8 @@ type Manifest struct {
 	Description string `toml:"description"`
 	// Tolerance states how a driver's check derives the error it allows.
 	Tolerance string `toml:"tolerance"`
+	// Revision tells a host driver which of its launches the kernels are written for.
+	Revision int `toml:"revision"`
 
 	// Params are the defaults that all generated datasets share.
 	Params record.Values `toml:"params"`

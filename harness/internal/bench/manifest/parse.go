@@ -24,7 +24,7 @@ var (
 
 // Parse reads a manifest, and finds the mistakes that show without running it.
 func Parse(file tomlfile.File) (*Manifest, error) {
-	m := &Manifest{Origin: file}
+	m := &Manifest{Origin: file, Revision: 1}
 	if err := file.Decode(m); err != nil {
 		return nil, err
 	}
@@ -35,6 +35,7 @@ func Parse(file tomlfile.File) (*Manifest, error) {
 		return nil, file.Errorf(key{"variants"}, "past the limit of %d variants", maxVariants)
 	}
 	v := &validator{Manifest: m}
+	v.require(m.Revision >= 1, key{"revision"}, "must be 1 or more")
 	v.names()
 	v.parameters()
 	for _, name := range m.VariantNames() {

@@ -143,7 +143,7 @@ func (r *Run) request(c plan.Case) *protocol.Round {
 	settings := r.header.Settings
 	request := &protocol.Round{
 		Device: r.header.Device, DeviceKey: r.deviceKey(),
-		Benchmark: c.Benchmark, Variant: c.Variant, Kind: c.Of.Kind(c.Variant), Folder: c.Folder,
+		Benchmark: c.Benchmark, Variant: c.Variant, Kind: c.Of.Kind(c.Variant), Revision: c.Of.Revision, Folder: c.Folder,
 		Params: c.Params, Defines: c.Defines, Pinned: c.Pinned, Source: c.Source.Text, SPIRV: c.Source.SPIRV,
 		BuildOptions: strings.TrimSpace(manifest.Expand(c.Of.Variants[c.Variant].BuildOptions, c.Params) + " " + settings.BuildOpts),
 		Cache:        settings.Cache, Timeout: settings.Timeout, Untimed: r.Untimed, Quick: settings.Quick, Trial: c.Trial,
