@@ -2,6 +2,7 @@ package sample
 
 import (
 	"cmp"
+	"math"
 	"time"
 
 	"clsuite/harness/internal/device/opencl"
@@ -31,9 +32,10 @@ type Blocking struct {
 	execute.Span
 }
 
-// newBlocker times a trial spin, to learn how many turns give the length that the chain needs.
+// newBlocker times trial spins, to learn how many turns give the length that the chain needs.
 func newBlocker(s *execute.Session) (*blocker, error) {
 	const (
+		trials      = 3 // One that is interrupted would make every spin too short.
 		trialTurns  = 20_000
 		fastestTurn = 1.0 // ns; it bounds the spin where event times are nonsense
 	)
@@ -49,14 +51,26 @@ func newBlocker(s *execute.Session) (*blocker, error) {
 		return nil, err
 	}
 	b := &blocker{session: s, kernel: kernel, length: min(blockBase+blockPerLaunch*time.Duration(len(s.Job.Steps)), longestBlock)}
-	trial, err := b.start(trialTurns)
-	defer trial.Release()
-	if err := cmp.Or(err, s.Queue.Finish()); err != nil {
-		return nil, err
+	fastest := int64(math.MaxInt64)
+	for range trials {
+		ns, err := b.time(trialTurns)
+		if err != nil {
+			return nil, err
+		}
+		fastest = min(fastest, ns)
 	}
-	start, end, err := trial.Times()
-	b.nsPerTurn = max(fastestTurn, float64(end-start)/trialTurns)
-	return b, err
+	b.nsPerTurn = max(fastestTurn, float64(fastest)/trialTurns)
+	return b, nil
+}
+
+func (b *blocker) time(turns uint32) (ns int64, err error) {
+	event, err := b.start(turns)
+	defer event.Release()
+	if err := cmp.Or(err, b.session.Queue.Finish()); err != nil {
+		return 0, err
+	}
+	start, end, err := event.Times()
+	return end - start, err
 }
 
 func (b *blocker) start(turns uint32) (event opencl.Event, err error) {
