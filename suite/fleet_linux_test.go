@@ -60,6 +60,7 @@ func TestFleetOnSlurm(t *testing.T) {
 		other := c.ask("sbatch --parsable -o /dev/null -w n1 --wrap 'sleep 600'")
 		d.start(runFleet+"--nodes n1 --wait 1s -o three").exits(1, "missing: n1", "still pending after 1s")
 		p := d.start("env SHIM_HANG=1 " + runFleet + "-o three")
+		d.awaitFile("three/n3-0.json")
 		d.awaitFile("three/n4-0.json")
 		d.must(p.cmd.Process.Signal(os.Interrupt))
 		p.exits(130, "the jobs are cancelled")
@@ -80,7 +81,7 @@ func TestFleetOnSlurm(t *testing.T) {
 	})
 	step("again, after the repair", func() { d.start(runFleet+"-o three").exits(0, "4 ok") })
 	step("a burn", func() {
-		d.start("env SHIM_NODE=n2 SHIM_DROP_LAUNCH=50 suite fleet burn faults --variant right --duration 2s --threshold 100000% --nodes 'n[1-4]' -o burn").
+		d.start("env SHIM_NODE=n2 SHIM_DROP_LAUNCH=3 suite fleet burn faults --variant right --duration 2s --threshold 100000% --nodes 'n[1-4]' -o burn").
 			exits(1, "failed: n2, device 0", "4 cards on 4 hosts: 1 failed")
 	})
 }

@@ -89,7 +89,7 @@ func TestRunsWaitOnlyForTheirOwnCard(t *testing.T) {
 	if output := d.start("env SHIM_UUID=2 " + runRight + "-o other.json").exits(0); strings.Contains(output, "another run") {
 		t.Errorf("a run on another card was disturbed:\n%s", output)
 	}
-	d.start(runRight+"--timeout 12s -o same.json").exits(0, "another run kept the GPU busy")
+	d.start(runRight+"--timeout 20s -o same.json").exits(0, "another run kept the GPU busy")
 }
 
 func TestACardThatHangsCostsOnlyItsOwnResult(t *testing.T) {

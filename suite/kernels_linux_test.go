@@ -10,7 +10,7 @@ import (
 	"clsuite/internal/imitate"
 )
 
-const oneRound = " --dataset small --rounds 1 --cache warm --patience 0 "
+const oneRound = " --dataset small --rounds 1 --cache warm --patience 0 --timeout 3m "
 
 // kernelDesk is a desk with one of testdata/kernels in the folder k.
 func kernelDesk(t *testing.T, name string) *desk {

@@ -56,7 +56,7 @@ func TestGitBisectLandsOnTheSlowCommit(t *testing.T) {
 		}
 	}
 	d.start(git + "bisect start HEAD HEAD~6").exits(0)
-	d.start(git+"bisect run suite compare ../base.json --bisect --threshold 400% -o ../new.json").
+	d.start(git+"bisect run suite compare ../base.json --bisect --threshold 400% --max-rounds 48 -o ../new.json").
 		exits(0, "cannot be judged: the changed source of spin/portable/default does not build", "is the first bad commit")
 	d.start(git+"log -1 --format=%s refs/bisect/bad").exits(0, "commit 5")
 

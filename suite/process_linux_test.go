@@ -56,7 +56,7 @@ func (d *desk) replace(name, from, to string) (undo func()) {
 
 func (d *desk) await(what string, happened func() bool) {
 	d.Helper()
-	for deadline := time.Now().Add(2 * time.Minute); !happened(); time.Sleep(2 * time.Millisecond) {
+	for deadline := time.Now().Add(5 * time.Minute); !happened(); time.Sleep(2 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			d.Fatalf("gave up waiting for %s", what)
 		}

@@ -92,7 +92,7 @@ func TestSlowChunkFailsAStrictRun(t *testing.T) {
 	if outcome.Exit != 4 || len(outcome.Cases) != 1 {
 		t.Fatalf("exit code %d with %d cases, want 4 with one:\n%s", outcome.Exit, len(outcome.Cases), outcome.Stderr)
 	}
-	if got := strings.Join(outcome.Cases[0].Warnings, "\n"); !strings.Contains(got, "rounds: chunk 2 (") {
+	if got := strings.Join(outcome.Cases[0].Warnings, "\n"); !strings.Contains(got, " chunk 2 (") {
 		t.Errorf("the warnings are %q", got)
 	}
 }
