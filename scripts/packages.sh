@@ -63,11 +63,13 @@ install_lint_packages() {
   install_packages shellcheck cppcheck flake8 mypy gcc libc6-dev opencl-c-headers
 }
 
-# Builds golangci-lint into GOPATH, unless its version is on the PATH, which gains that folder.
+# Puts golangci-lint in a folder of the cache, which the PATH gains. Building it takes minutes,
+# so conda-forge's build comes first.
 install_golangci_lint() {
-  local version=2.15.0
-  PATH=$(go env GOPATH)/bin:$PATH
-  if [[ $(golangci-lint version --short 2>/dev/null) != "$version" ]]; then
-    CGO_ENABLED=0 go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$version"
-  fi
+  local version=2.12.2
+  local home=${XDG_CACHE_HOME:-$HOME/.cache}/clsuite-tools/golangci-lint-$version
+  PATH=$home/bin:$PATH
+  [[ -x $home/bin/golangci-lint ]] ||
+    micromamba create --yes --quiet --prefix "$home" --override-channels --channel conda-forge "golangci-lint=$version" 2>/dev/null ||
+    CGO_ENABLED=0 GOBIN=$home/bin go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$version"
 }

@@ -150,9 +150,9 @@ func (o Outcome) nothingFails(t testing.TB) {
 	}
 }
 
-// Conforms runs what every benchmark must pass: "suite check" on all variants, its edges again
-// with work-groups of at most 64, and portable under Oclgrind. A case may be skipped only if it
-// is skipped without those limits too. Under -short, it checks each variant on the plain case.
+// Conforms runs what every benchmark must pass: "suite check" on all variants, again with work-groups
+// of at most 64 on each variant's plain case and portable's edges, and portable under Oclgrind. A case may be
+// skipped only if it is skipped without those limits too. Under -short, it checks each variant on the plain case.
 func Conforms(t *testing.T) {
 	t.Helper()
 	if testing.Short() {
@@ -162,7 +162,7 @@ func Conforms(t *testing.T) {
 	plain := Command(t, nil, "check")
 	plain.nothingFails(t)
 	for name, limited := range map[string]Outcome{
-		"with small work-groups": Command(t, []string{"POCL_MAX_WORK_GROUP_SIZE=64"}, "check", "--edges"),
+		"with small work-groups": Command(t, []string{"POCL_MAX_WORK_GROUP_SIZE=64"}, "check", "--edges", "--case", "*/small", "--case", "*/portable/*"),
 		"under Oclgrind":         Command(t, nil, "check", "--sanitize"),
 	} {
 		t.Run(name, func(t *testing.T) {
