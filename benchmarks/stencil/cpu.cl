@@ -6,23 +6,28 @@
 #include "blocks/vector.cl"
 #include "update.cl"
 
-#define LANES 16
-#define LINE(address) UNALIGNED(float16, address)
+// The vectors at the two ends of a row move inward, and overlap their neighbours.
+#define UPDATE_IN_VECTORS(type, lanes)                                                                         \
+    for (int start = 0; start < last; start += lanes) {                                                        \
+        const int x = clamp(start, 1, last - lanes);                                                           \
+        UNALIGNED(type, to + x) = UPDATE(UNALIGNED(type, from + x), UNALIGNED(type, above + x),                \
+                                         UNALIGNED(type, below + x), UNALIGNED(type, from + x + nx),           \
+                                         UNALIGNED(type, from + x - nx), UNALIGNED(type, from + x + 1),        \
+                                         UNALIGNED(type, from + x - 1));                                       \
+    }
 
 void update_row(global const float *below, global const float *from, global const float *above, global float *restrict to, int nx)
 {
     const int last = nx - 1;
-    if (last <= LANES) {
+    if (last > 16)
+        UPDATE_IN_VECTORS(float16, 16)
+    else if (last > 8)
+        UPDATE_IN_VECTORS(float8, 8)
+    else if (last > 4)
+        UPDATE_IN_VECTORS(float4, 4)
+    else
         for (int x = 1; x < last; x++)
             to[x] = UPDATE(from[x], above[x], below[x], from[x + nx], from[x - nx], from[x + 1], from[x - 1]);
-    } else {
-        for (int start = 0; start < last; start += LANES) {
-            // The vectors at the two ends move inward, and overlap their neighbours.
-            const int x = clamp(start, 1, last - LANES);
-            LINE(to + x) = UPDATE(LINE(from + x), LINE(above + x), LINE(below + x), LINE(from + x + nx), LINE(from + x - nx),
-                                  LINE(from + x + 1), LINE(from + x - 1));
-        }
-    }
     to[0] = from[0];
     to[last] = from[last];
 }

@@ -28,7 +28,7 @@ func TestOneSkippedStepInAHundredIsWrong(t *testing.T) {
 }
 
 func TestMirroredNeighbourIsWrong(t *testing.T) {
-	suitetest.Wrong(t, suitetest.Edit{File: "cpu.cl", Old: "LINE(from + x - 1)", New: "LINE(from + x + 1)"}, "--variant", "cpu")
+	suitetest.Wrong(t, suitetest.Edit{File: "cpu.cl", Old: "from + x - 1)", New: "from + x + 1)"}, "--variant", "cpu")
 }
 
 func TestOverlapOnACPU(t *testing.T) {
@@ -46,7 +46,7 @@ func TestOverlapOnACPU(t *testing.T) {
 
 // With narrow vectors the cache is taken to be small, so a share has several blocks. Nine steps reach past a thin share.
 func TestOtherCPUs(t *testing.T) {
-	grids := []string{"--variant", "cpu", "--param", "nx=17,515", "--param", "ny=93", "--param", "nz=4,29", "--param", "steps=11"}
+	grids := []string{"--variant", "cpu", "--param", "nx=2,6,9,10,17,515", "--param", "ny=93", "--param", "nz=4,29", "--param", "steps=11"}
 	suitetest.Command(t, suitetest.CPU(t, 1, 4), "run", grids...).AllPass(t)
 	suitetest.Command(t, suitetest.CPU(t, 13, 8), "run", append(grids, "--define", "FUSED=9", "--define", "GROUPS_PER_UNIT=2")...).AllPass(t)
 }
