@@ -63,13 +63,16 @@ install_lint_packages() {
   install_packages shellcheck cppcheck flake8 mypy gcc libc6-dev opencl-c-headers
 }
 
-# Puts golangci-lint in a folder of the cache, which the PATH gains. Building it takes minutes,
-# so conda-forge's build comes first.
+# Puts golangci-lint in a folder of the cache, which the PATH gains. Building it takes minutes, so
+# conda-forge's build comes first. That is made with Go 1.26, and cannot read a later one's library.
 install_golangci_lint() {
-  local version=2.12.2
-  local home=${XDG_CACHE_HOME:-$HOME/.cache}/clsuite-tools/golangci-lint-$version
+  local go_version home
+  go_version=$(go env GOVERSION)
+  home=${XDG_CACHE_HOME:-$HOME/.cache}/clsuite-tools/golangci-lint-for-$go_version
   PATH=$home/bin:$PATH
+  if [[ ! -x $home/bin/golangci-lint && $go_version == go1.26* ]] && command -v micromamba >/dev/null; then
+    micromamba create --yes --quiet --prefix "$home" --override-channels --channel conda-forge golangci-lint=2.12.2 || true
+  fi
   [[ -x $home/bin/golangci-lint ]] ||
-    micromamba create --yes --quiet --prefix "$home" --override-channels --channel conda-forge "golangci-lint=$version" 2>/dev/null ||
-    CGO_ENABLED=0 GOBIN=$home/bin go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$version"
+    CGO_ENABLED=0 GOBIN=$home/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 }
