@@ -3,6 +3,8 @@
 // work-items see the data after a barrier that follows the wait.
 //
 // A copy goes to `offset` bytes after `to`. Adding them in 32 bits spares a GPU some instructions.
+//
+// Revision 2.
 
 #ifndef BLOCKS_ASYNC_COPY_CL
 #define BLOCKS_ASYNC_COPY_CL

@@ -1,4 +1,6 @@
 // Hints to the cache, which do not wait.
+//
+// Revision 2.
 
 #ifndef BLOCKS_PREFETCH_CL
 #define BLOCKS_PREFETCH_CL

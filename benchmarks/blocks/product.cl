@@ -12,6 +12,8 @@
 // elements, and the depth must be a multiple of DEPTH. The kernel pack makes such
 // slivers of any matrix, and product_slabs.cl lifts these rules on a GPU. All work-items of a group
 // call multiply together, and all have finished reading when any returns.
+//
+// Revision 2.
 
 #ifndef BLOCKS_PRODUCT_CL
 #define BLOCKS_PRODUCT_CL

@@ -7,6 +7,7 @@
 // One work-group does this in local memory, up to blocks of INNER. Each further doubling takes two
 // launches. Nothing above the diagonal is read, and past row n the matrix goes on as the identity.
 
+#include "blocks/index.cl"
 #include "blocks/matrix.cl"
 
 #define BASE 16

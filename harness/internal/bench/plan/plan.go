@@ -196,6 +196,7 @@ func (s Selection) newCase(b *manifest.Benchmark, variant string, source manifes
 		Benchmark: b.Name, BenchmarkPath: b.Dir, Variant: variant, Dataset: data.name, DatasetPath: data.givenPath,
 		Params: data.own.With(overrides), Overrides: overrides,
 		Defines: b.Variants[variant].Defines.With(s.Defines), SourceSHA256: source.SHA256, Recording: b.Recording,
+		Notes: slices.Clone(source.Notes),
 	}}
 	if len(overrides) > 0 {
 		c.ID += "/" + overrides.String()
