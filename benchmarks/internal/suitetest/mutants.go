@@ -10,13 +10,12 @@ import (
 type Mutants map[string]Edit
 
 // Wrong requires the one case that args select to be wrong with each mutant in
-// turn. The runs share a cache, so a slow reference is computed once. go test -v shows the messages.
+// turn. go test -v shows the messages.
 func (m Mutants) Wrong(t *testing.T, args ...string) {
 	t.Helper()
-	cache := []string{"SUITE_CACHE=" + t.TempDir()}
 	for name, edit := range m {
 		t.Run(name, func(t *testing.T) {
-			outcome := Command(t, cache, "run", slices.Concat([]string{"--benchmarks", Edited(t, edit)}, args)...)
+			outcome := Run(t, slices.Concat([]string{"--benchmarks", Edited(t, edit)}, args)...)
 			if outcome.Exit != 1 || len(outcome.Cases) != 1 || outcome.Cases[0].Status != "wrong" {
 				t.Fatalf("got %+v, want one wrong case", outcome)
 			}

@@ -7,6 +7,7 @@ package suitetest
 import (
 	"bytes"
 	"encoding/json"
+	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -29,6 +30,15 @@ func Main(m *testing.M, driver harness.Driver) {
 		drivers := map[string]harness.Driver{filepath.Base(folder): driver}
 		os.Exit(cli.Main(os.DirFS(filepath.Dir(folder)), drivers, os.Args[1:], os.Stdout, os.Stderr))
 	}
+	// The commands share a cache, so that a runtime's libraries are hashed once, and a slow reference computed once.
+	cache, err := os.MkdirTemp("", "suitetest")
+	if err == nil {
+		err = os.Setenv("SUITE_CACHE", cache)
+	}
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer func() { _ = os.RemoveAll(cache) }()
 	m.Run()
 }
 
@@ -94,7 +104,7 @@ func execute(t testing.TB, env []string, command string, args ...string) Outcome
 	fixed := []string{command, filepath.Base(folder), "--json", "--dataset", "small", "-o", filepath.Join(t.TempDir(), "result.json")}
 	cmd := exec.Command(self, slices.Concat(fixed, args)...)
 	// Runs meet in TMPDIR. With its own, this one does not warn of the tests that run beside it.
-	own := []string{actAsSuite + "=" + folder, "SUITE_CACHE=" + t.TempDir(), "TMPDIR=" + t.TempDir(), noPublicAddresses}
+	own := []string{actAsSuite + "=" + folder, "TMPDIR=" + t.TempDir(), noPublicAddresses}
 	cmd.Env = slices.Concat(os.Environ(), own, env)
 	var stdout, stderr bytes.Buffer
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
