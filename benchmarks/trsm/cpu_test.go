@@ -42,5 +42,5 @@ func TestCPUFitsATinyDevice(t *testing.T) {
 
 // Vectors are moved back at every edge, and none may reach past a buffer.
 func TestCPUUnderOclgrind(t *testing.T) {
-	suitetest.Command(t, nil, "check", "--sanitize", "--variant", "cpu").AllPass(t)
+	suitetest.Command(t, nil, "check", "--sanitize", "--edges", "--variant", "cpu").AllPass(t)
 }
