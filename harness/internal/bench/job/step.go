@@ -84,7 +84,14 @@ func (l *Loop) outline() []Step {
 	if l.Outline != nil {
 		return l.Outline
 	}
-	return l.Body(0)
+	steps := l.Body(0)
+	if l.Limit < 2 {
+		return steps
+	}
+	// The first pass may leave some kernels out.
+	return append(steps, slices.DeleteFunc(l.Body(1), func(later Step) bool {
+		return slices.ContainsFunc(steps, func(s Step) bool { return s.Kernel == later.Kernel })
+	})...)
 }
 
 // AllSteps yields the steps, and after each loop those that stand for its passes.

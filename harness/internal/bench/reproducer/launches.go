@@ -163,9 +163,9 @@ func scalarOf(arg job.Arg) (scalar.Type, bool) {
 	return scalar.Types[1], false
 }
 
-// loop writes a loop of C if the passes differ only in their numbers, and else one pass after another.
+// loop writes a loop of C for the last passes that differ only in their numbers, and those before them one by one.
 func (w *coder) loop(step job.Step) (string, error) {
-	loop, alike := step.Loop, true
+	loop, unlike := step.Loop, 0
 	exit, err := w.exit(loop)
 	if err != nil {
 		return "", err
@@ -187,26 +187,31 @@ func (w *coder) loop(step job.Step) (string, error) {
 			if c.text = passes[pass-1].text; slices.Equal(c.numbers, passes[pass-1].numbers) {
 				c = passes[pass-1]
 			}
-		} else if pass > 0 {
-			alike = false
+		} else {
+			unlike = pass
 		}
 		passes = append(passes, c)
 	}
-	var text strings.Builder
-	if alike && len(passes) > 0 {
-		var tables strings.Builder
-		body := passes[0].filled(func(i int) string { return byPass(passes, i, &tables) })
-		fmt.Fprintf(&text, "for (long pass = 0; pass < %d; pass++) {\n%s}\n", len(passes), indented(tables.String()+body+unmet(loop, len(passes))))
-	} else {
-		text.WriteString("for (long pass = 0;;) {\n")
-		for _, c := range passes {
-			if text.WriteString(indented(c.String() + unmet(loop, len(passes)) + "pass++;\n")); text.Len() > mostCode {
-				return "", fmt.Errorf("the passes of a loop differ too much to be written in %d MiB of C", mostCode>>20)
-			}
-		}
-		text.WriteString("    (void)pass;\n    break;\n}\n")
+	if len(passes) == 0 {
+		return "", nil
 	}
-	return text.String(), nil
+	end := unmet(loop, len(passes))
+	repeated := func(counter string) string {
+		var tables strings.Builder
+		body := passes[unlike].filled(func(i int) string { return byPass(passes[unlike:], i, counter, &tables) })
+		return indented(tables.String() + body + end)
+	}
+	if unlike == 0 {
+		return fmt.Sprintf("for (long pass = 0; pass < %d; pass++) {\n%s}\n", len(passes), repeated("pass")), nil
+	}
+	var text strings.Builder
+	for _, c := range passes[:unlike] {
+		if text.WriteString(c.String() + "pass++;\n"); text.Len() > mostCode {
+			return "", fmt.Errorf("the passes of a loop differ too much to be written in %d MiB of C", mostCode>>20)
+		}
+	}
+	fmt.Fprintf(&text, "for (long turn = 0; pass < %d; pass++, turn++) {\n%s}\nbreak;\n", len(passes), repeated("turn"))
+	return "for (long pass = 0;;) {\n" + indented(text.String()) + "}\n", nil
 }
 
 func unmet(loop *job.Loop, passes int) string {
@@ -238,8 +243,8 @@ func (w *coder) exit(loop *job.Loop) (string, error) {
 	return fmt.Sprintf("if (%s)\n    break;\n", met), err
 }
 
-// byPass writes number i as an expression of the pass, and adds the table that this may need.
-func byPass(passes []code, i int, tables *strings.Builder) string {
+// byPass writes number i as an expression of the passes' counter, and adds the table that this may need.
+func byPass(passes []code, i int, counter string, tables *strings.Builder) string {
 	first := passes[0].numbers[i]
 	slope := passes[min(1, len(passes)-1)].numbers[i].whole - first.whole
 	constant, linear, alternating := true, first.isWhole, true
@@ -249,14 +254,14 @@ func byPass(passes []code, i int, tables *strings.Builder) string {
 			linear = linear && n.whole == first.whole+slope*int64(pass)
 		}
 	}
-	index := "pass"
+	index := counter
 	switch {
 	case constant:
 		return first.literal
 	case linear:
-		return strings.NewReplacer("+ -", "- ").Replace(strings.TrimPrefix(fmt.Sprintf("%d + %d * pass", first.whole, slope), "0 + "))
+		return strings.NewReplacer("+ -", "- ").Replace(strings.TrimPrefix(fmt.Sprintf("%d + %d * %s", first.whole, slope, counter), "0 + "))
 	case alternating:
-		passes, index = passes[:2], "pass % 2"
+		passes, index = passes[:2], counter+" % 2"
 	}
 	fmt.Fprintf(tables, "static const %s by_pass_%d[] = {", first.cType, i)
 	for _, c := range passes {

@@ -30,3 +30,19 @@ func TestALongLoopAndOptionsOfSeveralLines(t *testing.T) {
 		t.Errorf("the options are %q", options)
 	}
 }
+
+func TestALoopWhoseFirstPassDiffers(t *testing.T) {
+	loop := &job.Loop{Limit: 100_000, Body: func(pass int) []job.Step {
+		return []job.Step{{Kernel: "every", Global: []int{1}}, {Kernel: "later", Global: []int{8 * pass}}}[:min(pass+1, 2)]
+	}}
+	folder := t.TempDir()
+	if err := Write(folder, &job.Job{Steps: []job.Step{{Loop: loop}}}, Program{}); err != nil {
+		t.Fatal(err)
+	}
+	code, _ := os.ReadFile(filepath.Join(folder, "case.c"))
+	for text, want := range map[string]int{`launch(0, "every"`: 2, `launch(0, "later", 1, SIZES(8 + 8 * turn)`: 1} {
+		if strings.Count(string(code), text) != want {
+			t.Errorf("%s is not there %d times:\n%.2000s", text, want, code)
+		}
+	}
+}
