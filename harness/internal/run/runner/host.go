@@ -44,7 +44,7 @@ func describeHost() record.Host {
 }
 
 var (
-	steersRuntime = regexp.MustCompile(`^(?:(?:POCL|OCL_ICD|OPENCL|OCLGRIND|RUSTICL|LP|MESA|CLVK|CL|CUDA|AMD_OCL|GPU|HSA|ROC|ROCR|ZE|NEO|IGC)_.*|` +
+	steersRuntime = regexp.MustCompile(`^(?:(?:POCL|OCL_ICD|OPENCL|OCLGRIND|RUSTICL|LP|MESA|CLVK|CL|CUDA|AMD_OCL|GPU|HSA|ROC|ROCR|ZE|NEO|IGC|DPCPP_CPU|SYCL_CPU)_.*|` +
 		`(?:NVIDIA|HIP)_VISIBLE_DEVICES|LD_LIBRARY_PATH|LD_PRELOAD)$`)
 	// Results get published, and a prefix such as CL_ is not the runtimes' alone.
 	maybeSecret = regexp.MustCompile(`(?i)TOKEN|SECRET|PASSW|CREDENTIAL|KEY|AUTH`)
@@ -61,7 +61,7 @@ func runtimeVariables(environment []string) map[string]string {
 	return picked
 }
 
-// pinning is the environment that gives each of PoCL's threads a core of its own. Without it, Linux
+// pinning is the environment in which PoCL and Intel's runtime give each thread a core. Without it, Linux
 // often wakes two of them on one core, and a short kernel takes up to twice as long by chance.
 //
 // PoCL pins thread i to core i whatever the process is allowed, so a confined process goes without.
@@ -70,7 +70,7 @@ var pinning = sync.OnceValue(func() []string {
 	if strings.TrimSpace(string(online)) != fmt.Sprintf("0-%d", runtime.NumCPU()-1) {
 		return nil
 	}
-	return []string{"POCL_AFFINITY=1"}
+	return []string{"POCL_AFFINITY=1", "DPCPP_CPU_CU_AFFINITY=close"}
 })
 
 // deviceKey names the physical device in locks. An index does not: under Slurm, each task's card is

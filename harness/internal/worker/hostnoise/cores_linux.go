@@ -2,18 +2,23 @@ package hostnoise
 
 import "golang.org/x/sys/unix"
 
-// allowedCores lists the cores that this thread may use. restore allows them all again.
+// atStart is read before any runtime is loaded, since Intel's pins the thread that calls it.
+var atStart = affinity()
+
+func affinity() (set unix.CPUSet) {
+	_ = unix.SchedGetaffinity(0, &set)
+	return set
+}
+
+// allowedCores lists the cores that this process may use. restore gives this thread back those that it has now.
 func allowedCores() (restore func(), cores []int) {
-	var set unix.CPUSet
-	if unix.SchedGetaffinity(0, &set) != nil {
-		return func() {}, nil
-	}
-	for core := 0; len(cores) < set.Count(); core++ {
-		if set.IsSet(core) {
+	for core := 0; len(cores) < atStart.Count(); core++ {
+		if atStart.IsSet(core) {
 			cores = append(cores, core)
 		}
 	}
-	return func() { _ = unix.SchedSetaffinity(0, &set) }, cores
+	now := affinity()
+	return func() { _ = unix.SchedSetaffinity(0, &now) }, cores
 }
 
 // moveTo pins this thread to a core. Where that is forbidden, the thread is timed where it is.

@@ -36,3 +36,18 @@ func TestASpinningThreadIsBusy(t *testing.T) {
 		}
 	}
 }
+
+func TestAThreadThatARuntimeHasPinnedStillSeesEveryCore(t *testing.T) {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	unpin, all := allowedCores()
+	defer unpin()
+
+	moveTo(all[0])
+	restore, seen := allowedCores()
+	moveTo(all[len(all)-1])
+	restore()
+	if now := affinity(); !slices.Equal(seen, all) || now != *only(all[0]) {
+		t.Errorf("it sees the cores %v of %v, and is left with %d", seen, all, now.Count())
+	}
+}
