@@ -2,11 +2,11 @@
 // what it read.
 
 #include "collide.cl"
+#include "slabs.cl"
 
 __attribute__((always_inline))
-void advance(global float *lattice, int4 layout, global const uchar *kinds, bool swapped)
+void advance(global float *lattice, int4 layout, global const uchar *kinds, int cell, bool swapped)
 {
-    const int cell = get_global_id(0) * LANES;
     const MASK kind = VECTOR(convert_int, LANES)(VECTOR(vload, LANES)(0, kinds + cell));
     const MASK solid = kind == (MASK)SOLID;
     if (all(solid))
@@ -21,12 +21,18 @@ void advance(global float *lattice, int4 layout, global const uchar *kinds, bool
         UNALIGNED(REAL, lattice + slot(layout, cell, e, swapped)) = solid ? old[e] : f[opposite(e)];
 }
 
-kernel void advance_ordered(global float *restrict lattice, int4 layout, global const uchar *restrict kinds)
+kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+void advance_slabs(global float *lattice, int4 layout, global const uchar *restrict kinds, uint vectors, uint steps,
+                   global Progress *progress, uint slab_count, uint reach)
 {
-    advance(lattice, layout, kinds, false);
-}
-
-kernel void advance_swapped(global float *restrict lattice, int4 layout, global const uchar *restrict kinds)
-{
-    advance(lattice, layout, kinds, true);
+    const Slabs slabs = {progress, slab_count, reach, steps};
+    for (Task task; next_task(slabs, &task); release(slabs, task)) {
+        const int first = part_start(vectors, task.slab, slab_count), end = part_start(vectors, task.slab + 1, slab_count);
+        if (task.step % 2)
+            for (int vector = first; vector < end; vector++)
+                advance(lattice, layout, kinds, vector * LANES, true);
+        else
+            for (int vector = first; vector < end; vector++)
+                advance(lattice, layout, kinds, vector * LANES, false);
+    }
 }

@@ -97,14 +97,19 @@ func simulate(c *harness.Case, in input, velocity *harness.Buffer[float32]) {
 	c.Launch("classify", box, in.obstacles, kinds, int32(in.nx), int32(in.ny), int32(in.nz))
 
 	c.Stage("steps")
-	swapped := 0
-	for range in.steps {
-		if spare != nil {
+	swapped := in.steps % 2
+	switch {
+	case spare != nil:
+		swapped = 0
+		for range in.steps {
 			c.Launch("advance", everyCell, lattice, spare, layout, kinds)
 			lattice, spare = spare, lattice
-		} else {
-			c.Launch([]string{"advance_ordered", "advance_swapped"}[swapped], everyCell, lattice, layout, kinds)
-			swapped = 1 - swapped
+		}
+	case c.Kind() == "cpu" && c.Revision() >= 2:
+		in.launchSlabs(c, lanes, lattice, layout, kinds)
+	default:
+		for step := range in.steps {
+			c.Launch([]string{"advance_ordered", "advance_swapped"}[step%2], everyCell, lattice, layout, kinds)
 		}
 	}
 	c.Stage("measure")

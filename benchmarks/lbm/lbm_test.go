@@ -81,3 +81,20 @@ func TestReferenceByHand(t *testing.T) {
 		t.Errorf("ux is %v, want %v", got, want)
 	}
 }
+
+// A box of few planes has slabs that are thinner than a plane, so each depends on several to either side.
+func TestSlabsOnManyCores(t *testing.T) {
+	suitetest.Command(t, suitetest.CPU(t, 13, 8), "run", "--variant", "cpu", "--param", "nx=61", "--param", "ny=47", "--param", "nz=3,9").AllPass(t)
+}
+
+// One thread runs the work-groups one after another, so the first has to take the others' slabs too.
+func TestSlabsUnderTheWorstSchedule(t *testing.T) {
+	oneThread := append(suitetest.CPU(t, 13, 8), "POCL_MAX_PTHREAD_COUNT=1")
+	args := []string{"--variant", "cpu", "--param", "nx=61", "--param", "ny=47", "--param", "nz=4"}
+	suitetest.Command(t, oneThread, "run", args...).AllPass(t)
+
+	hasty := suitetest.Edited(t, suitetest.Edit{File: "slabs.cl", Old: "min(slab + slabs.reach + 1, slabs.count)", New: "min(slab + 2, slabs.count)"})
+	if got := suitetest.Command(t, oneThread, "run", append(args, "--benchmarks", hasty)...); len(got.Cases) != 1 || got.Cases[0].Status != "wrong" {
+		t.Errorf("a slab that waits for its next neighbour alone gives %+v:\n%s", got.Cases, got.Stderr)
+	}
+}

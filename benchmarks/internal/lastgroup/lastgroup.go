@@ -2,16 +2,14 @@
 package lastgroup
 
 import (
+	"clsuite/benchmarks/internal/fence"
 	"clsuite/harness"
 	"clsuite/harness/verify"
 )
 
 // Tickets declares counters for finishes_last: one for each set of work-groups.
 func Tickets(c *harness.Case, sets int) *harness.Buffer[uint32] {
-	// OpenCL C 1.2 has no fence that names the whole device.
-	if c.Device().NvidiaSM == 0 {
-		c.UseNewestLanguage()
-	}
+	fence.Use(c)
 	return Zeros[uint32](c, "tickets", sets)
 }
 
