@@ -48,7 +48,8 @@ func TestSubtleMistakesAreWrong(t *testing.T) {
 	for variant, edit := range map[string]suitetest.Edit{
 		"portable": {File: "search.cl", Old: "node == *source ?", New: "node == 0 ?"},
 		"gpu":      {File: "narrow.cl", Old: "first += BATCH)", New: "first += node.y)"},
-		"cpu":      {File: "cpu.cl", Old: "counters[0] = tail - head;", New: "counters[0] = 0;"},
+		"cpu":      {File: "cpu.cl", Old: "min(old, distance)", New: "distance"},
+		"cpu-wide": {File: "cpu.cl", Old: "counters[0] = tail - head;", New: "counters[0] = 0;"},
 	} {
 		suitetest.Wrong(t, edit, "--variant", variant, "--param", "graph=random", "--param", "n=20000")
 	}

@@ -2,10 +2,13 @@
 // level alone, with no atomics. A wider one is cut into a run for each work-item.
 
 #include "blocks/index.cl"
+#include "blocks/prefetch.cl"
 #include "search.cl"
 
 // How many nodes a work-item gathers for each atomic on the shared counter.
 #define BATCH 256
+// How many places ahead in the queue a node's edges are asked for. The node is, twice as far.
+#define AHEAD 8
 
 // Leaves the first frontier that is empty or too wide where it found the first one.
 kernel void search_narrow(global const uint2 *restrict nodes, global const uint *restrict targets, global int *restrict distances,
@@ -18,6 +21,8 @@ kernel void search_narrow(global const uint2 *restrict nodes, global const uint 
     while (head < tail && tail - head <= NARROW) {
         const int distance = distances[queue[head]] + 1;
         for (const uint level_end = tail; head < level_end; head++) {
+            PREFETCH(nodes + queue[min(head + 2 * AHEAD, tail - 1)]);
+            PREFETCH(targets + nodes[queue[min(head + AHEAD, tail - 1)]].x);
             const uint2 node = nodes[queue[head]];
             for (uint edge = node.x; edge < node.x + node.y; edge++) {
                 // A branch here could not be predicted. The queue has one place to spare.

@@ -15,20 +15,20 @@
 #define TEAM(group_size) ((group_size) % 32 ? 1u : 32u)
 #define INLINE static __attribute__((always_inline))
 
-// Loads the targets of BATCH of a node's edges, a stride apart from the one numbered `first`, and
+// Loads the targets of `count` of a node's edges, a stride apart from the one numbered `first`, and
 // NO_NODE past its last.
-INLINE void load_batch(uint *batch, global const uint *targets, uint2 node, uint first, uint stride)
+INLINE void load_batch(uint *batch, int count, global const uint *targets, uint2 node, uint first, uint stride)
 {
 #pragma unroll
-    for (int k = 0; k < BATCH; k++)
+    for (int k = 0; k < count; k++)
         batch[k] = first + k * stride < node.y ? targets[node.x + first + k * stride] : NO_NODE;
 }
 
 // Loops over the batches of a hub that fall to one of `items` work-items, which form teams of `size`.
 // The first chunk's team depends on the hub alone, so that work-groups agree on it.
-#define FOR_BATCHES_OF_HUB(first, hub, item, items, size)                                                \
-    for (uint first = ((item) + (hub).x / ((size) * BATCH) * (size)) % (items) / (size) * (size) * BATCH + (item) % (size); \
-         first < (hub).y; first += (items) * BATCH)
+#define FOR_BATCHES_OF_HUB(first, count, hub, item, items, size)                                                           \
+    for (uint first = ((item) + (hub).x / ((size) * (count)) * (size)) % (items) / (size) * (size) * (count) + (item) % (size); \
+         first < (hub).y; first += (items) * (count))
 
 #include "narrow.cl"
 #include "wide.cl"

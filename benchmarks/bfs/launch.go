@@ -25,13 +25,26 @@ func search(c *harness.Case, g graph, distances *harness.Buffer[int32]) {
 
 	everyNode := harness.Cover(n, c.Device().FitGroup(startGroupSize))
 	c.Launch("start", everyNode, source, uint32(n), distances, queues[0], counters)
-	c.Loop(counters, harness.CeilDiv(n, levels), func(int) {
-		if narrow > 0 {
-			c.Launch("search_narrow", harness.Groups(1, narrow), append([]any{nodes, targets, distances, queues[0], counters}, extra...)...)
-		}
+	expand := func() {
 		for turn := range levels {
 			c.Launch("expand", wide, nodes, targets, distances, queues[turn%2], queues[1-turn%2], counters, uint32(turn))
 		}
+	}
+	searchNarrow := func() {
+		if narrow > 0 {
+			c.Launch("search_narrow", harness.Groups(1, narrow), append([]any{nodes, targets, distances, queues[0], counters}, extra...)...)
+		}
+	}
+	if narrow == 0 || c.Revision() < 2 {
+		c.Loop(counters, harness.CeilDiv(n, levels), func(int) { searchNarrow(); expand() })
+		return
+	}
+	// Ending each pass narrowly spares a road map all wide launches, and most other graphs their last pass.
+	c.Loop(counters, 1+harness.CeilDiv(n, levels), func(pass int) {
+		if pass > 0 {
+			expand()
+		}
+		searchNarrow()
 	})
 }
 

@@ -8,6 +8,8 @@
 #define MOST_HUBS (NARROW_BATCHES * BATCH / HEAVY + 1)
 // A level reads one of these, fills the next, and clears the one after.
 #define TURNS 4
+// What a work-item has in flight from a hub or a long frontier. The longest then takes one turn.
+#define LONG_BATCH (BATCH > 6 ? BATCH : 6)
 
 typedef struct {
     // Each node has one batch, and those with many edges have some extra ones.
@@ -33,10 +35,19 @@ typedef struct {
 
 // Most edges lead to a node that was met a moment ago. A hash table of RECENT nodes, in which a
 // newcomer evicts the old entry, spares those edges a trip to global memory.
-bool met_recently(local uint *recent, uint node)
+// In a long frontier many edges may lead to one node, and their exchanges would take turns. It goes
+// without them, and so misses some meetings. A hub's edges lead all over, and pass the table by.
+enum Origin { FEW_NODES, MANY_NODES, HUB };
+
+INLINE bool met_recently(local uint *recent, uint node, enum Origin origin)
 {
     const uint golden_ratio = 0x9e3779b9;
-    return atomic_xchg(&recent[mul_hi(node * golden_ratio, (uint)RECENT)], node) == node;
+    volatile local uint *entry = &recent[mul_hi(node * golden_ratio, (uint)RECENT)];
+    if (origin != MANY_NODES)
+        return origin == FEW_NODES && atomic_xchg(entry, node) == node;
+    const bool met = *entry == node;
+    *entry = node;
+    return met;
 }
 
 // Enters what few nodes need. Whatever finds no room belongs to a frontier that is too wide for this kernel.
@@ -53,22 +64,21 @@ INLINE void enter_rarities(Frontier frontier, uint place, uint2 node)
     }
 }
 
-INLINE void follow_narrowly(Search search, uint2 node, uint first, uint stride, int distance, Frontier next)
+// Claims a batch of `count` nodes, and enters the new ones in the next frontier.
+INLINE void visit(Search search, const uint *batch, int count, enum Origin origin, int distance, Frontier next)
 {
-    uint batch[BATCH];
-    uint2 fetched[BATCH];
-    int old[BATCH];
-    load_batch(batch, search.targets, node, first, stride);
+    uint2 fetched[LONG_BATCH];
+    int old[LONG_BATCH];
 #pragma unroll
-    for (int k = 0; k < BATCH; k++) {
+    for (int k = 0; k < count; k++) {
         old[k] = 0;
-        if (batch[k] != NO_NODE && !met_recently(search.recent, batch[k])) {
+        if (batch[k] != NO_NODE && !met_recently(search.recent, batch[k], origin)) {
             old[k] = atomic_min(&search.distances[batch[k]], distance);
             fetched[k] = search.nodes[batch[k]];
         }
     }
 #pragma unroll
-    for (int k = 0; k < BATCH; k++) {
+    for (int k = 0; k < count; k++) {
         if (old[k] == UNREACHED) {
             const uint place = atomic_inc(&next.level->length);
             search.queue[place] = batch[k];
@@ -78,6 +88,13 @@ INLINE void follow_narrowly(Search search, uint2 node, uint first, uint stride, 
                 enter_rarities(next, place, fetched[k]);
         }
     }
+}
+
+INLINE void follow_node(Search search, uint2 node, uint first, int distance, Frontier next)
+{
+    uint batch[BATCH];
+    load_batch(batch, BATCH, search.targets, node, first, 1);
+    visit(search, batch, BATCH, FEW_NODES, distance, next);
 }
 
 // Goes on from a frontier of one node for as long as the next is one node too, and no hub. Returns
@@ -104,22 +121,54 @@ INLINE uint2 walk_path(Search search, uint2 node, int *distance)
     return node;
 }
 
+// For more nodes than work-items. Each takes all of its nodes at once, and a batch is an edge of each.
+INLINE void follow_many(Search search, uint length, int distance, Frontier now, Frontier next)
+{
+    for (uint first = get_local_id(0); first < length; first += LONG_BATCH * NARROW_WGS) {
+        uint2 nodes[LONG_BATCH];
+        uint most_edges = 0;
+#pragma unroll
+        for (int k = 0; k < LONG_BATCH; k++) {
+            const uint i = first + k * NARROW_WGS;
+            nodes[k] = i >= length ? (uint2)0 : i < NARROW ? now.nodes[i] : now.spill[i];
+        }
+#pragma unroll
+        for (int k = 0; k < LONG_BATCH; k++) {
+            nodes[k].y = nodes[k].y > HEAVY ? 0 : nodes[k].y;
+            most_edges = max(most_edges, nodes[k].y);
+        }
+#pragma unroll 1
+        for (uint edge = 0; edge < most_edges; edge++) {
+            uint batch[LONG_BATCH];
+#pragma unroll
+            for (int k = 0; k < LONG_BATCH; k++)
+                batch[k] = edge < nodes[k].y ? search.targets[nodes[k].x + edge] : NO_NODE;
+            visit(search, batch, LONG_BATCH, MANY_NODES, distance, next);
+        }
+    }
+}
+
 // Follows a frontier of any kind. Work-item 0 gets the distance of the next.
 INLINE int follow_level(Search search, Level level, int distance, Frontier now, Frontier next)
 {
     const uint id = get_local_id(0);
-    for (uint i = id; i < level.length; i += NARROW_WGS) {
-        uint2 node = i < NARROW ? now.nodes[i] : now.spill[i];
+    if (level.length > min(NARROW_WGS, NARROW)) {
+        follow_many(search, level.length, distance, now, next);
+    } else if (id < level.length) {
+        uint2 node = now.nodes[id];
         if (level.length == 1)
             node = walk_path(search, node, &distance);
 #pragma unroll 1
         for (uint first = 0; first < node.y && node.y <= HEAVY; first += BATCH)
-            follow_narrowly(search, node, first, 1, distance, next);
+            follow_node(search, node, first, distance, next);
     }
     for (uint i = 0; i < level.hubs; i++) {
         const uint2 hub = now.hubs[i];
-        FOR_BATCHES_OF_HUB(first, hub, id, NARROW_WGS, TEAM(NARROW_WGS))
-            follow_narrowly(search, hub, first, TEAM(NARROW_WGS), distance, next);
+        FOR_BATCHES_OF_HUB(first, LONG_BATCH, hub, id, NARROW_WGS, TEAM(NARROW_WGS)) {
+            uint batch[LONG_BATCH];
+            load_batch(batch, LONG_BATCH, search.targets, hub, first, TEAM(NARROW_WGS));
+            visit(search, batch, LONG_BATCH, HUB, distance, next);
+        }
     }
     return distance;
 }
@@ -175,7 +224,7 @@ void search_narrow(global const uint2 *restrict nodes, global const uint *restri
                 levels[(turn + 2) % TURNS] = EMPTY_LEVEL;
 #pragma unroll 1
             for (uint i = id; i < level.length; i += NARROW_WGS)
-                follow_narrowly(search, FRONTIER(turn).nodes[i], 0, 1, distance, FRONTIER(turn + 1));
+                follow_node(search, FRONTIER(turn).nodes[i], 0, distance, FRONTIER(turn + 1));
             barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
             level = levels[++turn % TURNS];
             level.distance = distance++;

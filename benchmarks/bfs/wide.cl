@@ -16,7 +16,7 @@ INLINE void follow_widely(global const uint *targets, global int *distances, uin
 {
     uint batch[BATCH];
     int old[BATCH];
-    load_batch(batch, targets, node, first, stride);
+    load_batch(batch, BATCH, targets, node, first, stride);
     // A stale read costs only an atomic that fails.
 #pragma unroll
     for (int k = 0; k < BATCH; k++)
@@ -63,7 +63,7 @@ void expand(global const uint2 *restrict nodes, global const uint *restrict targ
 
         for (uint i = 0; i < hub_count; i++) {
             const uint2 hub = hubs[i];
-            FOR_BATCHES_OF_HUB(first, hub, sharer * WGS + id, sharers * WGS, TEAM(WGS))
+            FOR_BATCHES_OF_HUB(first, BATCH, hub, sharer * WGS + id, sharers * WGS, TEAM(WGS))
                 follow_widely(targets, distances, hub, first, TEAM(WGS), distance, finds);
         }
         barrier(CLK_LOCAL_MEM_FENCE);
