@@ -13,6 +13,8 @@ func launchBlocks(c *harness.Case, m matrix, size int, starts, columns *harness.
 		// Adding up pieces takes as long as this many tiles do, so a row of that many stays whole.
 		wholeTiles = 3
 		serial     = 16
+		// A cache line holds this many values, or columns.
+		lineEntries = 32
 	)
 	units := c.Device().ComputeUnits
 	// Local memory holds the tile, a sum for each work-item, and a ticket.
@@ -27,6 +29,10 @@ func launchBlocks(c *harness.Case, m matrix, size int, starts, columns *harness.
 		c.Launch("multiply", harness.Groups(len(blocks)/2-1, size), starts, columns, values, x, y, harness.Derived(c, "blocks", blocks))
 		return
 	}
+	line := min(lineEntries, size)
+	c.Define("LINE", line)
+	defineCaching(c, m, len(x.Data))
+	limits.entries = min(limits.entries, tile-(line-1))
 	blocks, split := m.blocks(limits)
 
 	groups, places := len(blocks)/2-1, 1
@@ -36,7 +42,19 @@ func launchBlocks(c *harness.Case, m matrix, size int, starts, columns *harness.
 		places = groups
 	}
 	c.Launch("multiply", harness.Groups(groups, size), starts, columns, values, x, y, harness.Derived(c, "blocks", blocks),
-		harness.Scratch[float32](c, "pieces", places), lastgroup.Tickets(c, places))
+		harness.Scratch[float32](c, "pieces", places), lastgroup.Tickets(c, places), uint32(len(x.Data)))
+}
+
+// defineCaching tells the kernel what the cache cannot keep from one product to the next.
+func defineCaching(c *harness.Case, m matrix, xCount int) {
+	// That is twice the work-groups that a compute unit runs at a time.
+	const aheadPerUnit = 16
+	cacheMiB, vectorBytes := c.Defined("CACHE_MIB"), 8*m.size()+4*xCount
+	c.Define("STREAM", (vectorBytes+8*m.entries())>>20 >= cacheMiB)
+	c.Define("AHEAD", 0)
+	if vectorBytes>>20 >= cacheMiB {
+		c.Define("AHEAD", aheadPerUnit*c.Device().ComputeUnits)
+	}
 }
 
 // blockLimits say how a matrix is cut.

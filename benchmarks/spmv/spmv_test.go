@@ -94,8 +94,20 @@ func TestFitsATinyDevice(t *testing.T) {
 	suitetest.FitsTinyDevice(t, []string{"1", "12"}, "--variant", "gpu", "--param", "rows=skewed")
 }
 
+// These hints change no answer, but must stay within the buffers.
+func TestAMatrixPastTheCache(t *testing.T) {
+	got := suitetest.Passes(t, "--variant", "gpu", "--define", "CACHE_MIB=0", "--param", "n=30011")[0].Defines
+	if got["STREAM"] != true || got["AHEAD"] == 0.0 {
+		t.Errorf("the defines are %v", got)
+	}
+}
+
 func TestEachPath(t *testing.T) {
 	suitetest.Paths(t, map[string]suitetest.Path{
+		"blocks that start on a cache line": {
+			Params: "n=30011", Defines: "LINE=32 STREAM=false",
+			Mistake: suitetest.Edit{File: "gpu.cl", Old: "first.y % LINE;", New: "min(first.y, (uint)TILE);"},
+		},
 		"rows in pieces": {
 			Params: "n=9001 per_row=2 rows=skewed", Defines: "PIECE=1024",
 			Mistake: suitetest.Edit{File: "long_rows.cl", Old: "piece < count;", New: "piece < count - 1;"},
