@@ -18,6 +18,12 @@ void start_copy_at(local void *to, uint offset, global const void *from)
     asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" : : "r"((uint)(size_t)to + offset), "l"(from) : "memory");
 }
 
+// For bytes that many work-groups want. The compute unit's own cache then serves most of them.
+void start_cached_copy_at(local void *to, uint offset, global const void *from)
+{
+    asm volatile("cp.async.ca.shared.global [%0], [%1], 16;" : : "r"((uint)(size_t)to + offset), "l"(from) : "memory");
+}
+
 void start_word_copy_at(local void *to, uint offset, global const void *from)
 {
     asm volatile("cp.async.ca.shared.global [%0], [%1], 4;" : : "r"((uint)(size_t)to + offset), "l"(from) : "memory");
@@ -33,6 +39,8 @@ void start_copy_at(local void *to, uint offset, global const void *from)
 {
     *(local uint4 *)((local char *)to + offset) = *(global const uint4 *)from;
 }
+
+void start_cached_copy_at(local void *to, uint offset, global const void *from) { start_copy_at(to, offset, from); }
 
 void start_word_copy_at(local void *to, uint offset, global const void *from)
 {

@@ -73,7 +73,7 @@ void multiply(Sums sums, global const REAL *a, uint a_stride, global const REAL 
 #pragma unroll
     for (uint stage = 0; stage < STAGES - 1; stage++) {
         const uint lines = stage == 0 ? first_depth : DEPTH;
-        if (stage == 0 || MORE_SLABS)
+        if (stage < (FEW_SLABS ? FEW_SLABS : STAGES))
             start_part(staging + stage * SLAB, a, a_stride, b, b_stride, lines, 0, 1);
         close_batch();
         const bool more = depth > (stage + 1) * DEPTH;
@@ -90,7 +90,7 @@ void multiply(Sums sums, global const REAL *a, uint a_stride, global const REAL 
 #pragma unroll
         for (int step = 0; step < DEPTH - 1; step++) {
             read_factors(&factors[(step + 1) % 2], staging + place, step + 1);
-            if (MORE_SLABS)
+            if (!FEW_SLABS)
                 start_part(staging + spare, a, a_stride, b, b_stride, DEPTH, step, PARTS);
             add_outer_product(sums, &factors[step % 2]);
         }

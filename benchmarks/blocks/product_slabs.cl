@@ -5,8 +5,10 @@
 //
 //     A_UNALIGNED, B_UNALIGNED   Lines may start anywhere, and are copied element by element.
 //     A_LENGTH, B_LENGTH         Lines are shorter than the tile. The sums past their ends are garbage.
+//     A_SMALL, B_SMALL           The operand has so few cache lines that work-groups would queue for them.
 //     RAGGED_DEPTH               The depth is any number. The first slab is the short one.
-//     ONE_SLAB                   The operands have fewer than DEPTH lines, so nothing follows that slab.
+//     FEW_SLABS                  The depth has at most this many slabs, fewer than STAGES, so all are copied at the start.
+//                                It must be 1 if the operands have fewer than DEPTH lines.
 
 #include "blocks/async_copy.cl"
 
@@ -15,6 +17,12 @@
 #endif
 #ifndef B_LENGTH
 #define B_LENGTH TILE_COLUMNS
+#endif
+#ifndef A_SMALL
+#define A_SMALL 0
+#endif
+#ifndef B_SMALL
+#define B_SMALL 0
 #endif
 #if A_UNALIGNED
 #define A_PIECE 1
@@ -27,23 +35,21 @@
 #define B_PIECE (ASYNC_COPY_BYTES / REAL_BYTES)
 #endif
 
-#if ONE_SLAB
-#define MORE_SLABS 0
-#else
-#define MORE_SLABS 1
+#ifndef FEW_SLABS
+#define FEW_SLABS 0
 #endif
 
 #define SLAB (DEPTH * (TILE_ROWS + TILE_COLUMNS))
 #define BANK_ROW_BYTES 128
 
 // The constants of one sliver's copy: where its lines lie in a slab, their length there and in the
-// operand, and how many elements go in one piece.
+// operand, how many elements go in one piece, and whether the operand is small.
 typedef struct {
-    int offset, room, length, piece;
+    int offset, room, length, piece, small;
 } Lines;
 
-#define A_LINES ((Lines){0, TILE_ROWS, A_LENGTH, A_PIECE})
-#define B_LINES ((Lines){DEPTH * TILE_ROWS, TILE_COLUMNS, B_LENGTH, B_PIECE})
+#define A_LINES ((Lines){0, TILE_ROWS, A_LENGTH, A_PIECE, A_SMALL})
+#define B_LINES ((Lines){DEPTH * TILE_ROWS, TILE_COLUMNS, B_LENGTH, B_PIECE, B_SMALL})
 
 // Enough neighbours share a line to fill a row of the banks of local memory. The group then covers
 // a slab's lines in several passes, and each line in several sweeps.
@@ -83,6 +89,8 @@ INLINE void start_piece(local REAL *slab, Lines lines, global const REAL *from, 
                 slab[to + i] = 0;
     } else if (lines.piece == 1) {
         start_word_copy_at(slab, REAL_BYTES * to, from + line * stride + e);
+    } else if (lines.small) {
+        start_cached_copy_at(slab, REAL_BYTES * to, from + line * stride + e);
     } else {
         start_copy_at(slab, REAL_BYTES * to, from + line * stride + e);
     }

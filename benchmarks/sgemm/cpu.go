@@ -62,14 +62,14 @@ func (p problem) launchOnCPU(c *harness.Case, out floats) error {
 	c.Define("TRANSPOSED", plan.transposed())
 
 	block := plan.block()
-	kernel, a, bt, scratchEach := "multiply_in_place", p.a, p.bt, block.rows*block.columns
+	kernel, a, bt := "multiply_in_place", p.a, p.bt
 	if plan.algorithm == packed {
-		kernel, scratchEach = "multiply_packed", (block.rows+block.columns)*block.depth
+		kernel = "multiply_packed"
 	}
 	if plan.swapped {
 		a, bt = bt, a
 	}
-	scratch, each := cores.ScratchForEach[float32](c, plan.groups(), scratchEach)
+	scratch, each := cores.ScratchForEach[float32](c, plan.groups(), plan.scratch())
 	over := harness.Groups(plan.parts.rows, 1).By(harness.Groups(plan.parts.columns, 1)).By(harness.Groups(plan.parts.depth, 1))
 	p.inParts(c, plan.parts.depth, out, func(to floats) {
 		c.Launch(kernel, over, a, bt, uint32(plan.whole.rows), uint32(plan.whole.columns), uint32(p.k),
@@ -154,6 +154,15 @@ func (p cpuPlan) block() (block extents) {
 	return block
 }
 
+// scratch counts the elements that a work-group packs, or else the sums that it keeps.
+func (p cpuPlan) scratch() int {
+	block := p.block()
+	if p.algorithm == packed {
+		return (block.rows + block.columns) * block.depth
+	}
+	return block.rows * block.columns
+}
+
 // cycles estimates the plan's time. It serves only to rank plans.
 func (p cpuPlan) cycles() float64 {
 	const (
@@ -161,6 +170,10 @@ func (p cpuPlan) cycles() float64 {
 		perRead, perPacked, perScattered = 0.1, 0.15, 1.5
 		// For each vector of sums that leaves its register.
 		perKept = 2
+		// For each element of scratch, which starts outside the core's cache.
+		perScratch = 0.9
+		// For each line of A that is read in place, if a share has too little of it for the prefetcher to get going.
+		perShortRun, page = 100, 1024
 		// For a second launch, and for each element that it adds.
 		addLaunch, perAdded = 30000, 0.5
 	)
@@ -169,8 +182,13 @@ func (p cpuPlan) cycles() float64 {
 	read := float64(share.rows+share.columns) * float64(share.depth)
 	kept := float64(harness.CeilDiv(share.depth, p.block().depth) * p.tile.Vectors * p.tile.Columns)
 	cycles := tiles*(float64(share.depth)*p.tile.StepCycles()+perKept*kept) + perRead*read + cores.CyclesToWake(p.groups())
+	if p.algorithm == packed || share.depth > p.block().depth {
+		cycles += perScratch * float64(p.scratch())
+	}
 	if p.algorithm == packed {
 		cycles += perPacked * read
+	} else if share.rows < page && p.whole.rows >= page {
+		cycles += perShortRun * float64(share.depth)
 	}
 	if p.transposed() {
 		cycles += perScattered * float64(share.rows*share.columns)

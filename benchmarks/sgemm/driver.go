@@ -36,6 +36,8 @@ func Drive(c *harness.Case) error {
 	return p.launchTiles(c, out)
 }
 
+type floats = *harness.Buffer[float32]
+
 // A problem is A of m × k and Bᵀ of n × k.
 type problem struct {
 	m, n, k int

@@ -1,90 +1,55 @@
 package sgemm
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"clsuite/benchmarks/internal/product"
 	"clsuite/harness"
 )
 
-// Up to this many rows or columns, reading the larger factor takes longer than multiplying it.
-const thinnest = 8
+const floatBytes, warpSize, lanesPerUnit = 4, 32, 128
+
+// A gpuPlan is one way to run gpu.cl.
+type gpuPlan interface {
+	// microseconds estimates the time on a device of that many compute units. It serves only to rank
+	// plans. The constants are fitted to times on an H100.
+	microseconds(units int) float64
+	// launch gives the plan's values to those of its defines that are 0, and declares its launches.
+	launch(c *harness.Case, out floats) error
+}
 
 // launchByShape declares the gpu variant. It picks what the defines leave open, from the sizes and the device.
 func (p problem) launchByShape(c *harness.Case, out floats) error {
-	switch units := c.Device().ComputeUnits; {
-	case c.Defined("THIN_LANES") != 0 || !product.Given(c) && min(p.m, p.n) <= thinnest:
-		p.launchThin(c, p.planThin(units), out)
-		return nil
+	units := c.Device().ComputeUnits
+	var plans []gpuPlan
+	switch {
+	case c.DefinedOr("SHALLOW_COLUMNS", 0) != 0:
+		plans = []gpuPlan{shallowPlan{p, c.DefinedSize("SHALLOW_COLUMNS")}}
+	case c.DefinedOr("THIN_LANES", 0) != 0:
+		plans = p.thinPlans(units)
 	case product.Given(c):
-		product.Largest().Use(c)
-		c.DefinedOr("SPLITS", 1)
+		plans = []gpuPlan{tilePlan{p, product.Largest(), longSlab, 1}}
+	case c.DefinedOr("DEPTH", 0) != 0:
+		plans = p.tilePlans(units, c.DefinedSize("DEPTH"))
 	default:
-		tile, splits := p.planTiles(units, c.DefinedSize("DEPTH"))
-		tile.Use(c)
-		c.DefinedOr("SPLITS", splits)
+		plans = p.gpuPlans(units)
 	}
-	return p.launchTiles(c, out)
+	return fastest(plans, units).launch(c, out)
 }
 
-// planTiles returns the tile, and the parts of the depth, that are estimated to be fastest.
-func (p problem) planTiles(units, slab int) (best product.Tile, bestSplits int) {
-	const (
-		mostGroupsPerUnit, fewestSlabs = 6, 2
-		// What add_parts takes, in microseconds: to be launched, and for each element of each part.
-		addLaunch, addElement = 5, 1.3e-6
-	)
-	slabs, least := harness.CeilDiv(p.k, slab), math.Inf(1)
-	for _, tile := range product.Tiles() {
-		tiles := harness.CeilDiv(p.m, tile.Rows()) * harness.CeilDiv(p.n, tile.Columns())
-		unaligned := float64(min(p.m%product.Run, 1)*tile.Rows()+min(p.n%product.Run, 1)*tile.Columns()) / float64(tile.Rows()+tile.Columns())
-		for groupsPerUnit := range mostGroupsPerUnit + 1 {
-			splits := max(min(groupsPerUnit*units/tiles, slabs/fewestSlabs), 1)
-			cycles := tile.Cycles(units, tiles*splits, harness.CeilDiv(slabs, splits)*slab, unaligned)
-			if splits > 1 {
-				cycles += (addLaunch + addElement*float64(splits*p.m*p.n)) * product.CyclesPerMicrosecond
-			}
-			if cycles < least {
-				best, bestSplits, least = tile, splits, cycles
-			}
-		}
-	}
-	return best, bestSplits
+func (p problem) gpuPlans(units int) []gpuPlan {
+	return slices.Concat(p.tilePlans(units, 0), p.thinPlans(units), p.shallowPlans())
 }
 
-// A thinPlan holds the defines of thin.cl.
-type thinPlan struct{ groupSize, lanes, columns, loads, splits int }
+func fastest(plans []gpuPlan, units int) gpuPlan {
+	return slices.MinFunc(plans, func(a, b gpuPlan) int { return cmp.Compare(a.microseconds(units), b.microseconds(units)) })
+}
 
-// planThin gives every compute unit work-items enough to keep its loads in flight.
-func (p problem) planThin(units int) thinPlan {
-	const (
-		smallGroup, largeGroup, itemsPerUnit = 256, 1024, 512
-		// A work-group's sums, in vectors of 4, fill 32 KiB.
-		mostSums = 2048
-		// Fewer lanes would read less than two sectors of memory from each line.
-		fewestLanes = 4
-		// A second launch takes about as long as this many rounds of loads.
-		roundsPerLaunch = 8
-	)
-	runs := harness.CeilDiv(max(p.m, p.n), product.Run)
-	t := thinPlan{groupSize: largeGroup, lanes: 1, columns: min(p.m, p.n, thinnest), loads: 4, splits: 1}
-	for t.groupSize*t.columns > mostSums {
-		t.groupSize /= 2
-	}
-	wanted := units * max(itemsPerUnit/t.groupSize, 1)
-	// Nearly enough groups are better than twice as many.
-	for t.lanes < min(fewestLanes, runs) || t.lanes < smallGroup && 10*harness.CeilDiv(runs, 2*t.lanes) >= 9*wanted && t.lanes < runs {
-		t.lanes *= 2
-	}
-	// Slices that would find little to do only lengthen the sum at the end.
-	for t.groupSize > smallGroup && (t.groupSize/t.lanes*t.loads >= 2*p.k || t.lanes == smallGroup) {
-		t.groupSize /= 2
-	}
-	if rounds := harness.CeilDiv(p.k, t.groupSize/t.lanes*t.loads); rounds > roundsPerLaunch {
-		splits := min(max(wanted/harness.CeilDiv(runs, t.lanes), 1), rounds)
-		if rounds-rounds/splits > roundsPerLaunch {
-			t.splits = splits
-		}
-	}
-	return t
+// besideMemory returns the time of some work that overlaps, though not wholly, with moving the factors and that many Cs.
+func (p problem) besideMemory(busy float64, cs int) float64 {
+	const bytesPerMicrosecond, sharpness = 3e6, 4
+	moving := floatBytes * float64((p.m+p.n)*p.k+cs*p.m*p.n) / bytesPerMicrosecond
+	return math.Pow(math.Pow(busy, sharpness)+math.Pow(moving, sharpness), 1.0/sharpness)
 }

@@ -6,10 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"clsuite/benchmarks/internal/product"
 	"clsuite/benchmarks/internal/suitetest"
-	"clsuite/datasets"
-	"clsuite/harness"
 )
 
 func TestMain(m *testing.M) { suitetest.Main(m, Drive) }
@@ -22,7 +19,7 @@ func TestGeneratedDataIsPinned(t *testing.T) {
 
 // 2308 rows make several bands of tiles in each variant, and the last one overhangs.
 func TestManyTiles(t *testing.T) {
-	suitetest.Passes(t, "--variant", "all", "--skip", "*/gpu-thin/*", "--skip", "*/cpu/*", "--param", "m=2307,2308", "--param", "n=132", "--param", "k=96")
+	suitetest.Passes(t, "--variant", "all", "--skip", "*/gpu-*/*", "--skip", "*/cpu/*", "--param", "m=2307,2308", "--param", "n=132", "--param", "k=96")
 }
 
 func TestParboilsSet(t *testing.T) {
@@ -92,27 +89,31 @@ func TestBadFilesAreRefused(t *testing.T) {
 
 func TestEachPath(t *testing.T) {
 	suitetest.Paths(t, map[string]suitetest.Path{
+		"shallow": {
+			Params: "m=301 n=299 k=3", Defines: "SHALLOW_DEPTH=3",
+			Mistake: suitetest.Edit{File: "shallow.cl", Old: "left = n - first;", New: "left = n - first - 1;"},
+		},
 		"thin": {
-			Params: "m=5 n=301 k=83", Defines: "THIN_COLUMNS=5 SPLITS=1",
-			Mistake: suitetest.Edit{File: "thin.cl", Old: "first + k * SLICES < end ?", New: "first + k * SLICES < end - 1 ?"},
+			Params: "m=5 n=301 k=83", Defines: "TALL_ALIGNED=false SPLITS=1",
+			Mistake: suitetest.Edit{File: "thin.cl", Old: "first + k * SLICES < valid ?", New: "first + k * SLICES < valid - 1 ?"},
 		},
 		"thin, in parts": {
-			Params: "m=5 n=7 k=100003", Defines: "THIN_COLUMNS=5",
-			Mistake: suitetest.Edit{File: "thin.cl", Old: "c += (Index)part * rows * columns;", New: ""},
+			Params: "m=5 n=8 k=100003", Defines: "TALL_ALIGNED=true",
+			Mistake: suitetest.Edit{File: "thin.cl", Old: "last && part < SPLITS;", New: "last && part < SPLITS - 1;"},
 		},
-		"in parts": {
-			Params: "m=17 n=12 k=515", Defines: "THIN_LANES=0 SPLITS=16",
+		"tiles, in parts": {
+			Params: "m=64 n=64 k=30003", Defines: "THIN_LANES=0",
 			Mistake: suitetest.Edit{File: "add_parts.cl", Old: "ADD_SLICES < SPLITS ?", New: "ADD_SLICES < SPLITS - 1 ?"},
 		},
-		"ragged": {
-			Params: "m=67 n=69 k=19", Defines: "A_UNALIGNED=true B_UNALIGNED=true RAGGED_DEPTH=true",
+		"tiles, ragged and of few slabs": {
+			Params: "m=1067 n=1069 k=19", Defines: "A_UNALIGNED=true B_UNALIGNED=true RAGGED_DEPTH=true FEW_SLABS=3",
 			Mistake: suitetest.Edit{File: "../blocks/product_slabs.cl", Old: "line >= depth", New: "line > depth"},
 		},
 	})
 }
 
 func TestFitsATinyDevice(t *testing.T) {
-	suitetest.FitsTinyDevice(t, []string{"1", "128"}, "--variant", "gpu", "--param", "m=261", "--param", "n=3,37", "--param", "k=515")
+	suitetest.FitsTinyDevice(t, []string{"1", "128"}, "--variant", "gpu", "--param", "m=261", "--param", "n=3,37", "--param", "k=2,515")
 	suitetest.FitsTinyDevice(t, []string{"1"}, "--variant", "cpu-packed")
 }
 
@@ -121,26 +122,5 @@ func TestGivenDefinesAreKept(t *testing.T) {
 	got := suitetest.Passes(t, "--variant", "gpu", "--define", "ITEM_COLUMNS=4", "--param", "m=261", "--param", "n=3", "--param", "k=515")[0].Defines
 	if got["ITEM_COLUMNS"] != 4.0 || got["WGS"] != 128.0 || got["SPLITS"] != 1.0 || got["THIN_LANES"] != 0.0 {
 		t.Errorf("the defines are %v", got)
-	}
-}
-
-func TestPlansOnALargeDevice(t *testing.T) {
-	const units, slab = 132, 16
-	for _, p := range []problem{{m: 4096, n: 4096, k: 4096}, {m: 1024, n: 1056, k: 992}} {
-		if tile, splits := p.planTiles(units, slab); tile != product.Largest() || splits != 1 {
-			t.Errorf("%d × %d × %d gets %v in %d parts", p.m, p.n, p.k, tile, splits)
-		}
-	}
-	// A long sum occupies most of the device, whatever the size of C.
-	for seed := range datasets.Seed(200) {
-		p := problem{m: 1 + seed.Below(0, 1<<(1+seed%12)), n: 1 + seed.Below(1, 200), k: 1 << 20}
-		tile, splits := p.planTiles(units, slab)
-		groups := harness.CeilDiv(p.m, tile.Rows()) * harness.CeilDiv(p.n, tile.Columns()) * splits
-		if thin := p.planThin(units); min(p.m, p.n) <= thinnest {
-			groups = harness.CeilDiv(max(p.m, p.n), product.Run*thin.lanes) * thin.splits
-		}
-		if 2*groups < units {
-			t.Errorf("%d × %d × %d gets %d work-groups", p.m, p.n, p.k, groups)
-		}
 	}
 }

@@ -72,7 +72,7 @@ func (s shape) tiledTime(tile product.Tile, solver int) float64 {
 	block := tile.Rows()
 	blocks, slivers := harness.CeilDiv(s.n, block), harness.CeilDiv(s.rhs, tile.Columns())
 	products := func(tiles, depth int) float64 {
-		return float64(s.elementBytes/4) * tile.Cycles(s.device.ComputeUnits, tiles, depth, 0) / product.CyclesPerMicrosecond
+		return float64(s.elementBytes/4) * tile.Cycles(s.device.ComputeUnits, tiles, depth) / product.CyclesPerMicrosecond
 	}
 	time := firstAndLastLaunch + invertTime*math.Pow(float64(block*s.elementBytes)/invertBytes, 1.5) +
 		float64(blocks)*products(slivers, block+blockRowSteps)

@@ -53,14 +53,13 @@ func (t Tile) Rows() int { return t.GroupSize / t.Across * t.ItemRows }
 // Columns returns the tile's width.
 func (t Tile) Columns() int { return t.Across * t.ItemColumns }
 
-// Cycles estimates how long a device with that many compute units takes for some tiles of floats,
-// of which the given share is copied unaligned. It serves only to rank plans. The constants are
-// fitted to times on an H100.
-func (t Tile) Cycles(units, tiles, depth int, unaligned float64) float64 {
+// Cycles estimates how long a device with that many compute units takes for some tiles of floats.
+// It serves only to rank plans. The constants are fitted to times on an H100.
+func (t Tile) Cycles(units, tiles, depth int) float64 {
 	const (
 		lanesPerUnit = 128
 		// What a step takes besides its multiplications, in cycles.
-		perStep, perCopied, ifUnaligned = 7, 2, 11
+		perStep, perCopied = 7, 2
 		// Filling the pipeline and storing the sums take as long as this many steps.
 		startAndEnd = 16
 		// The share of a turn for which the multipliers wait, however many turns there are.
@@ -68,6 +67,6 @@ func (t Tile) Cycles(units, tiles, depth int, unaligned float64) float64 {
 	)
 	turns := harness.CeilDiv(harness.CeilDiv(tiles, units)*t.GroupSize, lanesPerUnit)
 	copied := float64(t.Rows()+t.Columns()) / float64(t.GroupSize)
-	step := float64(t.ItemRows*t.ItemColumns) + perStep + perCopied*copied + ifUnaligned*unaligned
+	step := float64(t.ItemRows*t.ItemColumns) + perStep + perCopied*copied
 	return (float64(turns) + stalled) * step * float64(depth+startAndEnd)
 }

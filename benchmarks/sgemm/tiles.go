@@ -1,0 +1,150 @@
+package sgemm
+
+import (
+	"clsuite/benchmarks/internal/matrix"
+	"clsuite/benchmarks/internal/product"
+	"clsuite/harness"
+)
+
+// The defines DEPTH and STAGES, for a long sum.
+const longSlab, usualStages = 16, 4
+
+// A tilePlan is one way to run sgemm.cl on a GPU. slab is the define DEPTH.
+type tilePlan struct {
+	problem
+	product.Tile
+	slab, splits int
+}
+
+// tilePlans returns those worth choosing from. slab is 0 if it is left open.
+func (p problem) tilePlans(units, slab int) (plans []gpuPlan) {
+	const (
+		mostGroupsPerUnit, fewestSlabs = 6, 2
+		// A short slab pads a short sum less, and its loop is sooner fetched.
+		shortSlab, longestShortSum = 8, 200
+	)
+	slabs := []int{longSlab, shortSlab}
+	if slab != 0 {
+		slabs = []int{slab}
+	}
+	for _, tile := range p.tiles() {
+		tiles := harness.CeilDiv(p.m, tile.Rows()) * harness.CeilDiv(p.n, tile.Columns())
+		for i, slab := range slabs {
+			// Unaligned columns are stored by way of the slabs' memory, and very slowly if that is too small.
+			stagesTile := p.m%product.Run == 0 || tile.Rows()*tile.Columns() <= usualStages*slab*(tile.Rows()+tile.Columns())
+			for groupsPerUnit := range mostGroupsPerUnit + 1 {
+				splits := max(min(groupsPerUnit*units/tiles, harness.CeilDiv(p.k, slab)/fewestSlabs), 1)
+				if i == 0 || stagesTile && p.k <= longestShortSum*splits {
+					plans = append(plans, tilePlan{p, tile, slab, splits})
+				}
+			}
+		}
+	}
+	return plans
+}
+
+func (p problem) tiles() []product.Tile {
+	// These copy fewer elements of an unaligned A than the largest. In a short sum they leave too few groups to store C.
+	const shortSum = 2 * longSlab
+	if p.k <= shortSum {
+		return product.Tiles()
+	}
+	return append(product.Tiles(),
+		product.Tile{GroupSize: 128, Across: 8, ItemRows: 8, ItemColumns: 8},  // 128 × 64
+		product.Tile{GroupSize: 128, Across: 32, ItemRows: 8, ItemColumns: 8}) // 32 × 256
+}
+
+func (t tilePlan) microseconds(units int) float64 {
+	const (
+		// For the launch, and for fetching each multiplication of the loop.
+		launch, perFetched = 3.93, 1.09e-3
+		// In cycles, besides the multiplications: for a step, a slab, and an element that is copied by itself.
+		perStep, perSlab, perWord = 9, 28, 5.8
+		// The share of a turn for which the multipliers wait, however many turns there are.
+		stalled = 0.1
+		// For each element of a tile that is not stored in vectors. The ends of a column take as long as a few.
+		perUnaligned, columnEnds = 1.76e-4, 5
+		// For add_parts, and each element of each part.
+		addLaunch, perAdded = 4.94, 1.7e-6
+	)
+	groups := harness.CeilDiv(harness.CeilDiv(t.m, t.Rows())*harness.CeilDiv(t.n, t.Columns())*t.splits, units)
+	slabs, sums := harness.CeilDiv(harness.CeilDiv(t.k, t.slab), t.splits), t.ItemRows*t.ItemColumns
+	copies := slabs
+	if slabs >= usualStages {
+		copies += usualStages - 1
+	}
+	unalignedRows, unalignedColumns := min(t.m%product.Run, 1)*t.Rows(), min(t.n%product.Run, 1)*t.Columns()
+	cycles := float64(slabs*(t.slab*(sums+perStep)+perSlab)) + perWord*float64(copies*t.slab*(unalignedRows+unalignedColumns))/float64(t.GroupSize)
+	turns := float64(harness.CeilDiv(groups*t.GroupSize, lanesPerUnit)) + stalled
+	busy := turns * cycles / product.CyclesPerMicrosecond
+	if unalignedRows > 0 {
+		busy += perUnaligned * float64(groups*(t.Rows()+columnEnds)*t.Columns())
+	}
+
+	time := launch + perFetched*float64(t.slab*sums) + t.besideMemory(busy, t.splits)
+	if t.splits > 1 {
+		time += addLaunch + perAdded*float64(t.splits*t.m*t.n)
+	}
+	return time
+}
+
+func (t tilePlan) launch(c *harness.Case, out floats) error {
+	t.Use(c)
+	c.DefinedOr("DEPTH", t.slab)
+	c.DefinedOr("SPLITS", t.splits)
+	return t.launchTiles(c, out)
+}
+
+// launchTiles declares sgemm.cl.
+func (p problem) launchTiles(c *harness.Case, out floats) error {
+	tiling, err := product.Plan[float32](c)
+	if err != nil {
+		return err
+	}
+	splits := 1
+	if c.Kind() == "gpu" && c.Revision() >= 2 {
+		splits = c.Fit("SPLITS", min(harness.CeilDiv(p.k, tiling.Depth), mostSplits))
+	}
+	depth := tiling.PadDepth(p.k)
+	if tiling.AnyShape {
+		c.Define("RAGGED_DEPTH", depth != p.k)
+		c.Define("FEW_SLABS", 0)
+		if slabs := harness.CeilDiv(depth/tiling.Depth, splits); slabs < c.Defined("STAGES") {
+			c.Define("FEW_SLABS", slabs)
+		}
+		depth = p.k
+	}
+	a, aSlivers := slivers(c, "A", "packed_a", p.a, p.m, tiling.Rows, depth, tiling.AnyShape)
+	bt, bSlivers := slivers(c, "B", "packed_bt", p.bt, p.n, tiling.Columns, depth, tiling.AnyShape)
+
+	// The third dimension counts the parts of the depth, or else the bands.
+	down, layers := harness.CeilDiv(p.m, tiling.Rows), splits
+	if splits == 1 {
+		layers = harness.CeilDiv(down, c.DefinedSize("BAND"))
+		down = harness.CeilDiv(down, layers)
+	}
+	over := harness.Groups(down, tiling.GroupSize).By(harness.Groups(harness.CeilDiv(p.n, tiling.Columns), 1)).By(harness.Groups(layers, 1))
+	p.inParts(c, splits, out, func(to floats) {
+		c.Launch("sgemm", over, a, aSlivers, bt, bSlivers, uint32(p.m), uint32(p.n), uint32(depth), to)
+	})
+	return nil
+}
+
+// slivers returns the operand A or B as the product can read it, with the kernel's Slivers argument.
+// It is read in place where its shape allows. A CPU always gets a packed copy, because lines
+// that lie far apart fall into few sets of its caches.
+func slivers(c *harness.Case, name, packedName string, operand floats, rows, tile, depth int, anyShape bool) (floats, [4]uint32) {
+	const smallOperand = 1 << 14
+	inPlace, ownDepth := [4]uint32{uint32(rows), 1, uint32(max(rows-tile, 0))}, len(operand.Data)/rows
+	switch {
+	case anyShape:
+		c.Define(name+"_UNALIGNED", rows%product.Run != 0)
+		c.Define(name+"_LENGTH", min(rows, tile))
+		c.Define(name+"_SMALL", len(operand.Data) <= smallOperand)
+		return operand, inPlace
+	case c.Kind() != "cpu" && rows >= tile && rows%product.Run == 0 && depth == ownDepth:
+		return operand, inPlace
+	}
+	from := product.Operand[float32]{Buffer: operand, View: matrix.ColumnMajor(rows), Rows: rows, Depth: ownDepth, Tile: tile}
+	return product.Pack(c, packedName, from, depth), [4]uint32{uint32(tile), uint32(depth), uint32((rows - 1) / tile * tile)}
+}
