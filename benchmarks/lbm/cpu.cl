@@ -26,7 +26,8 @@ void advance_slabs(global float *lattice, int4 layout, global const uchar *restr
                    global Progress *progress, uint slab_count, uint reach)
 {
     const Slabs slabs = {progress, slab_count, reach, steps};
-    for (Task task; next_task(slabs, &task); release(slabs, task)) {
+    bool alone = false;
+    for (Task task; next_task(slabs, &task, &alone); release(slabs, task)) {
         const int first = part_start(vectors, task.slab, slab_count), end = part_start(vectors, task.slab + 1, slab_count);
         if (task.step % 2)
             for (int vector = first; vector < end; vector++)

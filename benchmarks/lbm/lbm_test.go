@@ -82,14 +82,16 @@ func TestReferenceByHand(t *testing.T) {
 	}
 }
 
+func manyCores(t *testing.T) []string { return append(suitetest.CPU(t, 13, 8), "GOMAXPROCS=13") }
+
 // A box of few planes has slabs that are thinner than a plane, so each depends on several to either side.
 func TestSlabsOnManyCores(t *testing.T) {
-	suitetest.Command(t, suitetest.CPU(t, 13, 8), "run", "--variant", "cpu", "--param", "nx=61", "--param", "ny=47", "--param", "nz=3,9").AllPass(t)
+	suitetest.Command(t, manyCores(t), "run", "--variant", "cpu", "--param", "nx=61", "--param", "ny=47", "--param", "nz=3,9").AllPass(t)
 }
 
 // One thread runs the work-groups one after another, so the first has to take the others' slabs too.
 func TestSlabsUnderTheWorstSchedule(t *testing.T) {
-	oneThread := append(suitetest.CPU(t, 13, 8), "POCL_MAX_PTHREAD_COUNT=1")
+	oneThread := append(manyCores(t), "POCL_MAX_PTHREAD_COUNT=1")
 	args := []string{"--variant", "cpu", "--param", "nx=61", "--param", "ny=47", "--param", "nz=4"}
 	suitetest.Command(t, oneThread, "run", args...).AllPass(t)
 
@@ -97,4 +99,14 @@ func TestSlabsUnderTheWorstSchedule(t *testing.T) {
 	if got := suitetest.Command(t, oneThread, "run", append(args, "--benchmarks", hasty)...); len(got.Cases) != 1 || got.Cases[0].Status != "wrong" {
 		t.Errorf("a slab that waits for its next neighbour alone gives %+v:\n%s", got.Cases, got.Stderr)
 	}
+}
+
+// While one core is held up in looking at its slabs, the other takes some of them to their last step.
+func TestSlabsOfACoreThatIsHeldUp(t *testing.T) {
+	const decision = "if (least >= 2 * slabs.steps - 1)"
+	heldUp := suitetest.Edit{File: "slabs.cl", Old: decision, New: `
+		for (uint i = 0; i < 20000000 && get_group_id(0) == 0 && least > 0 && slabs.progress[last].half_steps < 2 * slabs.steps; i++);
+		` + decision}
+	suitetest.Command(t, suitetest.CPU(t, 2, 8), "check", "--variant", "cpu", "--case", "*/small/*", "--benchmarks", suitetest.Edited(t, heldUp),
+		"--param", "nx=20", "--param", "ny=20", "--param", "nz=16", "--param", "steps=31").AllPass(t)
 }

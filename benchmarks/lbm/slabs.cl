@@ -3,7 +3,7 @@
 //
 // The cells are cut into slabs. A slab may take a step once those within its reach have taken the
 // step before. A core keeps to its own slabs, but after PATIENCE looks in vain it takes any that is
-// ready. So it only ever waits for a core that is running, and the launch ends under any schedule.
+// ready. So it only ever waits for a core that has started, and the launch ends under any schedule.
 
 #include "blocks/fence.cl"
 #include "blocks/share.cl"
@@ -57,16 +57,31 @@ void yield_core(void)
 #endif
 }
 
+bool any_is_taken(Slabs slabs)
+{
+    uint odd = 0;
+    for (uint slab = 0; slab < slabs.count; slab++)
+        odd |= slabs.progress[slab].half_steps % 2;
+    return odd;
+}
+
 // Claims a task, or returns false once none of the core's own slabs has one left.
-bool next_task(Slabs slabs, Task *task)
+// `alone` is kept between calls. It is set while no other core seems to run, and spares the looks.
+bool next_task(Slabs slabs, Task *task, bool *alone)
 {
     const Span own = share_of(0, slabs.count, 1);
-    for (uint looks = 0;; looks = min(looks + 1, (uint)PATIENCE)) {
-        uint last = own.begin;
-        for (uint slab = own.begin; slab < own.end; slab++)
-            last = slabs.progress[slab].half_steps < slabs.progress[last].half_steps ? slab : last;
-        if (slabs.progress[last].half_steps >= 2 * slabs.steps - 1)
+    for (uint looks = *alone ? PATIENCE : 0;; looks = min(looks + 1, (uint)PATIENCE)) {
+        // Other cores may take these slabs meanwhile, so each is read once.
+        uint last = 0, least = UINT_MAX;
+        for (uint slab = own.begin; slab < own.end; slab++) {
+            const uint seen = slabs.progress[slab].half_steps;
+            if (seen < least)
+                last = slab, least = seen;
+        }
+        if (least >= 2 * slabs.steps - 1)
             return false;
+        if (looks == PATIENCE)
+            *alone = !any_is_taken(slabs);
         if (claim(slabs, last, task))
             return true;
         for (uint i = 0; i < (looks < PATIENCE ? own.end - own.begin : slabs.count); i++)

@@ -1,6 +1,8 @@
 package lbm
 
 import (
+	"runtime"
+
 	"clsuite/benchmarks/internal/fence"
 	"clsuite/harness"
 )
@@ -17,11 +19,14 @@ func (p problem) launchSlabs(c *harness.Case, lanes int, lattice *harness.Buffer
 	)
 	vectors, each := harness.CeilDiv(p.cells(), lanes), c.Fit("SLABS_PER_UNIT", mostSlabs)
 	most := min(harness.CeilDiv(p.cells(), fewestCells), mostSlabs)
-	groups := min(c.Device().ComputeUnits, harness.CeilDiv(most, each))
+	// A work-group that waits would keep the one that it waits for off a core that they share.
+	// A runtime may count cores that taskset or a container's quota withholds, which Go does not.
+	groups := min(c.Device().ComputeUnits, runtime.GOMAXPROCS(0), harness.CeilDiv(most, each))
 	slabs := min(groups*each, most)
 	reach := harness.CeilDiv(p.nx*p.ny+p.nx, vectors/slabs*lanes)
 
 	c.DefinedSize("PATIENCE")
+	c.Define("CORES", groups)
 	c.Define("PROGRESS_WORDS", progressWords)
 	fence.Use(c)
 	progress := harness.Scratch[uint32](c, "progress", slabs*progressWords)
