@@ -33,6 +33,8 @@ func (p problem) launchByShape(c *harness.Case, out floats) error {
 		plans = []gpuPlan{tilePlan{p, product.Largest(), longSlab, 1}}
 	case c.DefinedOr("DEPTH", 0) != 0:
 		plans = p.tilePlans(units, c.DefinedSize("DEPTH"))
+	case c.DefinedOr("SPLITS", 0) > 1:
+		plans = slices.Concat(p.tilePlans(units, 0), p.thinPlans(units))
 	default:
 		plans = p.gpuPlans(units)
 	}

@@ -124,3 +124,13 @@ func TestGivenDefinesAreKept(t *testing.T) {
 		t.Errorf("the defines are %v", got)
 	}
 }
+
+func TestThePlanMakesRoomForWhatIsSet(t *testing.T) {
+	shape := []string{"--variant", "gpu", "--param", "m=951", "--param", "n=3", "--param", "k=4"}
+	if got := suitetest.Passes(t, append(shape, "--define", "THIN_LANES=512")...)[0].Defines; got["WGS"].(float64) < 512 {
+		t.Errorf("with 512 lanes, the defines are %v", got)
+	}
+	if got := suitetest.Passes(t, append(shape, "--define", "SPLITS=2")...)[0].Defines; got["SHALLOW_COLUMNS"] != 0.0 {
+		t.Errorf("with a split sum, the defines are %v", got)
+	}
+}

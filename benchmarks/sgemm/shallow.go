@@ -53,6 +53,7 @@ func (s shallowPlan) launch(c *harness.Case, out floats) error {
 	c.DefinedOr("SHALLOW_COLUMNS", s.columns)
 	s.columns = c.Fit("SHALLOW_COLUMNS", mostShallowColumns)
 	c.Define("SHALLOW_DEPTH", s.k)
+	c.Define("SPLITS", 1)
 	c.Launch("multiply_shallow", harness.Cover(s.items(), c.GroupSize("WGS")), s.a, s.bt, uint32(s.m), uint32(s.n), out)
 	return nil
 }

@@ -139,6 +139,8 @@ func (t thinPlan) fitted(c *harness.Case) thinPlan {
 		*value = c.Fit(name, limit)
 	}
 	const mostLoads = 64
+	// A work-group holds at least one slice of the size that is set.
+	t.groupSize = max(t.groupSize, max(c.DefinedOr("THIN_LANES", 0), 1)*max(c.DefinedOr("THIN_ACROSS", 0), 1))
 	fit("THIN_COLUMNS", &t.columns, t.flat())
 	// Local memory also holds a ticket.
 	fit("WGS", &t.groupSize, min(c.Device().MaxGroupSize, (c.Device().LocalMemory/(product.Run*floatBytes)-1)/t.columns))
