@@ -7,7 +7,7 @@
 
 // How many nodes a work-item gathers for each atomic on the shared counter.
 #define BATCH 256
-// How many places ahead in the queue a node's edges are asked for. The node is, twice as far.
+// A node is prefetched 2 * AHEAD places before its turn in the queue, and its edges AHEAD places before.
 #define AHEAD 8
 
 // Leaves the first frontier that is empty or too wide where it found the first one.

@@ -33,12 +33,14 @@ typedef struct {
     local uint *recent;
 } Search;
 
-// Most edges lead to a node that was met a moment ago. A hash table of RECENT nodes, in which a
-// newcomer evicts the old entry, spares those edges a trip to global memory.
-// In a long frontier many edges may lead to one node, and their exchanges would take turns. It goes
-// without them, and so misses some meetings. A hub's edges lead all over, and pass the table by.
+// Where a batch of edges comes from.
 enum Origin { FEW_NODES, MANY_NODES, HUB };
 
+// Most edges lead to a node that was met a moment ago. A hash table of RECENT nodes, in which a
+// newcomer evicts the old entry, spares those edges a trip to global memory. A hub's lead all over.
+//
+// Of many nodes, hundreds may lead to the same one, and exchanges would take turns. So those race for
+// the entry. That can only miss a meeting, since whoever writes a node goes on to claim it.
 INLINE bool met_recently(local uint *recent, uint node, enum Origin origin)
 {
     const uint golden_ratio = 0x9e3779b9;

@@ -2,8 +2,8 @@
 // uneven the rows are. A group loads its entries in order, all at once, and leaves the products in
 // local memory. Then it shares out its work-items among the rows, to sum them.
 //
-// A block has at most WGS rows. It has at most TILE entries, or else a single row. Unless PIECE is 0,
-// a block may also be a piece of a long row: see long_rows.cl.
+// A block has at most WGS rows. Its entries fit a tile that starts on a cache line, of LINE entries, or
+// else it has a single row. Unless PIECE is 0, a block may also be a piece of a long row: see long_rows.cl.
 
 #include "blocks/in_flight.cl"
 #include "blocks/prefetch.cl"
@@ -64,7 +64,7 @@ void multiply(global const uint *restrict starts, global const uint *restrict co
     const uint2 later_rows = AHEAD ? rows_ahead(blocks, x_count) : 0;
     const bool row_goes_on = PIECE > 0 && end.x == first.x;
     end.x += row_goes_on;
-    // Loads that start on a cache line touch half as many. The driver has left room for that.
+    // Loads that start on a cache line touch half as many.
     if (end.x - first.x > 1)
         first.y -= first.y % LINE;
 

@@ -94,7 +94,6 @@ func TestFitsATinyDevice(t *testing.T) {
 	suitetest.FitsTinyDevice(t, []string{"1", "12"}, "--variant", "gpu", "--param", "rows=skewed")
 }
 
-// These hints change no answer, but must stay within the buffers.
 func TestAMatrixPastTheCache(t *testing.T) {
 	got := suitetest.Passes(t, "--variant", "gpu", "--define", "CACHE_MIB=0", "--param", "n=30011")[0].Defines
 	if got["STREAM"] != true || got["AHEAD"] == 0.0 {

@@ -84,12 +84,12 @@ func (l *Loop) outline() []Step {
 	if l.Outline != nil {
 		return l.Outline
 	}
-	steps := l.Body(0)
+	steps := slices.Clone(l.Body(0))
 	if l.Limit < 2 {
 		return steps
 	}
 	// The first pass may leave some kernels out.
-	return append(steps, slices.DeleteFunc(l.Body(1), func(later Step) bool {
+	return append(steps, slices.DeleteFunc(slices.Clone(l.Body(1)), func(later Step) bool {
 		return slices.ContainsFunc(steps, func(s Step) bool { return s.Kernel == later.Kernel })
 	})...)
 }
