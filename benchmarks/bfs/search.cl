@@ -14,16 +14,20 @@
 #error "LEVELS must be a multiple of 6, which brings the queues and the counters back to the first"
 #endif
 
+void start_frontier(global const uint *source, global uint *frontier, global uint *counters)
+{
+    frontier[0] = *source;
+    for (int i = 0; i < COUNTERS; i++)
+        counters[i] = i == 0;
+}
+
 kernel void start(global const uint *source, uint n, global int *distances, global uint *frontier, global uint *counters)
 {
     const uint node = get_global_id(0);
     if (node < n)
         distances[node] = node == *source ? 0 : UNREACHED;
-    if (node == 0) {
-        frontier[0] = *source;
-        for (int i = 0; i < COUNTERS; i++)
-            counters[i] = i == 0;
-    }
+    if (node == 0)
+        start_frontier(source, frontier, counters);
 }
 
 // Returns the length of this level's frontier.

@@ -57,17 +57,30 @@ func Drive(c *harness.Case) error {
 	velocity := harness.Output[float32](c, "velocity", 3*in.cells())
 	velocity.Expect(check(c, in))
 	c.Save("reference.dat", func(w io.Writer) error { return datasets.Write(w, velocity.Result()) })
-	simulate(c, in, velocity)
+	if c.Kind() == "cpu" && c.Revision() >= 2 {
+		launchSlabs(c, in, velocity)
+	} else {
+		launchSteps(c, in, velocity)
+	}
 
 	updates := in.fluidCells() * in.steps
 	c.Work(harness.Work{Bytes: 2 * 4 * directions * updates, Flops: flopsPerUpdate * updates, Items: updates})
 	return nil
 }
 
-// simulate declares the launches. lattice.cl explains the layout.
-func simulate(c *harness.Case, in input, velocity *harness.Buffer[float32]) {
-	const lineFloats = 32 // in a GPU's cache line
-	const widestVector = 16
+// A GPU's cache line holds lineFloats.
+const lineFloats, widestVector = 32, 16
+
+// layout returns the kernels' argument of that name, for cells that are taken `together` at a time
+// and arrays that start on a block. lattice.cl explains it.
+func (p problem) layout(together, block int) (layout [4]int32, stride int) {
+	margin := roundUp(p.nx*p.ny+p.nx, block)
+	stride = roundUp(margin+roundUp(p.cells(), together)+margin, block)
+	return [4]int32{int32(p.nx), int32(p.nx * p.ny), int32(margin), int32(stride)}, stride
+}
+
+// launchSteps declares a launch for each step.
+func launchSteps(c *harness.Case, in input, velocity *harness.Buffer[float32]) {
 	size, lanes, block := c.GroupSize("WGS"), 1, lineFloats
 	switch c.Kind() {
 	case "cpu":
@@ -75,11 +88,8 @@ func simulate(c *harness.Case, in input, velocity *harness.Buffer[float32]) {
 	case "gpu":
 		block = c.Fit("BLOCK", maxSide)
 	}
-	padded := roundUp(in.cells(), size*lanes)
-	margin := roundUp(in.nx*in.ny+in.nx, block)
-	stride := roundUp(margin+padded+margin, block)
-	layout := [4]int32{int32(in.nx), int32(in.nx * in.ny), int32(margin), int32(stride)}
-	everyCell := harness.Cover(padded/lanes, size)
+	layout, stride := in.layout(size*lanes, block)
+	everyCell := harness.Cover(harness.CeilDiv(in.cells(), lanes), size)
 
 	c.Stage("start")
 	kinds := harness.Scratch[uint8](c, "kinds", stride)
@@ -97,19 +107,14 @@ func simulate(c *harness.Case, in input, velocity *harness.Buffer[float32]) {
 	c.Launch("classify", box, in.obstacles, kinds, int32(in.nx), int32(in.ny), int32(in.nz))
 
 	c.Stage("steps")
-	swapped := in.steps % 2
-	switch {
-	case spare != nil:
-		swapped = 0
-		for range in.steps {
+	swapped := 0
+	for range in.steps {
+		if spare != nil {
 			c.Launch("advance", everyCell, lattice, spare, layout, kinds)
 			lattice, spare = spare, lattice
-		}
-	case c.Kind() == "cpu" && c.Revision() >= 2:
-		in.launchSlabs(c, lanes, lattice, layout, kinds)
-	default:
-		for step := range in.steps {
-			c.Launch([]string{"advance_ordered", "advance_swapped"}[step%2], everyCell, lattice, layout, kinds)
+		} else {
+			c.Launch([]string{"advance_ordered", "advance_swapped"}[swapped], everyCell, lattice, layout, kinds)
+			swapped = 1 - swapped
 		}
 	}
 	c.Stage("measure")

@@ -87,14 +87,22 @@ kernel void rest(global float *lattice, int4 layout, global uchar *kinds)
         lattice[element(layout, e, position)] = weight(e);
 }
 
-// The faces and the obstacles stay solid. The layers next to the top and the bottom face are
+// The faces and the obstacles are solid. The layers next to the top and the bottom face are
 // driven, but for their rims.
+uchar kind_at(global const uchar *obstacles, int x, int y, int z, int nx, int ny, int nz)
+{
+    const int to_side = min(min(x, nx - 1 - x), min(y, ny - 1 - y)), to_lid = min(z, nz - 1 - z);
+    if (to_side <= 0 || to_lid <= 0 || obstacles[x + nx * (y + ny * z)])
+        return SOLID;
+    return to_lid == 1 && to_side > 1 ? DRIVEN : OPEN;
+}
+
 kernel void classify(global const uchar *obstacles, global uchar *kinds, int nx, int ny, int nz)
 {
-    const int x = get_global_id(0), y = get_global_id(1), z = get_global_id(2), cell = x + nx * (y + ny * z);
-    const int to_side = min(min(x, nx - 1 - x), min(y, ny - 1 - y)), to_lid = min(z, nz - 1 - z);
-    if (to_side > 0 && to_lid > 0 && !obstacles[cell])
-        kinds[cell] = to_lid == 1 && to_side > 1 ? DRIVEN : OPEN;
+    const int x = get_global_id(0), y = get_global_id(1), z = get_global_id(2);
+    const uchar kind = kind_at(obstacles, x, y, z, nx, ny, nz);
+    if (kind != SOLID)
+        kinds[x + nx * (y + ny * z)] = kind;
 }
 
 kernel void measure(global const float *restrict lattice, int4 layout, int swapped, int cells, global float *restrict velocity)

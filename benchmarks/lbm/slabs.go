@@ -7,8 +7,8 @@ import (
 	"clsuite/harness"
 )
 
-// launchSlabs declares all the steps of cpu.cl. slabs.cl explains how the cores share them.
-func (p problem) launchSlabs(c *harness.Case, lanes int, lattice *harness.Buffer[float32], layout [4]int32, kinds *harness.Buffer[uint8]) {
+// launchSlabs declares cpu.cl. slabs.cl explains how the cores share the work.
+func launchSlabs(c *harness.Case, in input, velocity *harness.Buffer[float32]) {
 	const (
 		// A core fetches cache lines in pairs.
 		progressWords = 32
@@ -17,13 +17,14 @@ func (p problem) launchSlabs(c *harness.Case, lanes int, lattice *harness.Buffer
 		// part_start in blocks/index.cl takes this many on any device.
 		mostSlabs = 1<<16 - 1
 	)
-	vectors, each := harness.CeilDiv(p.cells(), lanes), c.Fit("SLABS_PER_UNIT", mostSlabs)
-	most := min(harness.CeilDiv(p.cells(), fewestCells), mostSlabs)
+	lanes := c.Fit("LANES", widestVector)
+	vectors, each := harness.CeilDiv(in.cells(), lanes), c.Fit("SLABS_PER_UNIT", mostSlabs)
+	most := min(harness.CeilDiv(in.cells(), fewestCells), mostSlabs)
 	// A work-group that waits would keep the one that it waits for off a core that they share.
 	// A runtime may count cores that taskset or a container's quota withholds, which Go does not.
 	groups := min(c.Device().ComputeUnits, runtime.GOMAXPROCS(0), harness.CeilDiv(most, each))
 	slabs := min(groups*each, most)
-	reach := harness.CeilDiv(p.nx*p.ny+p.nx, vectors/slabs*lanes)
+	reach := harness.CeilDiv(in.nx*in.ny+in.nx, vectors/slabs*lanes)
 
 	c.DefinedSize("PATIENCE")
 	c.Define("CORES", groups)
@@ -31,6 +32,8 @@ func (p problem) launchSlabs(c *harness.Case, lanes int, lattice *harness.Buffer
 	fence.Use(c)
 	progress := harness.Scratch[uint32](c, "progress", slabs*progressWords)
 	c.Launch("clear_progress", harness.Groups(1, 1), progress, uint32(slabs))
-	c.Launch("advance_slabs", harness.Groups(groups, 1), lattice, layout, kinds, uint32(vectors), uint32(p.steps),
-		progress, uint32(slabs), uint32(reach))
+	layout, stride := in.layout(lanes, lineFloats)
+	c.Launch("simulate", harness.Groups(groups, 1), harness.Scratch[float32](c, "lattice", directions*stride), layout,
+		harness.Scratch[uint8](c, "kinds", vectors*lanes), in.obstacles, [4]int32{int32(in.nx), int32(in.ny), int32(in.nz)}, uint32(in.steps),
+		velocity, progress, uint32(slabs), uint32(reach))
 }
