@@ -12,10 +12,11 @@ import (
 
 var (
 	many        = flag.Bool("many", false, "simulate as many fleets as docs/fleet.md gives figures for")
+	noise       = flag.String("noise", "testdata/h100.json", "the result whose rounds the cards draw from")
 	independent = flag.Bool("independent", false, "draw the 1% between cards anew for each case")
 )
 
-// A delivery makes cards like the published H100. Each has a speed of its own, and draws its rounds
+// A delivery makes cards like a recorded H100. Each has a speed of its own, and draws its rounds
 // from that card's.
 type delivery struct {
 	model  *record.Result
@@ -24,7 +25,7 @@ type delivery struct {
 }
 
 func newDelivery(t *testing.T, seed uint64) *delivery {
-	model, err := record.Read("../../../../results/published/h100.json")
+	model, err := record.Read(*noise)
 	if err != nil {
 		t.Fatal(err)
 	}
