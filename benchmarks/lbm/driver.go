@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 
+	"clsuite/benchmarks/internal/cores"
 	"clsuite/datasets"
 	"clsuite/harness"
 )
@@ -27,6 +28,9 @@ const (
 type problem struct{ nx, ny, nz, steps int }
 
 func (p problem) cells() int { return p.nx * p.ny * p.nz }
+
+// furthestNeighbour returns how many cells away that one lies: a plane and a row.
+func (p problem) furthestNeighbour() int { return p.nx*p.ny + p.nx }
 
 func newProblem(c *harness.Case) (problem, error) {
 	p := problem{c.SizeUpTo("nx", maxSide), c.SizeUpTo("ny", maxSide), c.SizeUpTo("nz", maxSide), c.SizeUpTo("steps", maxSteps)}
@@ -74,8 +78,8 @@ const lineFloats, widestVector = 32, 16
 // layout returns the kernels' argument of that name, for cells that are taken `together` at a time
 // and arrays that start on a block. lattice.cl explains it.
 func (p problem) layout(together, block int) (layout [4]int32, stride int) {
-	margin := roundUp(p.nx*p.ny+p.nx, block)
-	stride = roundUp(margin+roundUp(p.cells(), together)+margin, block)
+	margin := cores.RoundUp(p.furthestNeighbour(), block)
+	stride = cores.RoundUp(margin+cores.RoundUp(p.cells(), together)+margin, block)
 	return [4]int32{int32(p.nx), int32(p.nx * p.ny), int32(margin), int32(stride)}, stride
 }
 
@@ -120,5 +124,3 @@ func launchSteps(c *harness.Case, in input, velocity *harness.Buffer[float32]) {
 	c.Stage("measure")
 	c.Launch("measure", harness.Cover(in.cells(), size), lattice, layout, int32(swapped), int32(in.cells()), velocity)
 }
-
-func roundUp(n, multiple int) int { return harness.CeilDiv(n, multiple) * multiple }

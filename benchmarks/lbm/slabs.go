@@ -3,6 +3,7 @@ package lbm
 import (
 	"runtime"
 
+	"clsuite/benchmarks/internal/cores"
 	"clsuite/benchmarks/internal/fence"
 	"clsuite/harness"
 )
@@ -14,17 +15,15 @@ func launchSlabs(c *harness.Case, in input, velocity *harness.Buffer[float32]) {
 		progressWords = 32
 		// A smaller slab takes less time than handing its edges to the next core.
 		fewestCells = 256
-		// part_start in blocks/index.cl takes this many on any device.
-		mostSlabs = 1<<16 - 1
 	)
 	lanes := c.Fit("LANES", widestVector)
-	vectors, each := harness.CeilDiv(in.cells(), lanes), c.Fit("SLABS_PER_UNIT", mostSlabs)
-	most := min(harness.CeilDiv(in.cells(), fewestCells), mostSlabs)
+	vectors, each := harness.CeilDiv(in.cells(), lanes), c.Fit("SLABS_PER_UNIT", cores.MostParts)
+	most := min(harness.CeilDiv(in.cells(), fewestCells), cores.MostParts)
 	// A work-group that waits would keep the one that it waits for off a core that they share.
 	// A runtime may count cores that taskset or a container's quota withholds, which Go does not.
 	groups := min(c.Device().ComputeUnits, runtime.GOMAXPROCS(0), harness.CeilDiv(most, each))
 	slabs := min(groups*each, most)
-	reach := harness.CeilDiv(in.nx*in.ny+in.nx, vectors/slabs*lanes)
+	reach := harness.CeilDiv(in.furthestNeighbour(), vectors/slabs*lanes)
 
 	c.DefinedSize("PATIENCE")
 	c.Define("CORES", groups)

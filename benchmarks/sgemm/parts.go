@@ -3,11 +3,11 @@ package sgemm
 import (
 	"math/bits"
 
+	"clsuite/benchmarks/internal/cores"
 	"clsuite/harness"
 )
 
-// mostSplits is what part_start in blocks/index.cl takes on any device.
-const mostSplits = 1<<16 - 1
+const mostSplits = cores.MostParts
 
 // inParts gives multiply a C for each part of the depth, and then launches add_parts.cl.
 func (p problem) inParts(c *harness.Case, splits int, out floats, multiply func(to floats)) {

@@ -1,7 +1,6 @@
 package sgemm
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -9,7 +8,7 @@ import (
 	"clsuite/harness"
 )
 
-const floatBytes, warpSize, lanesPerUnit = 4, 32, 128
+const floatBytes, warpSize = 4, 32
 
 // A gpuPlan is one way to run gpu.cl.
 type gpuPlan interface {
@@ -45,8 +44,14 @@ func (p problem) gpuPlans(units int) []gpuPlan {
 	return slices.Concat(p.tilePlans(units, 0), p.thinPlans(units), p.shallowPlans())
 }
 
-func fastest(plans []gpuPlan, units int) gpuPlan {
-	return slices.MinFunc(plans, func(a, b gpuPlan) int { return cmp.Compare(a.microseconds(units), b.microseconds(units)) })
+func fastest(plans []gpuPlan, units int) (best gpuPlan) {
+	least := math.Inf(1)
+	for _, plan := range plans {
+		if time := plan.microseconds(units); time < least {
+			best, least = plan, time
+		}
+	}
+	return best
 }
 
 // besideMemory returns the time of some work that overlaps, though not wholly, with moving the factors and that many Cs.

@@ -28,7 +28,7 @@ func (p problem) tilePlans(units, slab int) (plans []gpuPlan) {
 		slabs = []int{slab}
 	}
 	for _, tile := range p.tiles() {
-		tiles := harness.CeilDiv(p.m, tile.Rows()) * harness.CeilDiv(p.n, tile.Columns())
+		tiles := p.tileCount(tile)
 		for i, slab := range slabs {
 			// Unaligned columns are stored by way of the slabs' memory, and very slowly if that is too small.
 			stagesTile := p.m%product.Run == 0 || tile.Rows()*tile.Columns() <= usualStages*slab*(tile.Rows()+tile.Columns())
@@ -54,20 +54,22 @@ func (p problem) tiles() []product.Tile {
 		product.Tile{GroupSize: 128, Across: 32, ItemRows: 8, ItemColumns: 8}) // 32 × 256
 }
 
+func (p problem) tileCount(tile product.Tile) int {
+	return harness.CeilDiv(p.m, tile.Rows()) * harness.CeilDiv(p.n, tile.Columns())
+}
+
 func (t tilePlan) microseconds(units int) float64 {
 	const (
 		// For the launch, and for fetching each multiplication of the loop.
 		launch, perFetched = 3.93, 1.09e-3
 		// In cycles, besides the multiplications: for a step, a slab, and an element that is copied by itself.
 		perStep, perSlab, perWord = 9, 28, 5.8
-		// The share of a turn for which the multipliers wait, however many turns there are.
-		stalled = 0.1
 		// For each element of a tile that is not stored in vectors. The ends of a column take as long as a few.
 		perUnaligned, columnEnds = 1.76e-4, 5
 		// For add_parts, and each element of each part.
 		addLaunch, perAdded = 4.94, 1.7e-6
 	)
-	groups := harness.CeilDiv(harness.CeilDiv(t.m, t.Rows())*harness.CeilDiv(t.n, t.Columns())*t.splits, units)
+	groups := harness.CeilDiv(t.tileCount(t.Tile)*t.splits, units)
 	slabs, sums := harness.CeilDiv(harness.CeilDiv(t.k, t.slab), t.splits), t.ItemRows*t.ItemColumns
 	copies := slabs
 	if slabs >= usualStages {
@@ -75,8 +77,7 @@ func (t tilePlan) microseconds(units int) float64 {
 	}
 	unalignedRows, unalignedColumns := min(t.m%product.Run, 1)*t.Rows(), min(t.n%product.Run, 1)*t.Columns()
 	cycles := float64(slabs*(t.slab*(sums+perStep)+perSlab)) + perWord*float64(copies*t.slab*(unalignedRows+unalignedColumns))/float64(t.GroupSize)
-	turns := float64(harness.CeilDiv(groups*t.GroupSize, lanesPerUnit)) + stalled
-	busy := turns * cycles / product.CyclesPerMicrosecond
+	busy := t.Turns(groups) * cycles / product.CyclesPerMicrosecond
 	if unalignedRows > 0 {
 		busy += perUnaligned * float64(groups*(t.Rows()+columnEnds)*t.Columns())
 	}

@@ -8,6 +8,9 @@ import (
 	"clsuite/harness"
 )
 
+// MostParts is what part_start in blocks/index.cl takes on any device.
+const MostParts = 1<<16 - 1
+
 // A Core is one compute unit.
 type Core struct {
 	// Lanes counts the elements of a vector register.

@@ -53,20 +53,26 @@ func (t Tile) Rows() int { return t.GroupSize / t.Across * t.ItemRows }
 // Columns returns the tile's width.
 func (t Tile) Columns() int { return t.Across * t.ItemColumns }
 
+// Turns estimates how many times over a compute unit's multipliers must run a step, for that many work-groups.
+func (t Tile) Turns(groups int) float64 {
+	const (
+		lanesPerUnit = 128
+		// The share of a turn for which the multipliers wait, however many turns there are.
+		stalled = 0.1
+	)
+	return float64(harness.CeilDiv(groups*t.GroupSize, lanesPerUnit)) + stalled
+}
+
 // Cycles estimates how long a device with that many compute units takes for some tiles of floats.
 // It serves only to rank plans. The constants are fitted to times on an H100.
 func (t Tile) Cycles(units, tiles, depth int) float64 {
 	const (
-		lanesPerUnit = 128
 		// What a step takes besides its multiplications, in cycles.
 		perStep, perCopied = 7, 2
 		// Filling the pipeline and storing the sums take as long as this many steps.
 		startAndEnd = 16
-		// The share of a turn for which the multipliers wait, however many turns there are.
-		stalled = 0.1
 	)
-	turns := harness.CeilDiv(harness.CeilDiv(tiles, units)*t.GroupSize, lanesPerUnit)
 	copied := float64(t.Rows()+t.Columns()) / float64(t.GroupSize)
 	step := float64(t.ItemRows*t.ItemColumns) + perStep + perCopied*copied
-	return (float64(turns) + stalled) * step * float64(depth+startAndEnd)
+	return t.Turns(harness.CeilDiv(tiles, units)) * step * float64(depth+startAndEnd)
 }
