@@ -96,10 +96,8 @@ func (j *judge) ab(ctx context.Context, sides [2]abSide, names []string) error {
 }
 
 func (j *judge) prepareSide(ctx context.Context, side abSide, names []string) (*measure.Run, error) {
-	for _, pair := range *side.env {
-		if name, _, found := strings.Cut(pair, "="); !found || name == "" {
-			return nil, fmt.Errorf("--%s-env %q: write K=V", side.name, pair)
-		}
+	if err := flags.CheckVariables(side.name+"-env", *side.env); err != nil {
+		return nil, err
 	}
 	request, err := j.request(side.options(), names)
 	if err != nil {

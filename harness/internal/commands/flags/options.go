@@ -42,6 +42,7 @@ type Options struct {
 	Full, JSON, Strict bool
 
 	defines, labels []string
+	referenceEnv    []string
 	saveTo          string
 	sources         store.Sources
 

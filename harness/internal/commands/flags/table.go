@@ -20,6 +20,8 @@ const (
 	Reporting
 	Saving
 	Burning
+	// Referring flags name the runtime or the device whose answers count as right. See Options.Reference.
+	Referring
 
 	// Resumable flags may be given with --resume, which refuses them only if they change what is measured.
 	Resumable
@@ -67,8 +69,11 @@ var table = []flag{
 
 	{"device", Building | Resumable | WithMix | perSide, func(o *Options) any { return &o.Settings.Device },
 		"an index, gpu, cpu, a UUID, a PCI address or part of a `NAME` (default: the strongest GPU, else the CPU)"},
-	{"reference-device", Building | Resumable | WithMix, func(o *Options) any { return &o.Settings.ReferenceDevice },
-		"run a manifest's reference variant on this device, whose `NAME` is as for --device"},
+	{"reference-device", Building | Referring | Resumable | WithMix,
+		func(o *Options) any { return &o.Settings.ReferenceDevice },
+		"take the right answers from this device, whose `NAME` is as for --device"},
+	{"reference-env", Referring, func(o *Options) any { return &o.referenceEnv },
+		"take the right answers from the runtime that `K=V` in the environment selects (repeatable)"},
 	{"define", Building | Resumable | perSide | additive, func(o *Options) any { return &o.defines },
 		"pass `K=V` to the kernel compiler (repeatable)"},
 	{"build-options", Building | Resumable | perSide, func(o *Options) any { return &o.Settings.BuildOpts },
