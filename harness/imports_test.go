@@ -21,6 +21,7 @@ func mayImport() map[string][]string {
 		stats                           = internal + "stats"
 		opencl, execute                 = device + "/opencl", worker + "/execute"
 		api, verify, suitetest          = "harness", "harness/verify", "benchmarks/internal/suitetest"
+		kit                             = "harness/kit"
 	)
 	return map[string][]string{
 		"internal": {},
@@ -46,7 +47,8 @@ func mayImport() map[string][]string {
 
 		"harness/cli":        {"internal", api, record, bench, doc, protocol, commands, worker},
 		internal + "release": {record, bench, measure + "/driverbuild"},
-		"benchmarks":         {"datasets", api, verify},
+		kit:                  {"datasets", api, verify},
+		"benchmarks":         {"datasets", api, verify, kit},
 		suitetest:            {"internal/imitate", "datasets", api, "harness/cli", "benchmarks"},
 		"suite":              {"benchmarks", "harness/cli"},
 		"scripts":            {"internal"},
@@ -69,6 +71,8 @@ func mustNotReach() map[string][]string {
 }
 
 func within(path, folder string) bool { return strings.HasPrefix(path+"/", folder+"/") }
+
+func isInternal(path string) bool { return slices.Contains(strings.Split(path, "/"), "internal") }
 
 // layerOf returns the folder whose rules a package follows, or "". The API's does not extend to
 // the folders below it, so that a new one needs rules of its own.
@@ -102,6 +106,9 @@ func TestImportsRunOneWay(t *testing.T) {
 			statistics := imported == internal+"stats"
 			if ours && !allows(layer) && !statistics && !slices.ContainsFunc(mayImport()[layer], allows) {
 				t.Errorf("%s must not import %s", path, imported)
+			}
+			if ours && layer == "benchmarks" && !isInternal(path) && isInternal(imported) {
+				t.Errorf("%s must not import %s: a copy of the host driver would not build outside this module", path, imported)
 			}
 		}
 		for _, barred := range mustNotReach()[layer] {

@@ -3,8 +3,8 @@ package attention
 import (
 	"fmt"
 
-	"clsuite/benchmarks/internal/cores"
 	"clsuite/harness"
+	"clsuite/harness/kit/cores"
 )
 
 func (p problem) launchCPU(c *harness.Case) error {

@@ -3,12 +3,12 @@ package attention
 import (
 	"fmt"
 
-	"clsuite/benchmarks/internal/cores"
-	"clsuite/benchmarks/internal/fence"
-	"clsuite/benchmarks/internal/lastgroup"
-	"clsuite/benchmarks/internal/mma"
-	"clsuite/benchmarks/internal/subgroup"
 	"clsuite/harness"
+	"clsuite/harness/kit/cores"
+	"clsuite/harness/kit/fence"
+	"clsuite/harness/kit/lastgroup"
+	"clsuite/harness/kit/mma"
+	"clsuite/harness/kit/subgroup"
 )
 
 // A team is the work-items that keep one running softmax in gpu.cl.

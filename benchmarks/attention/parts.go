@@ -3,8 +3,8 @@ package attention
 import (
 	"math"
 
-	"clsuite/benchmarks/internal/cores"
 	"clsuite/harness"
+	"clsuite/harness/kit/cores"
 )
 
 // A splitting cuts each cache's keys into splits, as parts.cl describes. None is empty.

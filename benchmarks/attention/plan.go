@@ -3,8 +3,8 @@ package attention
 import (
 	"math"
 
-	"clsuite/benchmarks/internal/cores"
 	"clsuite/harness"
+	"clsuite/harness/kit/cores"
 )
 
 // All splits but the last have a multiple of this many keys.

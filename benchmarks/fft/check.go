@@ -4,8 +4,8 @@ import (
 	"math"
 	"sync"
 
-	"clsuite/benchmarks/internal/matrix"
 	"clsuite/datasets"
+	"clsuite/harness/kit/matrix"
 	"clsuite/harness/verify"
 )
 

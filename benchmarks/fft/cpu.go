@@ -3,9 +3,9 @@ package fft
 import (
 	"fmt"
 
-	"clsuite/benchmarks/internal/cores"
-	"clsuite/benchmarks/internal/matrix"
 	"clsuite/harness"
+	"clsuite/harness/kit/cores"
+	"clsuite/harness/kit/matrix"
 )
 
 // A cpu plans passes for cpu.cl.

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"math"
 
-	"clsuite/benchmarks/internal/matrix"
 	"clsuite/datasets"
 	"clsuite/harness"
+	"clsuite/harness/kit/matrix"
 )
 
 // maxPoints lets kernels count points in 32 bits, also where Bluestein's method pads them.

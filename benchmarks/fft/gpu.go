@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"slices"
 
-	"clsuite/benchmarks/internal/cores"
-	"clsuite/benchmarks/internal/matrix"
 	"clsuite/harness"
+	"clsuite/harness/kit/cores"
+	"clsuite/harness/kit/matrix"
 )
 
 // A gpu plans passes for gpu.cl.

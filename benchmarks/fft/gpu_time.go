@@ -3,8 +3,8 @@ package fft
 import (
 	"math"
 
-	"clsuite/benchmarks/internal/cores"
 	"clsuite/harness"
+	"clsuite/harness/kit/cores"
 )
 
 // The constants in this file are fitted to the times of 781 passes on an H200, with the memory's rate scaled to an

@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"clsuite/benchmarks/internal/cores"
+	"clsuite/harness/kit/cores"
 )
 
 func TestEveryShapeHasAPlanThatFits(t *testing.T) {

@@ -3,8 +3,8 @@ package fft
 import (
 	"slices"
 
-	"clsuite/benchmarks/internal/matrix"
 	"clsuite/harness"
+	"clsuite/harness/kit/matrix"
 )
 
 // A step is one launch of portable.cl, less its buffers.

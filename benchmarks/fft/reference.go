@@ -5,8 +5,8 @@ import (
 	"math/bits"
 	"sync"
 
-	"clsuite/benchmarks/internal/matrix"
 	"clsuite/datasets"
+	"clsuite/harness/kit/matrix"
 )
 
 // An arithmetic is complex numbers of one precision. The loops are its own, so that its operations are inlined.

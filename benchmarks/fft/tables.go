@@ -4,8 +4,8 @@ import (
 	"math"
 	"math/cmplx"
 
-	"clsuite/benchmarks/internal/matrix"
 	"clsuite/datasets"
+	"clsuite/harness/kit/matrix"
 )
 
 // tables holds the constants that kernels load, as interleaved complex numbers. They depend on the shape alone.

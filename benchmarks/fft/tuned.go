@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"clsuite/benchmarks/internal/cores"
-	"clsuite/benchmarks/internal/matrix"
 	"clsuite/harness"
+	"clsuite/harness/kit/cores"
+	"clsuite/harness/kit/matrix"
 )
 
 // radixLimits returns the choices that are left by the define MAX_RADIX.

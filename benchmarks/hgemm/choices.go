@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
-	"clsuite/benchmarks/internal/fence"
 	"clsuite/harness"
+	"clsuite/harness/kit/fence"
 )
 
 const ampere, hopper = 80, 90

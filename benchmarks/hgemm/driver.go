@@ -4,9 +4,9 @@
 package hgemm
 
 import (
-	"clsuite/benchmarks/internal/matrix"
 	"clsuite/datasets"
 	"clsuite/harness"
+	"clsuite/harness/kit/matrix"
 
 	"github.com/x448/float16"
 )

@@ -3,8 +3,8 @@ package hgemm
 import (
 	"math"
 
-	"clsuite/benchmarks/internal/lastgroup"
 	"clsuite/harness"
+	"clsuite/harness/kit/lastgroup"
 
 	"github.com/x448/float16"
 )

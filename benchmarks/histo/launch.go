@@ -3,8 +3,8 @@ package histo
 import (
 	"math/bits"
 
-	"clsuite/benchmarks/internal/lastgroup"
 	"clsuite/harness"
+	"clsuite/harness/kit/lastgroup"
 )
 
 func launchPortable(c *harness.Case, image values, histogram counts, bins int) {

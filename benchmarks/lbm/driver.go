@@ -7,9 +7,9 @@ import (
 	"io"
 	"sync"
 
-	"clsuite/benchmarks/internal/cores"
 	"clsuite/datasets"
 	"clsuite/harness"
+	"clsuite/harness/kit/cores"
 )
 
 // The kernels index cells, margins included, as int.

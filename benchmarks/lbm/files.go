@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"unicode/utf8"
 
-	"clsuite/benchmarks/internal/floatfile"
 	"clsuite/datasets"
 	"clsuite/harness"
+	"clsuite/harness/kit/floatfile"
 )
 
 func read(c *harness.Case) (input, error) {

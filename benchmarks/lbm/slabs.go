@@ -3,9 +3,9 @@ package lbm
 import (
 	"runtime"
 
-	"clsuite/benchmarks/internal/cores"
-	"clsuite/benchmarks/internal/fence"
 	"clsuite/harness"
+	"clsuite/harness/kit/cores"
+	"clsuite/harness/kit/fence"
 )
 
 // launchSlabs declares cpu.cl. slabs.cl explains how the cores share the work.

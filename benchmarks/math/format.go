@@ -3,7 +3,7 @@ package math
 import (
 	"math"
 
-	"clsuite/benchmarks/internal/wide"
+	"clsuite/harness/kit/wide"
 	"clsuite/harness/verify"
 
 	"github.com/x448/float16"

@@ -4,7 +4,7 @@ import (
 	"math"
 	"strings"
 
-	"clsuite/benchmarks/internal/wide"
+	"clsuite/harness/kit/wide"
 )
 
 // A function is one of OpenCL C's built-in functions, or the operator in x/y or 1/x.

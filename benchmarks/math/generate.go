@@ -3,8 +3,8 @@ package math
 import (
 	"math"
 
-	"clsuite/benchmarks/internal/wide"
 	"clsuite/datasets"
+	"clsuite/harness/kit/wide"
 )
 
 // A generator draws the arguments of one function.

@@ -3,7 +3,7 @@ package math
 import (
 	"math"
 
-	"clsuite/benchmarks/internal/wide"
+	"clsuite/harness/kit/wide"
 )
 
 // The arguments of one call. An integer argument is in y.

@@ -5,7 +5,7 @@ package math
 import (
 	"math"
 
-	"clsuite/benchmarks/internal/wide"
+	"clsuite/harness/kit/wide"
 )
 
 func exact(of func(x float64) float64) reference {

@@ -4,8 +4,8 @@ import (
 	"math"
 	"strings"
 
-	"clsuite/benchmarks/internal/wide"
 	"clsuite/harness"
+	"clsuite/harness/kit/wide"
 	"clsuite/harness/verify"
 )
 

@@ -1,9 +1,9 @@
 package qgemv
 
 import (
-	"clsuite/benchmarks/internal/cores"
 	"clsuite/datasets"
 	"clsuite/harness"
+	"clsuite/harness/kit/cores"
 )
 
 func (p problem) launchCPU(c *harness.Case) {

@@ -3,10 +3,10 @@ package qgemv
 import (
 	"fmt"
 
-	"clsuite/benchmarks/internal/cores"
-	"clsuite/benchmarks/internal/mma"
 	"clsuite/datasets"
 	"clsuite/harness"
+	"clsuite/harness/kit/cores"
+	"clsuite/harness/kit/mma"
 )
 
 // The units of gpu.cl.

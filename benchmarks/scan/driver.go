@@ -4,9 +4,9 @@ package scan
 import (
 	"math/bits"
 
-	"clsuite/benchmarks/internal/lastgroup"
-	"clsuite/benchmarks/internal/subgroup"
 	"clsuite/harness"
+	"clsuite/harness/kit/lastgroup"
+	"clsuite/harness/kit/subgroup"
 )
 
 // A work-item of gpu takes ROWS vectors.

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"math"
 
-	"clsuite/benchmarks/internal/cores"
-	"clsuite/benchmarks/internal/matrix"
-	"clsuite/benchmarks/internal/product"
 	"clsuite/harness"
+	"clsuite/harness/kit/cores"
+	"clsuite/harness/kit/matrix"
+	"clsuite/harness/kit/product"
 )
 
 // The values of the cpu variant's define ALGORITHM.

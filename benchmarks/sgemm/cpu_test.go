@@ -3,10 +3,10 @@ package sgemm
 import (
 	"testing"
 
-	"clsuite/benchmarks/internal/cores"
 	"clsuite/benchmarks/internal/suitetest"
 	"clsuite/datasets"
 	"clsuite/harness"
+	"clsuite/harness/kit/cores"
 )
 
 // Each mistake leaves out about a hundredth of the terms, or fewer.

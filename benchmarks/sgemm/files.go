@@ -7,9 +7,9 @@ import (
 	"math"
 	"strconv"
 
-	"clsuite/benchmarks/internal/matrix"
 	"clsuite/datasets"
 	"clsuite/harness"
+	"clsuite/harness/kit/matrix"
 )
 
 // A dense matrix is column-major.

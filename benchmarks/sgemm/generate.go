@@ -1,9 +1,9 @@
 package sgemm
 
 import (
-	"clsuite/benchmarks/internal/matrix"
 	"clsuite/datasets"
 	"clsuite/harness"
+	"clsuite/harness/kit/matrix"
 )
 
 const (

@@ -3,8 +3,8 @@ package sgemm
 import (
 	"math/bits"
 
-	"clsuite/benchmarks/internal/cores"
 	"clsuite/harness"
+	"clsuite/harness/kit/cores"
 )
 
 const mostSplits = cores.MostParts

@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"clsuite/benchmarks/internal/product"
 	"clsuite/harness"
+	"clsuite/harness/kit/product"
 )
 
 const floatBytes, warpSize = 4, 32

@@ -4,9 +4,9 @@ import (
 	"math"
 	"testing"
 
-	"clsuite/benchmarks/internal/product"
 	"clsuite/datasets"
 	"clsuite/harness"
+	"clsuite/harness/kit/product"
 )
 
 const largeDevice = 132

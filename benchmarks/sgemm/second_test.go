@@ -4,8 +4,8 @@ import (
 	"math"
 	"testing"
 
-	"clsuite/benchmarks/internal/matrix"
 	"clsuite/datasets"
+	"clsuite/harness/kit/matrix"
 )
 
 // Each element must be exact in any order, and must change if either factor is rounded to TF32.

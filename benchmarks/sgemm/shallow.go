@@ -3,8 +3,8 @@ package sgemm
 import (
 	"math"
 
-	"clsuite/benchmarks/internal/product"
 	"clsuite/harness"
+	"clsuite/harness/kit/product"
 )
 
 const (

@@ -1,8 +1,8 @@
 package sgemm
 
 import (
-	"clsuite/benchmarks/internal/product"
 	"clsuite/harness"
+	"clsuite/harness/kit/product"
 )
 
 // A slicedPlan is one way to run sliced.cl, whose defines it holds.

@@ -3,9 +3,9 @@ package sgemm
 import (
 	"math"
 
-	"clsuite/benchmarks/internal/lastgroup"
-	"clsuite/benchmarks/internal/product"
 	"clsuite/harness"
+	"clsuite/harness/kit/lastgroup"
+	"clsuite/harness/kit/product"
 )
 
 const registersPerUnit = 1 << 16

@@ -1,9 +1,9 @@
 package sgemm
 
 import (
-	"clsuite/benchmarks/internal/matrix"
-	"clsuite/benchmarks/internal/product"
 	"clsuite/harness"
+	"clsuite/harness/kit/matrix"
+	"clsuite/harness/kit/product"
 )
 
 // The defines DEPTH and STAGES, for a long sum.

@@ -1,8 +1,8 @@
 package sort
 
 import (
-	"clsuite/benchmarks/internal/subgroup"
 	"clsuite/harness"
+	"clsuite/harness/kit/subgroup"
 )
 
 // These are the gpu variant's.

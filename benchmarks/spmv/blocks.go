@@ -1,8 +1,8 @@
 package spmv
 
 import (
-	"clsuite/benchmarks/internal/lastgroup"
 	"clsuite/harness"
+	"clsuite/harness/kit/lastgroup"
 )
 
 // launchBlocks declares gpu.cl.

@@ -6,8 +6,8 @@ package spmv
 import (
 	"io"
 
-	"clsuite/benchmarks/internal/floatfile"
 	"clsuite/harness"
+	"clsuite/harness/kit/floatfile"
 )
 
 // The kernels index rows and entries as uint, and may look one tile past the last.

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"math"
 
-	"clsuite/benchmarks/internal/floatfile"
 	"clsuite/harness"
+	"clsuite/harness/kit/floatfile"
 )
 
 func read(c *harness.Case) (input, error) {

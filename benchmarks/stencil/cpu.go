@@ -3,8 +3,8 @@ package stencil
 import (
 	"math"
 
-	"clsuite/benchmarks/internal/cores"
 	"clsuite/harness"
+	"clsuite/harness/kit/cores"
 )
 
 // A cpuPlan is one way to run cpu.cl.

@@ -6,8 +6,8 @@ import (
 	"io"
 	"sync"
 
-	"clsuite/benchmarks/internal/floatfile"
 	"clsuite/harness"
+	"clsuite/harness/kit/floatfile"
 )
 
 // The kernels index cells as int.

@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
-	"clsuite/benchmarks/internal/floatfile"
 	"clsuite/harness"
+	"clsuite/harness/kit/floatfile"
 )
 
 // maxValue keeps the sum of six neighbours finite.

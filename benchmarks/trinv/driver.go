@@ -2,9 +2,9 @@
 package trinv
 
 import (
-	"clsuite/benchmarks/internal/matrix"
-	"clsuite/benchmarks/internal/triangular"
 	"clsuite/harness"
+	"clsuite/harness/kit/matrix"
+	"clsuite/harness/kit/triangular"
 )
 
 // Drive declares one case.

@@ -1,9 +1,9 @@
 package trinv
 
 import (
-	"clsuite/benchmarks/internal/matrix"
-	"clsuite/benchmarks/internal/triangular"
 	"clsuite/harness"
+	"clsuite/harness/kit/matrix"
+	"clsuite/harness/kit/triangular"
 )
 
 // minBlock is the size of the blocks that invert.cl starts from.

@@ -4,9 +4,9 @@ import (
 	"math"
 	"sync"
 
-	"clsuite/benchmarks/internal/matrix"
-	"clsuite/benchmarks/internal/triangular"
 	"clsuite/datasets"
+	"clsuite/harness/kit/matrix"
+	"clsuite/harness/kit/triangular"
 	"clsuite/harness/verify"
 
 	"gonum.org/v1/gonum/blas/blas64"

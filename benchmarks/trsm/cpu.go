@@ -3,10 +3,10 @@ package trsm
 import (
 	"math"
 
-	"clsuite/benchmarks/internal/cores"
-	"clsuite/benchmarks/internal/matrix"
-	"clsuite/benchmarks/internal/product"
 	"clsuite/harness"
+	"clsuite/harness/kit/cores"
+	"clsuite/harness/kit/matrix"
+	"clsuite/harness/kit/product"
 )
 
 // A cpuPlan is one way to run cpu.cl.

@@ -4,8 +4,8 @@ package trsm
 import (
 	"sync"
 
-	"clsuite/benchmarks/internal/matrix"
 	"clsuite/harness"
+	"clsuite/harness/kit/matrix"
 )
 
 // Drive declares one case.

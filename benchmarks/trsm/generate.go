@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"math"
 
-	"clsuite/benchmarks/internal/matrix"
-	"clsuite/benchmarks/internal/triangular"
 	"clsuite/datasets"
 	"clsuite/harness"
+	"clsuite/harness/kit/matrix"
+	"clsuite/harness/kit/triangular"
 )
 
 const bSeed datasets.Seed = 510

@@ -3,9 +3,9 @@ package trsm
 import (
 	"fmt"
 
-	"clsuite/benchmarks/internal/matrix"
-	"clsuite/benchmarks/internal/product"
 	"clsuite/harness"
+	"clsuite/harness/kit/matrix"
+	"clsuite/harness/kit/product"
 )
 
 func launch[T matrix.Real](c *harness.Case, s system[T], x *harness.Buffer[T]) (err error) {

@@ -5,9 +5,9 @@ import (
 	"math"
 	"math/bits"
 
-	"clsuite/benchmarks/internal/matrix"
-	"clsuite/benchmarks/internal/product"
 	"clsuite/harness"
+	"clsuite/harness/kit/matrix"
+	"clsuite/harness/kit/product"
 )
 
 // The values of the define SOLVER.

@@ -3,9 +3,9 @@ package trsm
 import (
 	"math"
 
-	"clsuite/benchmarks/internal/triangular"
 	"clsuite/datasets"
 	"clsuite/harness"
+	"clsuite/harness/kit/triangular"
 	"clsuite/harness/verify"
 
 	"gonum.org/v1/gonum/blas/blas64"

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"clsuite/benchmarks/internal/matrix"
+	"clsuite/harness/kit/matrix"
 
 	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/blas64"

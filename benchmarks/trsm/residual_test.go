@@ -8,10 +8,10 @@ import (
 	"sync"
 	"testing"
 
-	"clsuite/benchmarks/internal/matrix"
 	"clsuite/benchmarks/internal/suitetest"
-	"clsuite/benchmarks/internal/triangular"
 	"clsuite/harness"
+	"clsuite/harness/kit/matrix"
+	"clsuite/harness/kit/triangular"
 
 	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/blas32"

@@ -17,7 +17,7 @@ import (
 // run is suite with the one benchmark in testdata, and the shared blocks.
 func run(args []string, output io.Writer) int {
 	files := fstest.MapFS{}
-	for name, folder := range map[string]string{"lanes": "testdata/lanes", "blocks": "../../blocks"} {
+	for name, folder := range map[string]string{"lanes": "testdata/lanes", "blocks": "../../../benchmarks/blocks"} {
 		entries, _ := os.ReadDir(folder) // a file that is missing fails the check
 		for _, entry := range entries {
 			text, _ := os.ReadFile(filepath.Join(folder, entry.Name()))

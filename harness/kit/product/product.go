@@ -4,8 +4,8 @@ package product
 import (
 	"fmt"
 
-	"clsuite/benchmarks/internal/matrix"
 	"clsuite/harness"
+	"clsuite/harness/kit/matrix"
 )
 
 // Run is how many neighbouring elements the kernels move as one vector.

@@ -4,8 +4,8 @@ package cores
 import (
 	"math/bits"
 
-	"clsuite/benchmarks/internal/matrix"
 	"clsuite/harness"
+	"clsuite/harness/kit/matrix"
 )
 
 // MostParts is what part_start in blocks/index.cl takes on any device.

@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"clsuite/benchmarks/internal/matrix"
 	"clsuite/datasets"
+	"clsuite/harness/kit/matrix"
 
 	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/blas64"

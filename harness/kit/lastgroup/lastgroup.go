@@ -2,8 +2,8 @@
 package lastgroup
 
 import (
-	"clsuite/benchmarks/internal/fence"
 	"clsuite/harness"
+	"clsuite/harness/kit/fence"
 	"clsuite/harness/verify"
 )
 

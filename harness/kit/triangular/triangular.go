@@ -5,9 +5,9 @@ package triangular
 import (
 	"math"
 
-	"clsuite/benchmarks/internal/matrix"
 	"clsuite/datasets"
 	"clsuite/harness"
+	"clsuite/harness/kit/matrix"
 )
 
 // TimedSeed is the Seed of a timed input.

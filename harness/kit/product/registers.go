@@ -3,8 +3,8 @@ package product
 import (
 	"fmt"
 
-	"clsuite/benchmarks/internal/cores"
 	"clsuite/harness"
+	"clsuite/harness/kit/cores"
 )
 
 // A RegisterTile is the tile of blocks/register_tile.cl.
