@@ -25,12 +25,11 @@ import (
 type Capture struct {
 	dir string
 	// Close removes what is no benchmark.
-	Close   func()
-	spool   spool.Spool
-	library string
+	Close func()
+	spool spool.Spool
+	// library is open for as long as the program may load it.
+	library *os.File
 	devices []record.Device
-	// LoaderFault says what to do if this machine's OpenCL loader ignores layers.
-	LoaderFault string
 }
 
 // A Status is what became of a kernel.
@@ -60,46 +59,27 @@ type Kernel struct {
 // Begin prepares a capture into dir.
 func Begin(ctx context.Context, dir string, settings spool.Settings) (c *Capture, err error) {
 	c = &Capture{dir: dir, spool: spool.Spool{Settings: settings}}
-	if c.spool.Dir, c.Close, err = target.Scratch(dir); err != nil {
+	scratch, remove, err := target.Scratch(dir)
+	if err != nil {
 		return nil, fmt.Errorf("cannot write to %s: %w", dir, err)
 	}
-	if c.library, err = layer.Library(ctx, c.spool.Dir); err == nil {
-		err = c.tryLoader(ctx)
+	c.spool.Dir = scratch
+	c.Close = func() {
+		_ = c.library.Close()
+		remove()
+	}
+	library, err := layer.Library(ctx, scratch)
+	if err == nil {
+		c.library, err = os.Open(library)
 	}
 	if err != nil {
 		c.Close()
 		return nil, err
 	}
+	// Where this fails, the program may still have its own way to a device.
+	listing, _ := measure.Devices(ctx, nil)
+	c.devices = listing.Devices
 	return c, nil
-}
-
-// env returns the K=V pairs that load the layer. The last of OPENCL_LAYERS is nearest to the program.
-func (c *Capture) env(s spool.Spool) []string {
-	return append(s.Env(), "OPENCL_LAYERS="+strings.TrimPrefix(os.Getenv("OPENCL_LAYERS")+":"+c.library, ":"))
-}
-
-// tryLoader lists the devices under the layer. Where that fails, the program may still have its own way to one.
-func (c *Capture) tryLoader(ctx context.Context) error {
-	trial := spool.Spool{Dir: filepath.Join(c.spool.Dir, "trial")}
-	if err := os.Mkdir(trial.Dir, 0o700); err != nil {
-		return err
-	}
-	listing, err := measure.Devices(ctx, c.env(trial))
-	if c.devices = listing.Devices; err != nil || len(c.devices) == 0 || trial.Loaded() {
-		return ctx.Err()
-	}
-	loader, others := "libOpenCL.so.1", "the libOpenCL.so.1 of the package ocl-icd-libopencl1, 2.3 or later"
-	for _, library := range c.devices[0].Libraries {
-		if strings.HasPrefix(filepath.Base(library.Path), "libOpenCL") {
-			loader = library.Path
-		}
-	}
-	system, _ := filepath.Glob("/usr/lib/*-linux-gnu/libOpenCL.so.1")
-	if len(system) > 0 && !strings.HasPrefix(loader, system[0]) {
-		others = system[0] + ", which is from ocl-icd-libopencl1"
-	}
-	c.LoaderFault = fmt.Sprintf("the OpenCL loader %s ignores layers, as the CUDA toolkit's does. Set LD_PRELOAD to %s", loader, others)
-	return nil
 }
 
 var unfitForFolder = regexp.MustCompile(`[^A-Za-z0-9_]`)

@@ -26,7 +26,7 @@ func Command(a *commands.App) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "capture [--kernel GLOB] -o DIR -- PROGRAM [ARG]...",
 		Short: "Turn the kernels of any OpenCL program into checked benchmarks",
-		Long: "Run a program under an OpenCL layer, and write a benchmark folder for each of its kernels. The expected outputs are\n" +
+		Long: "Run a program, record its OpenCL calls, and write a benchmark folder for each of its kernels. The expected outputs are\n" +
 			"what the program got. Its input, output and exit code are passed on, and the list of kernels goes to stderr.\n" +
 			"The folders hold the program's source and data.",
 		Example: `  suite capture -o kernels -- python3 script.py && suite run kernels/*
@@ -78,9 +78,6 @@ func capture(ctx context.Context, a *commands.App, o *flags.Options, settings sp
 		return err
 	}
 	defer c.Close()
-	if c.LoaderFault != "" {
-		a.Say("warning: %s. The program runs, in case it has a loader of its own", c.LoaderFault)
-	}
 	code, err := c.Run(program)
 	if err != nil {
 		return fmt.Errorf("cannot run the program: %w", err)
@@ -95,8 +92,6 @@ func capture(ctx context.Context, a *commands.App, o *flags.Options, settings sp
 	switch {
 	case code != 0:
 		return commands.ExitCode(code)
-	case !c.spool.Loaded() && c.LoaderFault != "":
-		return commands.ExitBadInput
 	case o.Strict && !complete:
 		return commands.ExitUnproven
 	}
@@ -107,8 +102,8 @@ func capture(ctx context.Context, a *commands.App, o *flags.Options, settings sp
 func showCapture(a *commands.App, kernels []Kernel, globs []string, loaded bool) (complete bool) {
 	switch {
 	case !loaded:
-		a.Say("nothing is captured: no process loaded the OpenCL layer. The program does not use OpenCL, finds no driver, clears its environment, " +
-			"or has a loader that ignores OPENCL_LAYERS, for which set LD_PRELOAD to the libOpenCL.so.1 of ocl-icd-libopencl1")
+		a.Say("nothing is captured: no process was seen to use an OpenCL device. The program does not use OpenCL, finds no device, " +
+			"drops LD_PRELOAD from its environment, or has the OpenCL loader linked in statically")
 		return false
 	case len(kernels) == 0:
 		a.Say("nothing is captured: the program launched no kernel")

@@ -3,9 +3,12 @@ package capture
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"os/signal"
+	"slices"
+	"strings"
 	"syscall"
 
 	"clsuite/internal/signals"
@@ -14,8 +17,7 @@ import (
 // Run runs the program to its end, and returns its exit code as a shell would. Signals that would end
 // this process go to the program, so that what it has launched can still be collected.
 func (c *Capture) Run(cmd *exec.Cmd) (code int, err error) {
-	// PyOpenCL would build from its cached binaries, which have no source.
-	cmd.Env = append(append([]string{"PYOPENCL_NO_CACHE=1"}, os.Environ()...), c.env(c.spool)...)
+	cmd.Env = c.environment()
 	received := make(chan os.Signal, 1)
 	for _, s := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT} {
 		// Under nohup the program must inherit that.
@@ -42,6 +44,24 @@ func (c *Capture) Run(cmd *exec.Cmd) (code int, err error) {
 		return 128 + int(status.Signal()), nil
 	}
 	return cmd.ProcessState.ExitCode(), nil
+}
+
+// environment returns the program's, which loads the layer.
+func (c *Capture) environment() []string {
+	library := c.library.Name()
+	// LD_PRELOAD has no way to quote its separators.
+	if strings.ContainsAny(library, ": ") {
+		library = fmt.Sprintf("/proc/%d/fd/%d", os.Getpid(), c.library.Fd())
+	}
+	prepend := func(name, value string) string {
+		return strings.TrimSuffix(name+"="+value+":"+os.Getenv(name), ":")
+	}
+	// PyOpenCL would build from its cached binaries, which have no source.
+	return slices.Concat([]string{"PYOPENCL_NO_CACHE=1"}, os.Environ(), c.spool.Env(), []string{
+		prepend("LD_PRELOAD", library),
+		// AddressSanitizer refuses to start behind a preloaded library, although the layer replaces none of its functions.
+		prepend("ASAN_OPTIONS", "verify_asan_link_order=0"),
+	})
 }
 
 // untilNextSignal returns the context for the replays. Ctrl-C is how many programs end, so only the next one stops

@@ -1,4 +1,4 @@
-// Package layer holds the source of the OpenCL layer that records launches, and compiles it on first use.
+// Package layer holds the source of the preloaded library that records OpenCL launches, and compiles it on first use.
 package layer
 
 import (
@@ -55,7 +55,7 @@ func Library(ctx context.Context, spare string) (string, error) {
 		sum.Write(text)
 	}
 	name := fmt.Sprintf("capture-%s-%.8x.so", runtime.GOARCH, sum.Sum(nil))
-	if root, err := cache.Root(); err == nil && !strings.Contains(root, ":") && !noexec.Mounted(root) {
+	if root, err := cache.Root(); err == nil && !noexec.Mounted(root) {
 		folder := filepath.Join(root, "layer")
 		library := filepath.Join(folder, name)
 		if info, err := os.Stat(library); err == nil && info.Size() > 0 {
@@ -66,9 +66,6 @@ func Library(ctx context.Context, spare string) (string, error) {
 			defer os.RemoveAll(work)
 			return library, compile(ctx, files, work, library)
 		}
-	}
-	if strings.Contains(spare, ":") {
-		return "", errors.New("OPENCL_LAYERS cannot hold a path with a colon: set SUITE_CACHE to a folder without one")
 	}
 	if noexec.Mounted(spare) {
 		return "", fmt.Errorf("the OpenCL layer cannot be loaded from %s, which is mounted noexec: "+
@@ -84,17 +81,17 @@ func compile(ctx context.Context, files []string, work, library string) error {
 	if err = cmp.Or(err, os.CopyFS(work, sources)); err != nil {
 		return err
 	}
-	// The runtime may call the layer back after a program has unloaded OpenCL, hence nodelete.
-	flags := []string{"-O1", "-shared", "-fPIC", "-fvisibility=hidden", "-pthread", "-Wl,-z,nodelete", "-o", "built.so"}
+	// The layer's dlsym must end in a jump.
+	flags := []string{"-O1", "-foptimize-sibling-calls", "-shared", "-fPIC", "-fvisibility=hidden", "-pthread", "-o", "built.so"}
 	units := slices.DeleteFunc(files, func(name string) bool { return filepath.Ext(name) != ".c" })
-	cmd := exec.CommandContext(ctx, command[0], slices.Concat(command[1:], flags, units)...)
+	cmd := exec.CommandContext(ctx, command[0], slices.Concat(command[1:], flags, units, []string{"-ldl"})...)
 	cmd.Dir = work
 	log, err := cmd.CombinedOutput()
 	if err == nil {
 		return os.Rename(filepath.Join(work, "built.so"), library)
 	}
-	if bytes.Contains(log, []byte("CL/cl_layer.h")) {
-		return errors.New("capture needs OpenCL's headers, from 2021 or later, for its layer: install opencl-c-headers, or set CPATH to the folder that holds CL/cl_layer.h")
+	if bytes.Contains(log, []byte("CL/cl.h")) || bytes.Contains(log, []byte("cl_mem_properties")) {
+		return errors.New("capture needs OpenCL's headers, of version 3.0, for its layer: install opencl-c-headers, or set CPATH to the folder that holds CL/cl.h")
 	}
 	return fmt.Errorf("%s cannot build the OpenCL layer, for which it needs libc6-dev and opencl-c-headers; CC names another compiler: %w\n%.2000s", command[0], err, log)
 }

@@ -1,7 +1,7 @@
 // Package spool tells the layer what to record, and reads the folder that it fills.
 //
 // A kernel has a key, which covers its name, code and options. KEY.tally holds its counters, and KEY.N its
-// recorded launch of about 2^N work-items. The file "used" appears once a process has loaded the layer.
+// recorded launch of about 2^N work-items. The file "used" appears once a process has called a function that the layer wraps.
 package spool
 
 import (
@@ -39,7 +39,7 @@ func (s Spool) Env() []string {
 	}
 }
 
-// Loaded reports whether any process has loaded the layer.
+// Loaded reports whether any process has called OpenCL through the layer.
 func (s Spool) Loaded() bool {
 	_, err := os.Stat(filepath.Join(s.Dir, "used"))
 	return err == nil

@@ -322,7 +322,7 @@ static cl_int launch_task(cl_command_queue queue, cl_kernel kernel, cl_uint wait
   return launch(queue, kernel, 1, NULL, &one, &one, waits, wait_for, event);
 }
 
-void hook_launches(cl_icd_dispatch *table) {
+void hook_launches(Api *table) {
   const char *number = getenv("SUITE_CAPTURE_LAUNCH");
   chosen_launch = number ? strtoull(number, NULL, 10) : 0;
   process = getpid();

@@ -1,12 +1,13 @@
-// An OpenCL layer that counts and times every launch, and records some of them in the folder
+// A preloaded library that counts and times every OpenCL launch, and records some of them in the folder
 // SUITE_CAPTURE_SPOOL. The package spool describes the files and reads them.
 //
 // Whatever fails here costs a recording, and never the program's own call.
 #define _GNU_SOURCE
-#define CL_TARGET_OPENCL_VERSION 300
-#include <CL/cl_layer.h>
+#include "api.h"
+
 #include <limits.h>
 #include <stdatomic.h>
+#include <stddef.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -50,18 +51,20 @@ typedef struct {
   Tally *_Atomic tally;
 } Object;
 
-extern const cl_icd_dispatch *next;
+// The OpenCL library whose calls are recorded.
+extern const Api *_Atomic next;
 extern atomic_int unset_user_events;
 
 // objects.c
+void hook_objects(Api *table);
 Object *find(const void *handle);
 Object *renew(const void *handle, Kind kind);
 
 // programs.c
-void hook_programs(cl_icd_dispatch *table);
+void hook_programs(Api *table);
 
 // launches.c
-void hook_launches(cl_icd_dispatch *table);
+void hook_launches(Api *table);
 
 // spool.c
 int open_spool(void);

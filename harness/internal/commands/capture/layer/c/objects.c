@@ -1,11 +1,10 @@
-// The layer's entry points, and what it must remember of handles: OpenCL tells neither a kernel's
+// What the layer must remember of handles: OpenCL tells neither a kernel's
 // arguments, nor whether eight bytes are a buffer.
 #include "layer.h"
 
 #include <pthread.h>
 #include <search.h>
 
-const cl_icd_dispatch *next;
 atomic_int unset_user_events;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -43,49 +42,16 @@ static void CL_CALLBACK forget(cl_mem memory, void *unused) {
   renew(memory, GONE);
 }
 
-static cl_mem note_memory(cl_mem memory, Kind kind) {
-  if (renew(memory, kind)) next->clSetMemObjectDestructorCallback(memory, forget, NULL);
-  return memory;
+static void *note_creation(void *handle, Kind kind) {
+  if (renew(handle, kind) && kind != SAMPLER) next->clSetMemObjectDestructorCallback(handle, forget, NULL);
+  return handle;
 }
 
-static cl_sampler note_sampler(cl_sampler sampler, Kind kind) {
-  renew(sampler, kind);
-  return sampler;
-}
+#define DEFINE(kind, result, call, parameters, arguments) \
+  static result our_##call parameters { return note_creation(next->call arguments, kind); }
+#define HOOK(kind, result, call, parameters, arguments) table->call = our_##call;
 
-// Each of these calls takes a context or a buffer, some values, and a place for its error.
-#define CREATORS(X)                                                                                                              \
-  X(mem, memory, MEMORY, clCreateBuffer, (cl_context a, cl_mem_flags b, size_t c, void *d, cl_int *e), (a, b, c, d, e))          \
-  X(mem, memory, MEMORY, clCreateBufferWithProperties,                                                                           \
-    (cl_context a, const cl_mem_properties *b, cl_mem_flags c, size_t d, void *e, cl_int *f), (a, b, c, d, e, f))                \
-  X(mem, memory, MEMORY, clCreateSubBuffer, (cl_mem a, cl_mem_flags b, cl_buffer_create_type c, const void *d, cl_int *e),       \
-    (a, b, c, d, e))                                                                                                             \
-  X(mem, memory, MEMORY, clCreateImage,                                                                                          \
-    (cl_context a, cl_mem_flags b, const cl_image_format *c, const cl_image_desc *d, void *e, cl_int *f), (a, b, c, d, e, f))    \
-  X(mem, memory, MEMORY, clCreateImageWithProperties,                                                                            \
-    (cl_context a, const cl_mem_properties *b, cl_mem_flags c, const cl_image_format *d, const cl_image_desc *e, void *f,        \
-     cl_int *g), (a, b, c, d, e, f, g))                                                                                          \
-  X(mem, memory, MEMORY, clCreateImage2D,                                                                                        \
-    (cl_context a, cl_mem_flags b, const cl_image_format *c, size_t d, size_t e, size_t f, void *g, cl_int *h),                  \
-    (a, b, c, d, e, f, g, h))                                                                                                    \
-  X(mem, memory, MEMORY, clCreateImage3D,                                                                                        \
-    (cl_context a, cl_mem_flags b, const cl_image_format *c, size_t d, size_t e, size_t f, size_t g, size_t h, void *i,          \
-     cl_int *j), (a, b, c, d, e, f, g, h, i, j))                                                                                 \
-  X(mem, memory, PIPE, clCreatePipe,                                                                                             \
-    (cl_context a, cl_mem_flags b, cl_uint c, cl_uint d, const cl_pipe_properties *e, cl_int *f), (a, b, c, d, e, f))            \
-  X(mem, memory, GRAPHICS, clCreateFromGLBuffer, (cl_context a, cl_mem_flags b, cl_GLuint c, cl_int *d), (a, b, c, d))           \
-  X(mem, memory, GRAPHICS, clCreateFromGLRenderbuffer, (cl_context a, cl_mem_flags b, cl_GLuint c, cl_int *d), (a, b, c, d))     \
-  X(mem, memory, GRAPHICS, clCreateFromGLTexture,                                                                                \
-    (cl_context a, cl_mem_flags b, cl_GLenum c, cl_GLint d, cl_GLuint e, cl_int *f), (a, b, c, d, e, f))                         \
-  X(sampler, sampler, SAMPLER, clCreateSampler, (cl_context a, cl_bool b, cl_addressing_mode c, cl_filter_mode d, cl_int *e),    \
-    (a, b, c, d, e))                                                                                                             \
-  X(sampler, sampler, SAMPLER, clCreateSamplerWithProperties, (cl_context a, const cl_sampler_properties *b, cl_int *c), (a, b, c))
-
-#define DEFINE(type, noted, kind, call, parameters, arguments) \
-  static cl_##type our_##call parameters { return note_##noted(next->call arguments, kind); }
-#define HOOK(type, noted, kind, call, parameters, arguments) table->call = our_##call;
-
-CREATORS(DEFINE)
+CREATORS(DEFINE, MEMORY, PIPE, GRAPHICS, SAMPLER)
 
 // ---- Kernels
 
@@ -177,8 +143,8 @@ static cl_int set_user_event(cl_event event, cl_int status) {
   return code;
 }
 
-static void hook_objects(cl_icd_dispatch *table) {
-  CREATORS(HOOK)
+void hook_objects(Api *table) {
+  CREATORS(HOOK, , , , )
   table->clCreateKernel = create_kernel;
   table->clCreateKernelsInProgram = create_kernels;
   table->clCloneKernel = clone_kernel;
@@ -189,31 +155,4 @@ static void hook_objects(cl_icd_dispatch *table) {
   table->clCreateCommandQueueWithProperties = create_queue_with;
   table->clCreateUserEvent = create_user_event;
   table->clSetUserEventStatus = set_user_event;
-}
-
-// ---- Entry points
-
-#define EXPORTED __attribute__((visibility("default")))
-
-EXPORTED cl_int clGetLayerInfo(cl_layer_info key, size_t room, void *value, size_t *size) {
-  const cl_layer_api_version version = CL_LAYER_API_VERSION_100;
-  if (key != CL_LAYER_API_VERSION || (value && room < sizeof version)) return CL_INVALID_VALUE;
-  if (value) memcpy(value, &version, sizeof version);
-  if (size) *size = sizeof version;
-  return CL_SUCCESS;
-}
-
-EXPORTED cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch *target, cl_uint *our_entries, const cl_icd_dispatch **table) {
-  static cl_icd_dispatch ours;
-  // A second loader in the process would make the layer its own target.
-  if (next) return CL_INVALID_VALUE;
-  next = target;
-  if (open_spool()) {
-    hook_objects(&ours);
-    hook_programs(&ours);
-    hook_launches(&ours);
-  }
-  *our_entries = entries < sizeof ours / sizeof(void *) ? entries : sizeof ours / sizeof(void *);
-  *table = &ours;
-  return CL_SUCCESS;
 }

@@ -7,8 +7,6 @@
 
 enum { MOST_FILES = 1000, LARGEST_FILE = 4 << 20 };
 
-typedef void(CL_CALLBACK *Notify)(cl_program, void *);
-
 typedef struct {
   FILE *to;
   const char *options;
@@ -152,7 +150,7 @@ static cl_int specialise(cl_program handle, cl_uint id, size_t size, const void 
   return next->clSetProgramSpecializationConstant(handle, id, size, value);
 }
 
-void hook_programs(cl_icd_dispatch *table) {
+void hook_programs(Api *table) {
   table->clBuildProgram = build;
   table->clCompileProgram = compile;
   table->clLinkProgram = link_programs;
