@@ -1,6 +1,7 @@
 package tomlfile
 
 import (
+	"errors"
 	"maps"
 	"reflect"
 	"slices"
@@ -10,6 +11,14 @@ import (
 
 	"github.com/BurntSushi/toml"
 )
+
+// An InnerError lets a type that decodes itself blame one part of its value: a table's key or an array's index.
+type InnerError struct {
+	Part any
+	Err  error
+}
+
+func (e InnerError) Error() string { return e.Err.Error() }
 
 // checkShape requires a value to fit the type that it will be decoded into. The library would
 // pass over an unknown key, and tell of a wrong type in Go's terms.
@@ -21,7 +30,10 @@ func (f File) checkShape(key Key, value any, t reflect.Type) error {
 		return nil
 	}
 	if own, ok := reflect.New(t).Interface().(toml.Unmarshaler); ok {
-		if err := own.UnmarshalTOML(value); err != nil {
+		err := own.UnmarshalTOML(value)
+		if inner, isInner := errors.AsType[InnerError](err); isInner {
+			return f.Errorf(key.At(inner.Part), "%w", inner.Err)
+		} else if err != nil {
 			return f.Errorf(key, "%w", err)
 		}
 		return nil

@@ -52,7 +52,7 @@ func (d *driver) launch(at key, launch manifest.Launch) job.Step {
 	}
 	step.Args = make([]job.Arg, len(launch.Args))
 	for i, arg := range launch.Args {
-		d.arg(&rest, at.At("args", i), arg, &step.Args[i])
+		d.arg(&rest, at.At("args", launch.Args.Key(i)), arg, &step.Args[i])
 	}
 	d.eachPass(func() {
 		if extent.run(); !slices.Contains(step.Global, 0) {
@@ -74,7 +74,7 @@ func (d *driver) sizes(later *updates, at key, texts []manifest.Expression, leas
 }
 
 func (d *driver) arg(later *updates, at key, listed manifest.Arg, arg *job.Arg) {
-	arg.Place = func() string { return d.Origin.Place(at) }
+	arg.Name, arg.Place = listed.Name, func() string { return d.Origin.Place(at) }
 	switch listed.Type {
 	case "":
 		b := d.buffers[listed.Buffer]

@@ -40,6 +40,9 @@ func describe(w io.Writer, step Step) {
 		fmt.Fprintln(w, "from", step.Offset)
 	}
 	for _, arg := range step.Args {
+		if arg.Name != "" {
+			fmt.Fprint(w, arg.Name, "=")
+		}
 		switch {
 		case arg.Part != nil:
 			fmt.Fprintln(w, arg.Buffer.Name, *arg.Part)

@@ -43,6 +43,10 @@ type Part struct{ Offset, Bytes int }
 
 // An Arg is a buffer or a Part of it, a null pointer, a sampler, a value, or else an amount of local memory.
 type Arg struct {
+	// Name, if set, is that of the kernel's parameter, and the argument's position means nothing. A launch
+	// names all of its arguments or none.
+	Name string
+
 	Buffer     *Buffer
 	Part       *Part
 	Null       bool

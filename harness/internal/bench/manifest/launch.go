@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"clsuite/internal/format/element"
+	"clsuite/internal/format/tomlfile"
 	"clsuite/internal/suggest"
 )
 
@@ -18,7 +19,7 @@ type Launch struct {
 	Global []Expression `toml:"global"`
 	Local  []Expression `toml:"local"`
 	Offset []Expression `toml:"offset"`
-	Args   []Arg        `toml:"args"`
+	Args   Args         `toml:"args"`
 	// Variants, if given, are the only ones that make this launch.
 	Variants []string `toml:"variants"`
 
@@ -80,8 +81,56 @@ func specialTypes() []string {
 	return []string{LocalMemory, StructType, SamplerType, SubBuffer, NullPointer}
 }
 
+// Args are a launch's arguments: in the kernel's order or, if they have names, in the order of those.
+type Args []Arg
+
+// UnmarshalTOML takes a list, or a table whose keys are the names of the kernel's parameters.
+func (a *Args) UnmarshalTOML(value any) error {
+	list, isList := asList(value)
+	table, isTable := value.(map[string]any)
+	if !isList && !isTable {
+		return errors.New(`it must be a list, as in ["x", { int = "n" }], ` +
+			`or a table of the kernel's parameters, as in { input = "x", count = { int = "n" } }`)
+	}
+	*a = make(Args, len(list)+len(table))
+	for i, name := range slices.Sorted(maps.Keys(table)) {
+		if err := checkValue(name, true); err != nil {
+			return err
+		}
+		(*a)[i].Name, list = name, append(list, table[name])
+	}
+	for i, item := range list {
+		if err := (*a)[i].UnmarshalTOML(item); err != nil {
+			return tomlfile.InnerError{Part: a.Key(i), Err: err}
+		}
+	}
+	return nil
+}
+
+// Key returns where an argument stands under args: its name, or else its index.
+func (a *Args) Key(i int) any {
+	if name := (*a)[i].Name; name != "" {
+		return name
+	}
+	return i
+}
+
+// asList also takes an array of tables, for which the TOML library has a type of its own.
+func asList(value any) (list []any, isList bool) {
+	tables, ofTables := value.([]map[string]any)
+	for _, table := range tables {
+		list = append(list, table)
+	}
+	if !ofTables {
+		list, isList = value.([]any)
+	}
+	return list, isList || ofTables
+}
+
 // An Arg names a buffer, or else has a type and one kind of value.
 type Arg struct {
+	// Name is that of the kernel's parameter, or "" for an argument that goes by its position.
+	Name   string
 	Buffer string
 	Type   string
 	Value  Expression
@@ -99,6 +148,10 @@ type Sampler struct {
 
 // String is what a source's hash takes of an argument. For a buffer or a scalar it must never change.
 func (a Arg) String() string {
+	if name := a.Name; name != "" {
+		a.Name = ""
+		return name + "=" + a.String()
+	}
 	if a.Type == SubBuffer {
 		return fmt.Sprintf("{%s %q}", a.Buffer, a.Values)
 	}
@@ -150,12 +203,7 @@ func (a *Arg) UnmarshalTOML(value any) error {
 
 func (a *Arg) fillFields(value any) error {
 	mistake := errors.New(`a struct is a list of fields, each one type with its value, as in { struct = [{ int = "n" }, { float = 2.5 }] }`)
-	list, _ := value.([]any)
-	if tables, ok := value.([]map[string]any); ok {
-		for _, table := range tables {
-			list = append(list, table)
-		}
-	}
+	list, _ := asList(value)
 	if len(list) == 0 {
 		return mistake
 	}

@@ -22,7 +22,7 @@ func (v *validator) launch(at key, l Launch, scope formula.Scope) {
 	v.expressions(at.At("local"), l.Local, scope)
 	v.expressions(at.At("offset"), l.Offset, scope)
 	for i, arg := range l.Args {
-		v.arg(at.At("args", i), arg, scope)
+		v.arg(at.At("args", l.Args.Key(i)), arg, scope)
 	}
 }
 

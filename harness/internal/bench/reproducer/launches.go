@@ -114,6 +114,9 @@ func (w *coder) launch(c *code, step job.Step) error {
 		if err != nil {
 			return fmt.Errorf("kernel %s: %w", step.Kernel, err)
 		}
+		if arg.Name != "" {
+			text = "NAME(" + stringInC(arg.Name) + "), " + text
+		}
 		args = slices.Insert(args, len(args)-1, text)
 	}
 	for i := afterGlobal; i < len(c.numbers); i++ {

@@ -107,6 +107,9 @@ func (s *Session) bind(step job.Step) (*opencl.Kernel, error) {
 	}
 	localBytes := kernel.LocalBytes
 	for i, arg := range step.Args {
+		if arg.Name != "" {
+			i = s.positions[parameterName{step.Kernel, arg.Name}]
+		}
 		localBytes += arg.LocalBytes
 		err := s.setArg(kernel, i, arg)
 		if errors.Is(err, opencl.InvalidArgSize) && isStruct(arg) {

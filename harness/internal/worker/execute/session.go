@@ -28,6 +28,8 @@ type Session struct {
 	recording *opencl.CommandBuffer
 	program   opencl.Program
 	kernels   map[string]*opencl.Kernel
+	// positions has the indices of the parameters that launches name.
+	positions map[parameterName]int
 	// text and options are what the program was built from. A SPIR-V module has no text.
 	text, options string
 	module        []byte
@@ -53,7 +55,7 @@ func (d *OpenDevice) NewSession(j *job.Job, phases *phase.Tracker) *Session {
 		open: d, context: d.context.Scope(), mainQueue: d.queue, queues: map[int]opencl.Queue{},
 		kernels: map[string]*opencl.Kernel{}, memory: map[*job.Buffer]*allocation{},
 		swapped: map[*job.Buffer]*job.Buffer{}, samplers: map[texture.Sampler]opencl.Sampler{},
-		patternKernels: map[string]*Checksum{},
+		patternKernels: map[string]*Checksum{}, positions: map[parameterName]int{},
 	}
 }
 

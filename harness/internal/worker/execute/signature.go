@@ -1,13 +1,16 @@
 package execute
 
 import (
+	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"clsuite/harness/internal/bench/job"
 	"clsuite/harness/internal/device/opencl"
 	"clsuite/internal/format/element"
+	"clsuite/internal/suggest"
 )
 
 const samplerType = "sampler_t"
@@ -23,6 +26,7 @@ func (s *Session) CheckSignatures() error {
 	})
 }
 
+// eachSignature gives use each launch with its arguments in the order of the kernel's parameters.
 func (s *Session) eachSignature(use func(job.Step, []opencl.Parameter) error) error {
 	for step := range s.Job.AllSteps() {
 		if step.Kernel == "" {
@@ -32,13 +36,49 @@ func (s *Session) eachSignature(use func(job.Step, []opencl.Parameter) error) er
 		if err != nil {
 			return err
 		}
-		if parameters, known := kernel.Parameters(); known {
+		parameters, known := kernel.Parameters()
+		if len(step.Args) > 0 && step.Args[0].Name != "" {
+			if step.Args, err = s.matchNames(step, parameters, known); err != nil {
+				return fmt.Errorf("kernel %s: %w", step.Kernel, err)
+			}
+		}
+		if known {
 			if err := use(step, parameters); err != nil {
 				return err
 			}
 		}
 	}
 	return nil
+}
+
+type parameterName struct{ kernel, name string }
+
+// matchNames returns named arguments in the kernel's order, and keeps their positions for the launches.
+func (s *Session) matchNames(step job.Step, parameters []opencl.Parameter, known bool) ([]job.Arg, error) {
+	var names, missing []string
+	for _, p := range parameters {
+		names = append(names, p.Name)
+	}
+	if !known || slices.Contains(names, "") {
+		return nil, errors.New("the runtime does not tell the names of its parameters, so give args as a list")
+	}
+	ordered := make([]job.Arg, len(parameters))
+	for _, arg := range step.Args {
+		position := slices.Index(names, arg.Name)
+		if position < 0 {
+			return nil, fmt.Errorf("%w%s", suggest.Unknown("parameter", arg.Name, names), placeOf(arg))
+		}
+		ordered[position], s.positions[parameterName{step.Kernel, arg.Name}] = arg, position
+	}
+	for i, arg := range ordered {
+		if arg.Name == "" {
+			missing = append(missing, strconv.Quote(parameters[i].String()))
+		}
+	}
+	if missing != nil {
+		return nil, fmt.Errorf("the launch gives no argument for %s", strings.Join(missing, ", "))
+	}
+	return ordered, nil
 }
 
 func checkArgs(args []job.Arg, parameters []opencl.Parameter) error {
@@ -52,8 +92,8 @@ func checkArgs(args []job.Arg, parameters []opencl.Parameter) error {
 	}
 	for i, arg := range args {
 		if given, fits := match(arg, parameters[i]); !fits {
-			return fmt.Errorf("argument %d is declared as %q, and the launch gives %s%s", i+1, parameters[i], given,
-				placeOf(arg))
+			return fmt.Errorf("argument %d is declared as %q, and the launch gives %s%s%s", i+1, parameters[i], given,
+				placeOf(arg), castAdvice(arg, parameters[i]))
 		}
 	}
 	return nil
@@ -97,11 +137,15 @@ func builtinType(p opencl.Parameter) *element.Type {
 	return nil
 }
 
-// typeFits allows another signedness, a buffer that the kernel reads in wider or narrower vectors,
-// and structs that it reads as bytes. It must also allow a typedef, since the runtime tells only its name.
+// typeFits allows another signedness, a buffer that the kernel reads in wider or narrower vectors, and any
+// buffer for a pointer to bytes. It must also allow a typedef, since the runtime tells only its name.
 func typeFits(arg job.Arg, p opencl.Parameter) bool {
 	declared := builtinType(p)
-	if arg.Type == nil || declared == nil || isStruct(arg) && arg.Buffer != nil && declared.Components[0].Size == 1 {
+	if arg.Type == nil || declared == nil {
+		return true
+	}
+	// A uchar4 is more likely a pixel than raw bytes, unless the buffer holds structs.
+	if arg.Buffer != nil && (declared.Size == 1 || isStruct(arg) && declared.Components[0].Size == 1) {
 		return true
 	}
 	differs := func(c element.Component) bool {
@@ -109,6 +153,17 @@ func typeFits(arg job.Arg, p opencl.Parameter) bool {
 	}
 	return !slices.ContainsFunc(arg.Type.Components, differs) &&
 		(arg.Buffer != nil || len(arg.Type.Components) == len(declared.Components))
+}
+
+// castAdvice returns a line for a buffer that would fit a parameter but for its element type, and else "".
+func castAdvice(arg job.Arg, p opencl.Parameter) string {
+	untyped := arg
+	untyped.Type = nil
+	if _, fits := match(untyped, p); !fits || arg.Buffer == nil {
+		return ""
+	}
+	return fmt.Sprintf("\nIf the kernel is meant to read it as another type, pass "+
+		"{ sub_buffer = { of = %q, offset = 0, bytes = … } }.", arg.Buffer.Name)
 }
 
 func placeOf(arg job.Arg) string {

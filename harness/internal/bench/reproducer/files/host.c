@@ -400,23 +400,34 @@ static cl_event *next_event(int queue)
     return &last_events[queue];
 }
 
+static cl_uint position_of(cl_kernel kernel, const char *kernel_name, const char *parameter)
+{
+    char name[1024];
+    for (cl_uint i = 0; clGetKernelArgInfo(kernel, i, CL_KERNEL_ARG_NAME, sizeof name, name, NULL) == CL_SUCCESS; i++)
+        if (!strcmp(name, parameter))
+            return i;
+    fail("the runtime tells of no parameter %s of %s", parameter, kernel_name);
+}
+
 void launch(int queue, const char *name, cl_uint dimensions, const size_t *global, const size_t *local, const size_t *offset, const struct arg *args)
 {
     for (cl_uint axis = 0; axis < dimensions; axis++)
         if (!global[axis])
             return;
     const cl_kernel kernel = kernel_of(name);
-    for (cl_uint i = 0; args[i].kind != IS_END; i++) {
-        if (args[i].kind == IS_BUFFER && states[args[i].size].placed)
-            status = clSetKernelArgSVMPointer(kernel, i, states[args[i].size].placed + guard);
-        else if (args[i].kind == IS_BUFFER)
-            status = clSetKernelArg(kernel, i, sizeof(cl_mem), &states[args[i].size].present.body);
-        else if (args[i].kind == IS_SUB_BUFFER)
-            status = clSetKernelArg(kernel, i, sizeof(cl_mem), sub_buffer_of(args[i].size, args[i].value));
-        else if (args[i].kind == IS_SAMPLER)
-            status = clSetKernelArg(kernel, i, sizeof(cl_sampler), sampler_of(args[i].value));
+    for (cl_uint i = 0; args->kind != IS_END; i++, args++) {
+        if (args->kind == IS_NAME)
+            i = position_of(kernel, name, (args++)->value);
+        if (args->kind == IS_BUFFER && states[args->size].placed)
+            status = clSetKernelArgSVMPointer(kernel, i, states[args->size].placed + guard);
+        else if (args->kind == IS_BUFFER)
+            status = clSetKernelArg(kernel, i, sizeof(cl_mem), &states[args->size].present.body);
+        else if (args->kind == IS_SUB_BUFFER)
+            status = clSetKernelArg(kernel, i, sizeof(cl_mem), sub_buffer_of(args->size, args->value));
+        else if (args->kind == IS_SAMPLER)
+            status = clSetKernelArg(kernel, i, sizeof(cl_sampler), sampler_of(args->value));
         else
-            status = clSetKernelArg(kernel, i, args[i].size, args[i].value);
+            status = clSetKernelArg(kernel, i, args->size, args->value);
         if (status != CL_SUCCESS)
             fail("clSetKernelArg gave the error %d for argument %u of %s", status, i + 1, name);
     }

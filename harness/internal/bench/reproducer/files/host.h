@@ -34,7 +34,7 @@ struct buffer {
 };
 
 struct arg {
-    enum { IS_END, IS_BUFFER, IS_SUB_BUFFER, IS_LOCAL, IS_VALUE, IS_SAMPLER } kind;
+    enum { IS_END, IS_BUFFER, IS_SUB_BUFFER, IS_LOCAL, IS_VALUE, IS_SAMPLER, IS_NAME } kind;
     size_t size;
     const void *value;
 };
@@ -47,6 +47,8 @@ struct arg {
 #define VALUE(type, value) {IS_VALUE, sizeof(type), &(type){value}}
 #define BYTES(...) {IS_VALUE, sizeof(cl_uchar[]){__VA_ARGS__}, (cl_uchar[]){__VA_ARGS__}}
 #define SAMPLER(normalized, addressing, filter) {IS_SAMPLER, 0, (cl_uint[]){normalized, addressing, filter}}
+// The argument after a NAME goes to the parameter of that name.
+#define NAME(name) {IS_NAME, 0, name}
 #define END {IS_END, 0, NULL}
 
 extern const char title[], device_name[], program_file[];
