@@ -65,7 +65,7 @@ func (w *worker) secondLoad() (_ burn.Load, err error) {
 	twin := &worker{Case: w.Case, settings: w.settings, driver: w.driver, phases: phase.NewTracker()}
 	beside, err := w.device.Beside()
 	if err == nil {
-		err = twin.declare()
+		err = twin.andData(twin.declare())
 	}
 	if err == nil {
 		twin.session = beside.NewSession(twin.job, twin.phases)

@@ -11,7 +11,7 @@ import (
 func (w *worker) export(op protocol.Export) error {
 	return recovering(func() error {
 		// A launch that the device would refuse is worth a reproducer too.
-		if err := w.declare(); err != nil && !isMisfit(err) {
+		if err := w.andData(w.declare()); err != nil && !isMisfit(err) {
 			return err
 		}
 		program := reproducer.Program{Title: w.ID, SPIRV: w.SPIRV}

@@ -11,7 +11,7 @@ import (
 
 // hash fits the case as a round would, since a host driver may choose parameters by the device's limits.
 func (w *worker) hash() (string, error) {
-	err := w.fitted(w.declaring(true))
+	err := w.fitted(func() error { return w.andData(w.declaring(true)()) })
 	return w.found.InputSHA256, err
 }
 
@@ -20,7 +20,9 @@ func (w *worker) declaring(hashInput bool) func() error {
 	return func() error {
 		err := w.declare()
 		if hashInput && (err == nil || isMisfit(err)) {
-			w.found.InputSHA256, w.found.LaunchesSHA256 = inputHash(w.job), w.job.LaunchesSHA256()
+			w.job.WithData(func() {
+				w.found.InputSHA256, w.found.LaunchesSHA256 = inputHash(w.job), w.job.LaunchesSHA256()
+			})
 		}
 		return err
 	}

@@ -64,6 +64,7 @@ func (w *worker) onDevice(declare, use func() error) error {
 		{"io", declaringActivity, declare},
 		{"init", "opening the device", w.openSession},
 		{"build", "building the kernels", w.build},
+		{"io", declaringActivity, func() error { return w.job.MakeData() }},
 		{"upload", "uploading the input", func() error { return w.session.Upload() }},
 		{"", "between executions", use},
 	}
@@ -106,13 +107,25 @@ func (w *worker) declareInto(j *job.Job) (err error) {
 	if err != nil {
 		return refusal(err)
 	}
-	if len(j.Steps) == 0 || !slices.ContainsFunc(j.Buffers, func(b *job.Buffer) bool { return b.Check != nil }) {
+	isChecked := func(b *job.Buffer) bool { return b.Check != nil }
+	if w.Manifest == nil && (len(j.Steps) == 0 || !slices.ContainsFunc(j.Buffers, isChecked)) {
 		return errors.New("the driver must declare a launch and an expected output")
 	}
-	if j.Draw.Parts > 0 && !j.Draw.Second {
-		w.outline = j.Outline()
-	}
+	j.WithData(func() {
+		if j.Draw.Parts > 0 && !j.Draw.Second {
+			w.outline = j.Outline()
+		}
+	})
 	return execute.CheckShapes(w.Device, j.Steps...)
+}
+
+// andData makes the job's data after a declaration, where no build comes between the two. A case that does not fit
+// the device has data too.
+func (w *worker) andData(declared error) error {
+	if declared != nil && !isMisfit(declared) {
+		return declared
+	}
+	return cmp.Or(w.job.MakeData(), declared)
 }
 
 func (w *worker) asCase() *harness.Case { return (*harness.Case)(job.Wrap(w.job)) }

@@ -123,7 +123,7 @@ func (w *worker) declareSecond(number int) error {
 	earlier.DropData()
 	runtime.GC()
 
-	err := recovering(func() error { return w.declareInto(next) })
+	err := recovering(func() error { return w.andData(w.declareInto(next)) })
 	if stop, stopped := errors.AsType[job.Stop](err); stopped && !stop.RuledOut {
 		// The same parameters gave the timed input, so this is neither bad input nor a reason to skip.
 		return errors.New(stop.Message)

@@ -49,7 +49,6 @@ func Declare(j *job.Job, file tomlfile.File, trial bool) error {
 	}
 	d := &driver{Manifest: m, job: j, types: types, scope: m.Scope(j.Device, j.Params, j.Defines), buffers: map[string]*buffer{}, trial: trial}
 	names := slices.DeleteFunc(m.BufferNames(), d.belongsToOthers)
-	// Sizes come first, so that a mistake in one is not found after a slow reference.
 	for _, name := range names {
 		d.buffers[name] = d.declare(name, m.Buffers[name])
 	}
@@ -59,16 +58,18 @@ func Declare(j *job.Job, file tomlfile.File, trial bool) error {
 	if !j.IsReference {
 		j.Work = d.work(m.Work)
 	}
-	for _, name := range names {
-		d.initialise(d.buffers[name])
-	}
-	for _, name := range names {
-		d.expect(d.buffers[name])
-	}
-	if d.hasSecondInput() {
-		j.Draw.Parts = 1
-	}
 	d.noteRecording()
+	j.PostponeData(func() {
+		for _, name := range names {
+			d.initialise(d.buffers[name])
+		}
+		for _, name := range names {
+			d.expect(d.buffers[name])
+		}
+		if d.hasSecondInput() {
+			j.Draw.Parts = 1
+		}
+	})
 	return nil
 }
 

@@ -18,7 +18,7 @@ import (
 // tabulate evaluates a buffer's fill or expect for each element, into an array of type t. A slow one is
 // cached under all that it reads, so that later rounds and a tuner's candidates need not wait for it.
 // drawn tells that it reads random values.
-func (d *driver) tabulate(b *buffer, field string, text manifest.Expression, t *element.Type) (_ []byte, drawn bool) {
+func (d *driver) tabulate(b *buffer, field string, text manifest.Elements, t *element.Type) (_ []byte, drawn bool) {
 	at, count := b.at.At(field), b.declared.Count
 	scope := d.scope.With()
 	for name, other := range d.buffers {
@@ -72,9 +72,15 @@ func (d *driver) tabulate(b *buffer, field string, text manifest.Expression, t *
 		if slices.ContainsFunc(b.Coordinates(), reads) {
 			table.coordinates, table.shape = b.Coordinates(), b.shape
 		}
-		if table.chained {
+		var listed bool
+		if !byLane && !slices.ContainsFunc(used, reads) {
+			listed, err = table.fillFromList(f, count)
+		}
+		switch {
+		case listed:
+		case table.chained:
 			err = table.fill(f, 0, count)
-		} else {
+		default:
 			err = inParallel(count, func(start, end int) error { return table.fill(f.Fork(), start, end) })
 		}
 		d.check(at, err)
@@ -112,17 +118,45 @@ func (t table) fill(f *formula.Formula, start, end int) (err error) {
 		if values, err = t.evaluate(f, values[:0]); err != nil {
 			return fmt.Errorf("at i = %d, %w", i, err)
 		}
-		for k := range t.t.Components {
-			value := values[min(k, len(values)-1)]
-			if _, ok := value.Truncate(); !ok && t.t.Components[k].Kind != scalar.Floating {
-				return fmt.Errorf("at i = %d it is %v, which no integer type can hold", i, value)
-			}
-			t.t.Store(t.array, i, k, value)
+		if err := t.store(i, values); err != nil {
+			return err
 		}
 		if t.chained {
 			previous.Load(t.array[i*t.t.Size:])
 			f.Set(manifest.Previous, previous.At(0))
 		}
+	}
+	return nil
+}
+
+// fillFromList takes a list of all the buffer's numbers. listed is false for an expression that gives one element.
+func (t table) fillFromList(f *formula.Formula, count int) (listed bool, err error) {
+	values, err := f.List()
+	each := len(t.t.Components)
+	switch {
+	case err != nil, values == nil, t.t.Kind != element.Scalar && (len(values) == 1 || len(values) == each):
+		return false, nil
+	case len(values) != count*each && t.t.Kind != element.Scalar:
+		return true, fmt.Errorf("it gives %d numbers, and a %s has %d and the whole buffer %d",
+			len(values), t.t.Name, each, count*each)
+	case len(values) != count*each:
+		return true, fmt.Errorf("it gives %d numbers, and the buffer has %d: list them all, or pick one, as in x[i]",
+			len(values), count)
+	}
+	for i := 0; i < count && err == nil; i++ {
+		err = t.store(i, values[i*each:][:each])
+	}
+	return true, err
+}
+
+// store sets an element from its components, or from one number that stands for them all.
+func (t table) store(i int, values []scalar.Number) error {
+	for k := range t.t.Components {
+		value := values[min(k, len(values)-1)]
+		if _, ok := value.Truncate(); !ok && t.t.Components[k].Kind != scalar.Floating {
+			return fmt.Errorf("at i = %d it is %v, which no integer type can hold", i, value)
+		}
+		t.t.Store(t.array, i, k, value)
 	}
 	return nil
 }

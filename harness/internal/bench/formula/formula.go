@@ -119,6 +119,7 @@ func compileWith(text string, scope Scope, varying []string, rewriters ...ast.Vi
 	for _, rewriter := range append(rewriters, hoister{scope, varying}) {
 		ast.Walk(&tree.Node, rewriter)
 	}
+	memoise(&tree.Node, scope, varying)
 	f, err := compile(tree.Node, scope)
 	if err != nil {
 		return nil, explain(text, err)
@@ -135,7 +136,7 @@ func compile(node ast.Node, scope Scope) (f *Formula, err error) {
 		}
 	}()
 	// The library refuses a let that hides a name. Manifests are older than lane and some functions.
-	scope, hidden := scope.With(), survey(node).declared
+	scope, hidden := scope.With(Scope{memosName: new(memos)}), survey(node).declared
 	if slices.Contains(hidden, Lane) {
 		delete(scope, Lane)
 	}
@@ -156,7 +157,8 @@ func compile(node ast.Node, scope Scope) (f *Formula, err error) {
 
 // Fork returns a copy for another goroutine.
 func (f *Formula) Fork() *Formula {
-	return &Formula{text: f.text, program: f.program, scope: f.scope.With(), machine: vm.VM{MemoryBudget: f.machine.MemoryBudget}}
+	scope := f.scope.With(Scope{memosName: new(memos)})
+	return &Formula{text: f.text, program: f.program, scope: scope, machine: vm.VM{MemoryBudget: f.machine.MemoryBudget}}
 }
 
 // Set changes one of the varying values.
@@ -176,9 +178,19 @@ func (f *Formula) Number() (number scalar.Number, err error) {
 // Numbers evaluates an expression that gives a number, a vector, a struct or a list of them, and
 // appends their scalars to a slice.
 func (f *Formula) Numbers(numbers []scalar.Number) ([]scalar.Number, error) {
+	const mostInElement = 1 << 16
 	value, err := f.run()
 	if err == nil {
-		numbers, err = flatten(numbers, value)
+		numbers, err = flatten(numbers, value, mostInElement)
+	}
+	return numbers, explain(f.text, err)
+}
+
+// List returns the scalars of an expression that gives a list or a whole array, and nil for any other.
+func (f *Formula) List() (numbers []scalar.Number, err error) {
+	value, err := f.run()
+	if err == nil && isArray(value) {
+		numbers, err = flatten([]scalar.Number{}, value, int(f.machine.MemoryBudget))
 	}
 	return numbers, explain(f.text, err)
 }

@@ -132,6 +132,50 @@ func TestWhatDoesNotVaryIsComputedOnce(t *testing.T) {
 	}
 }
 
+// A remembered result cannot show a later change to its array, and a result for another row or column must.
+func TestACallIsMadeOnceForEachRowOrColumn(t *testing.T) {
+	for text, want := range map[string]string{
+		"sum(0..n-1, at(x, row, #))":                                  "[3 3 70 70]",
+		"sum(0..1, at(x, #, column))":                                 "[4 60 4 60]",
+		"sum(0..n-1, x[int(i / n) * n + #])":                          "[3 3 70 70]",
+		"sum(0..n-1, x[i - i % n + #])":                               "[3 3 70 70]",
+		"max(x[row * n:(row + 1) * n])":                               "[2 2 40 40]",
+		"let r = x[row * n:row * n + n]; sum(r)":                      "[3 3 70 70]",
+		"let c = 0..n-1; sum(c, at(x, row, #))":                       "[3 3 70 70]",
+		"let m = max(x[row*n:row*n+n]); sum(0..1, at(x, row, #) - m)": "[-1 -1 -10 -10]",
+		"sum(0..0, i + sum(0..1, at(x, row, #)))":                     "[3 4 72 73]",
+		"sort(x[row * n:row * n + n], 'desc')[column]":                "[2 1 40 30]",
+		// These change with every element, or with the call around them.
+		"sum(0..0, x[i + #])":                        "[1 20 30 40]",
+		"sum(0..1, sum(0..#, # + row))":              "[1 1 4 4]",
+		"sum(0..1, let k = #; sum(0..1, k * i + #))": "[2 4 6 8]",
+		"sum(0..0, row > 0 ? i % row + 1 : x[i])":    "[1 20 1 1]",
+	} {
+		x := []int{1, 2, 3, 4}
+		scope := Scope{"x": x, "n": 2, "i": 0, "row": 0, "column": 0}
+		scope.SetShape("x", []int{2, 2})
+		f, err := Compile(text, scope, "i", "row", "column")
+		if err != nil {
+			t.Fatal(err)
+		}
+		var got []string
+		for i := range x {
+			f.Set("i", i)
+			f.Set("row", i/2)
+			f.Set("column", i%2)
+			value, err := f.Number()
+			if err != nil {
+				t.Fatal(err)
+			}
+			got = append(got, value.String())
+			copy(x, []int{10, 20, 30, 40})
+		}
+		if fmt.Sprint(got) != want {
+			t.Errorf("%s: got %v, want %s", text, got, want)
+		}
+	}
+}
+
 func TestArithmeticOnVectorsGoesLaneByLane(t *testing.T) {
 	scope := Scope{"x": [][2]float64{{1, 4}, {9, 16}}, "previous": [2]float64{0, 7}, "i": 1, Lane: 1}
 	for text, want := range map[string]string{

@@ -15,12 +15,17 @@ import (
 type function = func(arguments ...any) (any, error)
 
 // functionNames leaves out the language's functions for text and dates, which no kernel needs.
-var functionNames = slices.AppendSeq([]string{
+var functionNames = slices.AppendSeq(slices.Concat(arrayPasses, []string{
 	"abs", "ceil", "floor", "round", "int", "float", "min", "max", "log2", "at", "sizeof",
 	"bitand", "bitor", "bitxor", "bitnand", "bitnot", "bitshl", "bitshr", "bitushr",
-	"len", "sum", "mean", "median", "count", "all", "any", "none", "one", "reduce", "map", "filter",
-	"find", "findIndex", "findLast", "findLastIndex", "first", "last", "get", "take", "concat", "sort", "sortBy", "reverse",
-}, maps.Keys(functions))
+	"len", "first", "last", "get", "take",
+}), maps.Keys(functions))
+
+// arrayPasses are the functions whose cost grows with their array.
+var arrayPasses = []string{
+	"sum", "mean", "median", "count", "all", "any", "none", "one", "reduce", "map", "filter",
+	"find", "findIndex", "findLast", "findLastIndex", "concat", "sort", "sortBy", "reverse",
+}
 
 var functions = map[string]function{
 	"ceildiv": ofSizes(func(n, size int) int { return (n + size - 1) / size }),

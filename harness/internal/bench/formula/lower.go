@@ -25,12 +25,14 @@ const (
 // SetShape lets at read an array as one of these dimensions, with the last running fastest.
 func (s Scope) SetShape(array string, shape []int) { s[shapePrefix+array] = shape }
 
-// addLowered declares the functions that a lowerer's calls need.
+// addLowered declares the functions that a lowerer's calls need, and those of memoise.
 func addLowered(config *conf.Config, scope Scope) {
 	expr.Function(indexCall, clampedIndex, new(func(...any) int))(config)
 	expr.Function(memberCall, member)(config)
 	expr.Function(moduloCall, modulo, new(func(any, any) int))(config)
 	expr.Function(typeSizeCall, scope.sizeOf, new(func(any) int))(config)
+	expr.Function(recallCall, recall)(config)
+	expr.Function(keepCall, keep)(config)
 }
 
 func callOf(node ast.Node, function string) (*ast.CallNode, bool) {

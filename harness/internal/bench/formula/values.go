@@ -116,8 +116,7 @@ func laneNamed(name string) int {
 	return -1
 }
 
-func flatten(numbers []scalar.Number, value any) (_ []scalar.Number, err error) {
-	const most = 1 << 16
+func flatten(numbers []scalar.Number, value any, most int) (_ []scalar.Number, err error) {
 	var parts int
 	var part func(int) reflect.Value
 	switch v := reflect.ValueOf(value); v.Kind() {
@@ -133,7 +132,7 @@ func flatten(numbers []scalar.Number, value any) (_ []scalar.Number, err error) 
 		if len(numbers) > most {
 			return nil, errWholeArray
 		}
-		numbers, err = flatten(numbers, part(i).Interface())
+		numbers, err = flatten(numbers, part(i).Interface(), most)
 	}
 	return numbers, err
 }

@@ -61,6 +61,30 @@ func (j *Job) RequireRoom() {
 
 func bytesText(size float64) string { return humanize.IBytes(uint64(min(size, 1<<63))) }
 
+// PostponeData leaves the buffers' contents and checks to MakeData. A worker builds the program before that, so a
+// compile error does not wait for a slow reference.
+func (j *Job) PostponeData(makeData func()) { j.postponed = append(j.postponed, makeData) }
+
+// WithData calls use once the buffers have their contents and checks: at once, unless those are postponed.
+func (j *Job) WithData(use func()) {
+	if j.postponed == nil {
+		use()
+	} else {
+		j.PostponeData(use)
+	}
+}
+
+// MakeData does what has been postponed.
+func (j *Job) MakeData() (err error) {
+	defer Catch(&err)
+	postponed := j.postponed
+	j.postponed = nil
+	for _, do := range postponed {
+		do()
+	}
+	return nil
+}
+
 // DropData frees the host memory of the job's input, outputs and references. The job cannot run again.
 func (j *Job) DropData() {
 	for _, b := range j.Buffers {

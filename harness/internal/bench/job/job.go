@@ -71,6 +71,9 @@ type Job struct {
 	Submission Submission
 	// Next holds the stage and the queue of the steps that are declared from now on.
 	Next Placement
+
+	// postponed is what MakeData has yet to do.
+	postponed []func()
 }
 
 // A Cache returns the bytes that compute gives, from the disk if they are there.

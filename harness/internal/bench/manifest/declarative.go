@@ -50,10 +50,10 @@ type Buffer struct {
 	Image *Image       `toml:"image"`
 
 	Random []Expression `toml:"random"`
-	Fill   Expression   `toml:"fill"`
+	Fill   Elements     `toml:"fill"`
 	File   string       `toml:"file"`
 
-	Expect          Expression `toml:"expect"`
+	Expect          Elements   `toml:"expect"`
 	ExpectFile      string     `toml:"expect_file"`
 	ExpectReference bool       `toml:"expect_reference"`
 	Tolerance       *Tolerance `toml:"tolerance"`
@@ -82,7 +82,7 @@ var word = regexp.MustCompile(`\b[A-Za-z_]\w*`)
 
 // Words returns every word in the buffer's expressions, and so at least the names that they read.
 func (b Buffer) Words() []string {
-	texts := slices.Concat([]Expression{b.Count, b.Fill, b.Expect}, b.Shape, b.Random)
+	texts := slices.Concat([]Expression{b.Count, Expression(b.Fill), Expression(b.Expect)}, b.Shape, b.Random)
 	if b.Image != nil {
 		texts = append(texts, b.Image.Width, b.Image.Height, b.Image.Depth)
 	}
@@ -112,6 +112,33 @@ type Work struct {
 	Bytes Expression `toml:"bytes"`
 	Flops Expression `toml:"flops"`
 	Items Expression `toml:"items"`
+}
+
+// Elements is the Expression of a fill or an expect, which may also be written as a list.
+type Elements Expression
+
+// UnmarshalTOML turns a list into the expression that gives it.
+func (e *Elements) UnmarshalTOML(value any) error {
+	list, isList := value.([]any)
+	if !isList {
+		return (*Expression)(e).UnmarshalTOML(value)
+	}
+	if len(list) == 0 {
+		return errors.New("the list is empty")
+	}
+	entries := make([]string, len(list))
+	for i, item := range list {
+		var entry Elements
+		if err := entry.UnmarshalTOML(item); err != nil {
+			return fmt.Errorf("entry %d of the list: %w", i+1, err)
+		}
+		// A let would otherwise reach into the next entry.
+		if entries[i] = string(entry); strings.Contains(entries[i], ";") {
+			entries[i] = "(" + entries[i] + ")"
+		}
+	}
+	*e = Elements("[" + strings.Join(entries, ", ") + "]")
+	return nil
 }
 
 // An Expression is a formula's text. It is empty where its key is absent.

@@ -27,6 +27,8 @@ type Manifest struct {
 
 	// Params are the defaults that all generated datasets share.
 	Params record.Values `toml:"params"`
+	// Derived are the parameters that each case computes from its others.
+	Derived map[string]Expression `toml:"derived"`
 	// Cases are the few settings that a run without --full measures. None means one plain case.
 	Cases []record.Values `toml:"cases"`
 	// Edges are edge cases of the small dataset, for "suite check".
@@ -46,6 +48,9 @@ type Manifest struct {
 
 	// Origin is the text that all of this was read from.
 	Origin tomlfile.File `toml:"-"`
+
+	// derivedInOrder names each of Derived after those that it reads.
+	derivedInOrder []string
 }
 
 // Pieces names the parameters by which a case can be taken apart.

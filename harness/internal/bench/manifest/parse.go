@@ -142,6 +142,7 @@ func (v *validator) parameters() {
 		v.among(key{"pieces", "count"}, "parameter", v.Pieces.Count, v.known.Names())
 		v.among(key{"pieces", "select"}, "parameter", v.Pieces.Select, v.known.Names())
 	}
+	v.derived()
 }
 
 // settings writes out the entries that have lists of values, which stand for every combination.

@@ -66,14 +66,14 @@ func (v *validator) buffer(name string, scope formula.Scope) {
 	v.require(b.Fill == "" || b.File == "", at.At("fill"), "give only one of random, fill and file")
 	v.require(b.Random == nil || len(b.Random) == 2, at.At("random"), "it must be [low, high]")
 	v.expressions(at.At("random"), b.Random, scope)
-	v.perElement(at.At("fill"), b, b.Fill, scope)
+	v.perElement(at.At("fill"), b, Expression(b.Fill), scope)
 
 	v.require(b.Expect == "" || b.ExpectFile == "", at.At("expect"), "give only one of expect and expect_file")
 	if b.ExpectReference {
 		v.require(b.Expect == "" && b.ExpectFile == "", at.At("expect_reference"), "give only one of expect, expect_file and expect_reference")
 		v.require(v.Reference != "", at.At("expect_reference"), `it needs a variant to be named, as in reference = "naive", above the first table`)
 	}
-	v.perElement(at.At("expect"), b, b.Expect, scope)
+	v.perElement(at.At("expect"), b, Expression(b.Expect), scope)
 	if b.Tolerance != nil {
 		v.require(b.IsChecked(), at.At("tolerance"), "it means nothing without expect, expect_file or expect_reference")
 		v.expression(at.At("tolerance", "abs"), b.Tolerance.Abs, scope)

@@ -41,8 +41,12 @@ func DeviceValues(device record.Device) formula.Scope {
 	return formula.Scope{"compute_units": device.ComputeUnits, "max_work_group_size": device.MaxGroupSize, "local_memory_bytes": device.LocalMemory}
 }
 
+func constants() formula.Scope {
+	return formula.Scope{"inf": math.Inf(1), "nan": math.NaN(), "pi": math.Pi}
+}
+
 func baseScope(device record.Device, params, defines record.Values) formula.Scope {
-	return formula.Scope{"inf": math.Inf(1), "nan": math.NaN(), "pi": math.Pi}.With(DeviceValues(device), params, ExpandDefines(defines, params))
+	return constants().With(DeviceValues(device), params, ExpandDefines(defines, params))
 }
 
 // Scope returns what every expression of a case can name. It leaves out the structs if Types fails.

@@ -44,10 +44,10 @@ func (c Case) IsShipped() bool {
 func (c Case) inVariant(variant string, device record.Device, defines record.Values) (Case, error) {
 	source, err := c.Of.SourceFor(variant, c.Params, defines)
 	data := dataset{name: c.Dataset, givenPath: c.DatasetPath, folder: c.Folder, set: c.Set, own: c.Params}
-	other := Selection{Defines: defines}.newCase(c.Of, variant, source, data, c.Overrides, device)
+	other, paramsErr := Selection{Defines: defines}.newCase(c.Of, variant, source, data, c.Overrides, device)
 	other.Worker, other.Trial, other.Boundary = c.Worker, c.Trial, c.Boundary
 	other.ReferenceSource, other.ReferenceDevice = c.ReferenceSource, c.ReferenceDevice
-	return other, err
+	return other, cmp.Or(err, paramsErr)
 }
 
 // Checks returns the cases that "suite check" tries for c's variant, with the user's defines and tuned ones.

@@ -63,6 +63,10 @@ func boundarySizes(n int64, tiles []int64) []int64 {
 func tiles(c Case, device record.Device) (found []int64) {
 	// A mistake in an expression is reported when the case runs.
 	evaluate := func(text manifest.Expression, params record.Values) int64 {
+		params, err := c.Of.WithDerived(params)
+		if err != nil {
+			return 0
+		}
 		size, err := formula.Evaluate(string(text), c.Of.Scope(device, params, c.Defines))
 		if err != nil {
 			return 0

@@ -41,14 +41,23 @@ func (s sweeps) of(own record.Values) sweeps {
 	return known
 }
 
-// allUsed refuses a parameter that none of the cases has.
+// allUsed refuses a parameter that none of the cases has, or that they derive from others.
 func (s sweeps) allUsed(cases []Case) error {
-	known := record.Values{}
+	known, derived := record.Values{}, map[string]manifest.Expression{}
 	for _, c := range cases {
-		maps.Copy(known, c.Params)
+		for name, value := range c.Params {
+			if text := c.Of.Derived[name]; text != "" {
+				derived[strings.ToLower(name)] = text
+			} else {
+				known[name] = value
+			}
+		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(s)) {
-		if _, err := suggest.Match("parameter", name, known.Names()); err != nil {
+		_, err := suggest.Match("parameter", name, known.Names())
+		if text := derived[strings.ToLower(name)]; err != nil && text != "" {
+			return fmt.Errorf("the parameter %s is derived as %q, so set the parameters that it comes from", name, text)
+		} else if err != nil {
 			return err
 		}
 	}

@@ -14,6 +14,9 @@ func (c Case) Pieces() (pieces []Case) {
 	for number := range min(count, manifest.MaxCases) {
 		piece, selection := c, record.Values{c.Of.Pieces.Select: number + 1}
 		piece.Params, piece.Overrides = c.Params.With(selection), c.Overrides.With(selection)
+		if params, err := c.Of.WithDerived(piece.Params); err == nil {
+			piece.Params = params
+		}
 		piece.ID = c.Benchmark + "/" + c.Variant + "/" + c.Dataset + "/" + piece.Overrides.String()
 		pieces = append(pieces, piece)
 	}

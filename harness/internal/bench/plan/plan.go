@@ -178,7 +178,10 @@ func (s Selection) casesOf(b *manifest.Benchmark, sweeps sweeps, device record.D
 		}
 		first := len(cases)
 		for _, overrides := range settings {
-			c := s.newCase(b, variant, source, data, overrides, device)
+			c, err := s.newCase(b, variant, source, data, overrides, device)
+			if err != nil {
+				return nil, err
+			}
 			c.Boundary = s.isEdge(b, data.own, overrides)
 			cases = append(cases, c)
 		}
@@ -186,9 +189,11 @@ func (s Selection) casesOf(b *manifest.Benchmark, sweeps sweeps, device record.D
 			continue
 		}
 		for _, overrides := range s.trials(&cases[first], data.own, settings, device) {
-			trial := s.newCase(b, variant, source, data, overrides, device)
-			trial.Trial, trial.Boundary = true, true
-			cases = append(cases, trial)
+			// A made-up size from which no parameters can be derived is no case.
+			if trial, err := s.newCase(b, variant, source, data, overrides, device); err == nil {
+				trial.Trial, trial.Boundary = true, true
+				cases = append(cases, trial)
+			}
 		}
 	}
 	var reference manifest.Source
@@ -218,18 +223,21 @@ func (c *Case) FollowDefines() error {
 	return err
 }
 
-func (s Selection) newCase(b *manifest.Benchmark, variant string, source manifest.Source, data dataset, overrides record.Values, device record.Device) Case {
+func (s Selection) newCase(
+	b *manifest.Benchmark, variant string, source manifest.Source, data dataset, overrides record.Values, device record.Device,
+) (Case, error) {
+	params, err := b.WithDerived(data.own.With(overrides))
 	c := Case{Of: b, Source: source, Folder: data.folder, Set: data.set, Pinned: s.Defines.Names(), Case: record.Case{
 		ID:        b.Name + "/" + variant + "/" + data.name,
 		Benchmark: b.Name, BenchmarkPath: b.Dir, Variant: variant, Dataset: data.name, DatasetPath: data.givenPath,
-		Params: data.own.With(overrides), Overrides: overrides,
+		Params: params, Overrides: overrides,
 		Defines: b.Variants[variant].Defines.With(s.Defines), SourceSHA256: source.SHA256, Recording: b.Recording,
 	}}
 	if len(overrides) > 0 {
 		c.ID += "/" + overrides.String()
 	}
 	c.Lacking = lacking(b, variant, c.Params, device)
-	return c
+	return c, err
 }
 
 // lacking returns an extension that a variant needs with these parameters and the device does not have, or "".
