@@ -87,12 +87,22 @@ INLINE void prefetch_row(global const Pair *row, const Spread *lines)
     PREFETCH(row + lines->at[LANES - 1]);
 }
 
+// Nor does it foresee short lines that are taken in turn. So each square asks for its own size of a later tile, in order.
+INLINE void prefetch_square(constant Pass *p, constant Side *side, global const Pair *points, const Spread *lines, uint row)
+{
+    const uint longest = 256, least_ahead = 512, tile = p->tile_lines * side->block;
+    if (side->block > longest) return;
+    points += lines->at[0] + (tile > least_ahead ? tile : least_ahead) + row * LANES;
+    UNROLL EACH_LANE PREFETCH(points + lane * VECTOR_POINTS);
+}
+
 INLINE void copy_in(constant Pass *p, const Memory *m, const Bundle *bundles)
 {
     const uint stride = p->in.stride, rows = p->in.block / stride;
     if (in_squares(&p->in)) {
         EACH_BUNDLE for (uint next = 0; next < rows; next += VECTOR_POINTS) {
             const uint row = square_at(next, rows);
+            prefetch_square(p, &p->in, m->from, &b->in, row);
             Lanes square[LANES];
             UNROLL EACH_LANE square[lane] = UNALIGNED(Lanes, m->from + b->in.at[lane] + row);
             transpose(square);
@@ -117,6 +127,7 @@ INLINE void copy_out(constant Pass *p, const Memory *m, const Bundle *bundles)
     if (in_squares(&p->out)) {
         EACH_BUNDLE for (uint next = 0; next < rows; next += VECTOR_POINTS) {
             const uint row = square_at(next, rows);
+            if (!p->streams) prefetch_square(p, &p->out, m->to, &b->out, row);
             Lanes square[LANES];
             UNROLL for (uint i = 0; i < VECTOR_POINTS; i++) {
                 const Complex a = take(p, m, b, row + i, ALL_LANES);
