@@ -2,6 +2,7 @@ package harness
 
 import (
 	"cmp"
+	"slices"
 
 	"clsuite/harness/internal/bench/job"
 	"clsuite/harness/verify"
@@ -32,6 +33,14 @@ func AsImage[T verify.Number](c *Case, b *Buffer[T], image Image) *Buffer[T] {
 		job.Fault("%s has %d elements, which are not %v", b.declared.Name, b.declared.Count, declared)
 	}
 	b.declared.Image = declared
+	shape := []verify.Dimension{Along("row", image.Height), Along("column", image.Width)}
+	if image.Depth > 0 {
+		shape = slices.Insert(shape, 0, Along("slice", image.Depth))
+	}
+	if format.Channels > 1 {
+		shape = append(shape, Along("channel", format.Channels))
+	}
+	b.Shaped(shape...)
 	c.job().RequireRoom()
 	return b
 }

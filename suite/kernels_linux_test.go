@@ -26,7 +26,7 @@ func TestRealKernelsFitAManifest(t *testing.T) {
 		"search":  {"n=1,1000", "search.cl", "if (reached)", "if (reached && level < 3)", "from: 269 of 300 wrong: [31] got -1, want 5"},
 		"caxpy":   {"n=1,65", "caxpy.cl", "+ a.y * x[i].x", "- (i == 299 ? a.y : -a.y) * x[i].x", "y: 1 of 300 wrong: [299].y got"},
 		"bodies":  {"n=1,65", "bodies.cl", "+= settings.ticks", "+= settings.ticks + (i > 6)", "bodies: 293 of 300 wrong: [7].age got 11, want 10"},
-		"soften":  {"w=1,17", "soften.cl", "  write_imagef", "  if (own.x + own.y > 0) write_imagef", "soft: 4 of 840 wrong: [0] got NaN"},
+		"soften":  {"w=1,17", "soften.cl", "  write_imagef", "  if (own.x + own.y > 0) write_imagef", "soft: 4 of 840 wrong: [row 0, column 0, channel 0] got NaN"},
 		"triad":   {"type=float,double", "triad.cl", "i < COUNT", "i <= COUNT", "a: a kernel wrote past the end"},
 		"product": {"n=1,17", "tiled.cl", "first < n;", "first + TILE < n;", "c: "},
 	} {

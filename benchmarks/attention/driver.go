@@ -51,6 +51,7 @@ func Drive(c *harness.Case) error {
 		o:     harness.Output[float32](c, "o", queried),
 	}
 	p.generate(c.Seed(fixedSeed), c.SecondInput())
+	p.o.Shaped(harness.Along("sequence", s.batch), harness.Along("head", s.heads), harness.Along("element", s.headSize))
 	p.o.Expect(p.check())
 	c.Work(harness.Work{Bytes: 4*cached + 6*queried, Flops: 4 * queried * s.context, Items: s.queries() * s.context})
 

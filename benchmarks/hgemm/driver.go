@@ -34,7 +34,7 @@ type problem struct {
 func Drive(c *harness.Case) error {
 	p := problem{shape: shape{matrix.Extent(c, "m"), matrix.Extent(c, "n"), c.SizeUpTo("k", longestSum)}}
 	p.a, p.bt = harness.Input[float16.Float16](c, "a", p.m*p.k), harness.Input[float16.Float16](c, "bt", p.n*p.k)
-	p.c = harness.Output[float16.Float16](c, "c", p.m*p.n)
+	p.c = harness.Output[float16.Float16](c, "c", p.m*p.n).Shaped(harness.Along("row", p.m), harness.Along("column", p.n))
 	reference := harness.CachedTimed(c, "product", func() []float64 { return multiply(p.a.Data, p.bt.Data, p.k) })
 	if c.SecondInput() {
 		p.c.Expect(p.drawSecond(c.Seed(secondSeed)))

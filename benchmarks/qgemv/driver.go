@@ -52,7 +52,7 @@ func Drive(c *harness.Case) error {
 		y:       harness.Output[float32](c, "y", s.vectors*s.m),
 	}
 	p.generate(c.Seed(fixedSeed))
-	p.y.Expect(p.check())
+	p.y.Shaped(harness.Along("vector", s.vectors), harness.Along("row", s.m)).Expect(p.check())
 	c.Work(harness.Work{
 		Bytes: s.m*s.blocks()*(s.blockBytes()+2) + s.vectors*(2*s.k+4*s.m),
 		Flops: 2 * s.m * s.k * s.vectors,

@@ -20,7 +20,7 @@ func Drive(c *harness.Case) error {
 	if err != nil {
 		return err
 	}
-	out := harness.Output[float32](c, "c", p.m*p.n)
+	out := harness.Output[float32](c, "c", p.m*p.n).Shaped(harness.Along("column", p.n), harness.Along("row", p.m))
 	if c.SecondInput() {
 		out.Expect(p.drawSecond(c.Seed(secondSeed)))
 	} else {

@@ -56,6 +56,7 @@ func Drive(c *harness.Case) error {
 	if c.SecondInput() {
 		reference, in.stored = sync.OnceValue(in.drawSecond(c.Seed(noiseSeed), in.grid.Data)), nil
 	}
+	result.Shaped(harness.Along("z", in.nz), harness.Along("y", in.ny), harness.Along("x", in.nx))
 	result.Expect(check(reference, in.stored))
 	c.Save("stencil.out", func(w io.Writer) error { return floatfile.WriteCounted(w, result.Result()) })
 

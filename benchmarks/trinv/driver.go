@@ -25,6 +25,7 @@ func drive[T matrix.Real](c *harness.Case) {
 
 	length := inversesLength(n, block)
 	inverses := harness.Output[T](c, "inverses", length)
+	inverses.Shaped(harness.Along("block", length/(block*block)), harness.Along("column", block), harness.Along("row", block))
 	inverses.Expect(check(a, block))
 
 	invert(c, a, block, inverses)

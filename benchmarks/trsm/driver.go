@@ -21,7 +21,11 @@ func drive[T matrix.Real](c *harness.Case) error {
 	if err != nil {
 		return err
 	}
-	x := harness.Output[T](c, "x", len(s.b.Data))
+	rows, columns := s.a.N, s.rhs
+	if c.Text("side") == "right" {
+		rows, columns = columns, rows
+	}
+	x := harness.Output[T](c, "x", rows*columns).Shaped(harness.Along("column", columns), harness.Along("row", rows))
 	want := harness.CachedTimed(c, "solution and bounds", s.reference)
 	if c.SecondInput() {
 		want = sync.OnceValue(s.reference)

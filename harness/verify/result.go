@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 )
 
 const mismatchesShown = 3
@@ -26,6 +25,8 @@ type Result struct {
 	Accuracy Accuracy
 
 	first  []mismatch
+	// runs hold the wrong elements, unless there are too many.
+	runs []run
 	wanted func(visit func(value any, allowed float64))
 }
 
@@ -40,13 +41,26 @@ func Fail(format string, args ...any) Result {
 	return Result{Mismatches: 1, first: []mismatch{{-1, fmt.Sprintf(format, args...)}}}
 }
 
+// Miss counts element i as wrong, in a comparison of the caller's own. Call it in the order of the elements.
+// describe is called only for the first few. Its text may start with a part of the element, as in ".x got 1, want 2".
+func (r *Result) Miss(i int, describe func() string) {
+	if r.Mismatches++; len(r.first) < mismatchesShown {
+		r.first = append(r.first, mismatch{i, describe()})
+	}
+	if last := len(r.runs) - 1; last >= 0 && r.runs[last].end == i {
+		r.runs[last].end++
+	} else if len(r.runs) < mostRuns {
+		r.runs = append(r.runs, run{i, i + 1})
+	}
+}
+
 // And joins r with a second check of the same buffer, against a reference that messages call
 // name, such as a dataset's own output. The counts remain r's unless only the second check fails.
 func (r Result) And(name string, second Result) Result {
 	if r.Mismatches > 0 || second.Mismatches == 0 {
 		return r
 	}
-	r.Mismatches = second.Mismatches
+	r.Mismatches, r.runs = second.Mismatches, second.runs
 	r.first = nil
 	for _, m := range second.first {
 		r.first = append(r.first, mismatch{m.index, m.text + " (by " + name + ")"})
@@ -65,6 +79,10 @@ func (r Result) Append(next Result) Result {
 			r.first = append(r.first, m)
 		}
 	}
+	r.runs = slices.Clip(r.runs)
+	for _, later := range next.runs[:min(len(next.runs), max(0, mostRuns-len(r.runs)))] {
+		r.runs = append(r.runs, run{r.Elements + later.start, r.Elements + later.end})
+	}
 	if before, after := r, next; before.wanted != nil || after.wanted != nil {
 		r.wanted = func(visit func(any, float64)) {
 			before.Wanted(visit)
@@ -81,8 +99,8 @@ func (r Result) Append(next Result) Result {
 }
 
 // Wanted passes on the right value of each element that Exact or Within compared, and the error allowed
-// there. From Within, a value is a float64, and from InULP an []Answer. This is how "suite export" learns an
-// output's expectation.
+// there. From Within, a value is a float64, and from InULP an []Answer. This is how "suite export" and --save
+// learn an output's expectation.
 func (r Result) Wanted(visit func(value any, allowed float64)) {
 	if r.wanted != nil {
 		r.wanted(visit)
@@ -90,25 +108,10 @@ func (r Result) Wanted(visit func(value any, allowed float64)) {
 }
 
 // String lists the first mismatches.
-func (r Result) String() string {
-	var parts []string
-	for _, m := range r.first {
-		if m.index >= 0 {
-			m.text = fmt.Sprintf("[%d] %s", m.index, m.text)
-		}
-		parts = append(parts, m.text)
-	}
-	return strings.Join(parts, "; ")
-}
+func (r Result) String() string { return r.Describe(nil) }
 
 func (r *Result) observe(distance float64) {
 	if distance > r.MaxError && distance <= math.MaxFloat64 {
 		r.MaxError = distance
 	}
-}
-
-// count adds a mismatch, and reports whether it is early enough to be shown.
-func (r *Result) count() bool {
-	r.Mismatches++
-	return len(r.first) < mismatchesShown
 }

@@ -98,8 +98,8 @@ func InULP[T Number](got []T, want func(i int) []Answer, name func(i int) string
 			r.Allowance += usual.Bound
 			if right && ulps <= usual.Bound {
 				r.MaxShare = max(r.MaxShare, ulps/cmp.Or(usual.Bound, 1))
-			} else if !right && r.count() {
-				r.first = append(r.first, mismatch{i, fmt.Sprintf("%s: got %v, %s", name(i), got[i], miss[T](usual, ulps))})
+			} else if !right {
+				r.Miss(i, func() string { return fmt.Sprintf("%s: got %v, %s", name(i), got[i], miss[T](usual, ulps)) })
 			}
 		}
 		lock.Lock()

@@ -51,9 +51,7 @@ func ExactFunc[T Number](got []T, want func(i int) T) Result {
 				continue
 			}
 			r.observe(math.Abs(float64(g) - float64(w)))
-			if r.count() {
-				r.first = append(r.first, mismatch{i, fmt.Sprintf("got %v, want %v", g, w)})
-			}
+			r.Miss(i, func() string { return fmt.Sprintf("got %v, want %v", g, w) })
 		}
 	})
 }
@@ -79,9 +77,7 @@ func Within[T Number](got []T, want func(i int) (value, allowed float64)) Result
 				}
 				continue
 			}
-			if r.count() {
-				r.first = append(r.first, mismatch{i, fmt.Sprintf("got %v, want %v ± %.3g", got[i], w, allowed)})
-			}
+			r.Miss(i, func() string { return fmt.Sprintf("got %v, want %v ± %.3g", got[i], w, allowed) })
 		}
 	})
 }
@@ -129,6 +125,7 @@ func inParallel(n int, want func(i int) (any, float64), compare func(r *Result, 
 		total.MaxError = max(total.MaxError, part.MaxError)
 		total.MaxShare = max(total.MaxShare, part.MaxShare)
 		total.first = append(total.first, part.first...)
+		total.runs = append(total.runs, part.runs...)
 	})
 	slices.SortFunc(total.first, func(a, b mismatch) int { return a.index - b.index })
 	total.first = total.first[:min(len(total.first), mismatchesShown)]

@@ -1,6 +1,7 @@
 package measure
 
 import (
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"os"
@@ -53,32 +54,42 @@ var (
 	quotedLine = regexp.MustCompile(`At line (\d+) \(column (\d+)\) of (.*):\n.*`)
 	// An instruction of the compiler's own is indented further than the lines about it.
 	instruction = regexp.MustCompile(`\n\t  .*`)
-	// particulars are what differs between two work-items' reports of one fault.
-	particulars = regexp.MustCompile(`0x[0-9a-f]+|\(\d+,\d+,\d+\)`)
+	// particulars are the addresses, work-items and counts, in which two reports of one fault differ.
+	particulars = regexp.MustCompile(`0x[0-9a-f]+|\b\d+\b|First|Second`)
 )
 
 // withFindings fails a round in which Oclgrind found a fault. It tells of those on stderr, and
 // nowhere else.
-func withFindings(found protocol.Verdict, stderr, source string) protocol.Verdict {
-	reports := findings(stderr, sourcemap.Trace(source))
-	if len(reports) == 0 || found.Status != record.Pass && found.Status != record.Wrong {
-		return found
+func withFindings(found protocol.Verdict, stderr, source string) (protocol.Verdict, []record.Finding) {
+	faults := findings(stderr, sourcemap.Trace(source))
+	if len(faults) == 0 || found.Status != record.Pass && found.Status != record.Wrong {
+		return found, nil
 	}
 	found.Status = record.Wrong
 	if strings.Contains(stderr, "OCLGRIND FATAL ERROR") {
 		// The kernel was not run to its end, which says nothing of whether it is right.
 		found.Status = record.Error
 	}
-	found.Message = strings.TrimSpace(strings.Join(reports, "\n") + "\n" + found.Message)
-	return found
+	found.Message = strings.TrimSpace(reports(faults) + "\n" + found.Message)
+	return found, faults
+}
+
+func reports(faults []record.Finding) string {
+	var texts []string
+	for _, fault := range faults {
+		texts = append(texts, fault.Report)
+	}
+	return strings.Join(texts, "\n")
 }
 
 // findings returns the first distinct reports. A report is a paragraph with indented lines, which
-// sets it apart from the compiler's count of its warnings.
-func findings(stderr string, program sourcemap.Program) (reports []string) {
-	var seen []string
+// sets it apart from the compiler's count of its warnings. Data races come first, because they cause
+// the uninitialised reads that Oclgrind reports before them.
+func findings(stderr string, program sourcemap.Program) []record.Finding {
+	var races, others []record.Finding
+	seen := map[string]bool{}
 	for _, paragraph := range strings.Split(stderr, "\n\n") {
-		if !strings.Contains(paragraph, "\n\t") || len(reports) == mostFindings {
+		if !strings.Contains(paragraph, "\n\t") {
 			continue
 		}
 		report := quotedLine.ReplaceAllStringFunc(paragraph,
@@ -86,11 +97,30 @@ func findings(stderr string, program sourcemap.Program) (reports []string) {
 		lines := strings.Split(instruction.ReplaceAllString(report, ""), "\n")
 		lines = slices.DeleteFunc(lines, func(line string) bool { return strings.TrimSpace(line) == "" })
 		report = "Oclgrind: " + strings.ReplaceAll(strings.Join(lines, "\n"), "\n\t", "\n  ")
-		if fault := particulars.ReplaceAllString(report, ""); !slices.Contains(seen, fault) {
-			seen, reports = append(seen, fault), append(reports, report)
+		found := record.Finding{Fault: faultOf(lines), Report: report}
+		switch {
+		case seen[found.Fault]:
+		case strings.Contains(paragraph, " data race at "):
+			races = append(races, found)
+		default:
+			others = append(others, found)
 		}
+		seen[found.Fault] = true
 	}
-	return reports
+	return append(races, others...)[:min(len(seen), mostFindings)]
+}
+
+// faultOf identifies a report by its kind and its source lines, whichever side of a race came first.
+func faultOf(report []string) string {
+	var lines []string
+	for _, line := range report {
+		if !strings.HasPrefix(line, "\tat ") {
+			line = particulars.ReplaceAllString(line, "")
+		}
+		lines = append(lines, strings.Join(strings.Fields(line), " "))
+	}
+	slices.Sort(lines)
+	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(strings.Join(lines, "\n"))))
 }
 
 func requote(quote string, program sourcemap.Program) string {

@@ -13,10 +13,10 @@ func FuzzFindings(f *testing.F) {
 	f.Add("1 warning generated.\n", "")
 	f.Add("OCLGRIND FATAL ERROR\n\tAt line 99999999999999999999 (column 0) of :\n", "#line 0")
 	f.Fuzz(func(t *testing.T, stderr, source string) {
-		if got := withFindings(protocol.Verdict{Status: record.Pass}, stderr, source); got.Status != record.Pass && got.Message == "" {
+		if got, _ := withFindings(protocol.Verdict{Status: record.Pass}, stderr, source); got.Status != record.Pass && got.Message == "" {
 			t.Errorf("%s without a message", got.Status)
 		}
-		if got := withFindings(protocol.Verdict{Status: record.Wrong}, stderr, source); !got.Status.Failed() {
+		if got, _ := withFindings(protocol.Verdict{Status: record.Wrong}, stderr, source); !got.Status.Failed() {
 			t.Errorf("a wrong answer became %s", got.Status)
 		}
 	})

@@ -59,9 +59,9 @@ func (t *Task) findUninitialised(ctx context.Context) error {
 		headline, _, _ := strings.Cut(strings.TrimSpace(report), "\n\t")
 		return !strings.Contains(strings.ToLower(headline), "uninitialized")
 	})
-	if reports := findings(strings.Join(paragraphs, "\n\n"), sourcemap.Trace(w.Case.Source)); reports != nil {
-		t.Record.Rounds = nil
-		t.end(record.Wrong, strings.Join(reports, "\n"))
+	if faults := findings(strings.Join(paragraphs, "\n\n"), sourcemap.Trace(w.Case.Source)); faults != nil {
+		t.Record.Rounds, t.Record.Findings = nil, faults
+		t.end(record.Wrong, reports(faults))
 	} else if got.Status != record.Pass && got.Status != record.Wrong {
 		t.Note("Oclgrind could not look for uninitialised values in this program with images: " +
 			record.FirstLine(got.Message))

@@ -23,6 +23,8 @@ type process struct {
 	marker string
 	stdin  io.Closer
 	stderr head
+	// printed holds what the kernels print in a check.
+	printed head
 	// outgoing goes to stdin. A worker that reads nothing thus cannot block the parent.
 	outgoing chan protocol.Message
 	// messages is closed once the process has ended.
@@ -44,7 +46,9 @@ func start(w Worker) (*process, error) {
 	}
 	// The last setting of a variable holds, so the user can turn pinning off.
 	cmd.Env = slices.Concat(pinning(), w.defaults, os.Environ(), w.variables())
-	cmd.Stdout = &protocol.Listener{Marker: p.marker, Heard: func(m protocol.Message) { p.messages <- m }}
+	cmd.Stdout = &protocol.Listener{
+Marker: p.marker, Printed: &p.printed, Heard: func(m protocol.Message) { p.messages <- m },
+}
 	cmd.Stderr = &p.stderr
 	// This bounds the wait for the worker's own children to let go of its pipes.
 	cmd.WaitDelay = time.Second

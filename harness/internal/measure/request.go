@@ -83,7 +83,7 @@ func superviseRound[R any](ctx context.Context, at *seat, w Worker, op protocol.
 		got.Message = got.Late(fmt.Sprintf("a round did not end within %v (see --timeout)", w.Settings.Timeout))
 	}
 	if w.Case.Device.Simulated() {
-		got.Verdict = withFindings(got.Verdict, got.Stderr, w.Case.Source)
+		got.Verdict, got.Findings = withFindings(got.Verdict, got.Stderr, w.Case.Source)
 	}
 	if got.SecondInputs = inputs; inputs > 0 && got.Status != record.Pass {
 		got.Message = fmt.Sprintf("on the second input (--seed %d): %s", w.Settings.Seed, got.Message)

@@ -135,6 +135,8 @@ func (t *Task) conclude(ctx context.Context, a *attempt, crew *Crew) error {
 		t.absorb(got.Verdict, found)
 		t.rightOutputs = got.Reply.RightOutputs
 	}
+	t.Record.Findings = got.Findings
+	t.notePrinted(got.Printed)
 	t.NoteTelemetry(got.Reply.Telemetry)
 	if t.Fit = got.Reply.Fit; got.CutShort != "" && t.Record.Status == record.Pass {
 		t.Record.Warn(record.Teardown,

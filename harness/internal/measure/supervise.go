@@ -83,6 +83,9 @@ type Outcome[R any] struct {
 	// Activity is what a worker that timed out was doing, if it could tell.
 	Activity string
 	Stderr   string
+	// Printed is the start of what the kernels printed in a check's first execution.
+	Printed  string
+	Findings []record.Finding
 	// CutShort says what became of a worker that promised a better reply, and never sent it.
 	CutShort string
 	// SecondInputs is the number of the last second input that a round began, or 0.
@@ -127,7 +130,7 @@ func supervise[R any](ctx context.Context, at *seat, w Worker, op protocol.Opera
 		if !reply.Stays {
 			at.vacate()
 		}
-		o.Stderr = p.stderr.take()
+		o.Stderr, o.Printed = p.stderr.take(), p.printed.take()
 		return o.with(reply)
 	}
 
@@ -138,7 +141,7 @@ func supervise[R any](ctx context.Context, at *seat, w Worker, op protocol.Opera
 	}
 	p.kill()
 	ended := p.endsWithin(killGrace)
-	o.Stderr = p.stderr.take()
+	o.Stderr, o.Printed = p.stderr.take(), p.printed.take()
 	// A job scheduler signals every process at once. That is an interruption, and no crash.
 	if ended && wasAskedToEnd(p.cmd.ProcessState) {
 		select {

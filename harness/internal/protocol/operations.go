@@ -25,7 +25,7 @@ func wireTypes() []any {
 	return []any{
 		ListDevices{}, ProbeDevice{}, Measure{}, Check{}, Compile{}, Reference{}, Hash{}, Export{},
 		BurnBenchmark{}, BurnMix{},
-		Request{}, Reply{}, NewInput{}, Stopped{}, Leaving, BurnStart{}, Tick{},
+		Request{}, Reply{}, NewInput{}, Printing{}, Stopped{}, Leaving, BurnStart{}, Tick{},
 		Nothing{}, Listing{}, Report{}, Answers{}, CompileTimes{},
 	}
 }

@@ -121,6 +121,9 @@ type Verdict struct {
 // limit of its own, and whatever fails from now on fails on that input.
 type NewInput struct{ Number int }
 
+// Printing brackets the execution whose printf output the user is shown.
+type Printing struct{ On bool }
+
 // A Turn is what a worker says as it hands over to its partner in lock-step. The parent passes it on.
 type Turn int
 

@@ -73,9 +73,12 @@ const longestLine = 16 << 20
 type Listener struct {
 	Marker string
 	Heard  func(Message)
+	// Printed gets what is printed while Printing is on.
+	Printed io.Writer
 
 	// inMessage is set between a marker and the end of its line.
 	inMessage bool
+	printing  bool
 	kept      []byte
 }
 
@@ -83,10 +86,17 @@ func (l *Listener) Write(data []byte) (int, error) {
 	l.kept = append(l.kept, data...)
 	for {
 		if !l.inMessage {
-			_, rest, found := bytes.Cut(l.kept, []byte(l.Marker))
+			printed, rest, found := bytes.Cut(l.kept, []byte(l.Marker))
+			if !found {
+				// The marker may be split between two writes. It holds no line end.
+				end := max(len(printed)-len(l.Marker), bytes.LastIndexByte(printed, '\n')+1)
+				printed, rest = printed[:end], printed[end:]
+			}
+			if l.printing {
+				_, _ = l.Printed.Write(printed)
+			}
 			if l.inMessage = found; !found {
-				// The marker may be split between two writes.
-				l.kept = append(l.kept[:0], l.kept[max(0, len(l.kept)-len(l.Marker)):]...)
+				l.kept = append(l.kept[:0], rest...)
 				return len(data), nil
 			}
 			l.kept = rest
@@ -96,7 +106,10 @@ func (l *Listener) Write(data []byte) (int, error) {
 			return len(data), nil
 		}
 		var message Message
-		if gob.NewDecoder(base64.NewDecoder(base64.StdEncoding, bytes.NewReader(line))).Decode(&message) == nil {
+		err := gob.NewDecoder(base64.NewDecoder(base64.StdEncoding, bytes.NewReader(line))).Decode(&message)
+		if printing, isPrinting := message.(Printing); isPrinting {
+			l.printing = printing.On
+		} else if err == nil {
 			l.Heard(message)
 		}
 		l.kept, l.inMessage = rest, false

@@ -10,7 +10,7 @@ import (
 	"clsuite/harness/internal/record"
 )
 
-// However a flood is cut into writes, it is dropped and the messages within it are heard.
+// However a flood is cut into writes, the messages within it are heard, and only its bracketed part is kept.
 func FuzzListener(f *testing.F) {
 	const marker = "MARKER"
 	f.Add(bytes.Repeat([]byte("MARKE"), 100), uint8(3))
@@ -21,21 +21,22 @@ func FuzzListener(f *testing.F) {
 		}
 		sent := []Message{Stopped{"caf\xe9\n"}, Reply{Refused: true, Body: Nothing{}}}
 		stream := bytes.NewBuffer(slices.Clone(flood))
-		for _, message := range sent {
+		for _, message := range []Message{Printing{true}, sent[0], Printing{false}, sent[1]} {
 			if err := WriteMessage(stream, marker, message); err != nil {
 				t.Fatal(err)
 			}
 			stream.Write(flood)
 		}
 		var heard []Message
-		stdout := &Listener{Marker: marker, Heard: func(message Message) { heard = append(heard, message) }}
+		var printed bytes.Buffer
+		stdout := &Listener{Marker: marker, Printed: &printed, Heard: func(message Message) { heard = append(heard, message) }}
 		for data := range slices.Chunk(stream.Bytes(), int(piece)+1) {
 			if _, _ = stdout.Write(data); !stdout.inMessage && len(stdout.kept) > len(marker) {
 				t.Fatalf("%d bytes of the flood are kept", len(stdout.kept))
 			}
 		}
-		if !reflect.DeepEqual(heard, sent) {
-			t.Errorf("heard %v", heard)
+		if !reflect.DeepEqual(heard, sent) || !bytes.Equal(printed.Bytes(), bytes.Repeat(flood, 2)) {
+			t.Errorf("heard %v, and kept %q", heard, &printed)
 		}
 	})
 }

@@ -243,6 +243,8 @@ type Case struct {
 	WarningCodes []WarningCode `json:"warning_codes,omitempty"`
 	// Notes inform without counting as warnings under --strict.
 	Notes []string `json:"notes,omitempty"`
+	// Findings are the sanitizer's reports, with which Message starts.
+	Findings []Finding `json:"sanitizer_findings,omitempty"`
 	Check Check    `json:"check"`
 	// Reference is set if another kernel gave the right answer.
 	Reference *Reference `json:"reference,omitempty"`

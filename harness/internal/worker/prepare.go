@@ -34,6 +34,8 @@ type worker struct {
 	// last is set if no case will follow in this process. opened is set once this case has used the device, and
 	// released once it has left the device fit for another.
 	last, opened, released bool
+	// showsPrinted is set if the user is shown the first execution's printf output.
+	showsPrinted bool
 
 	job     *job.Job
 	session *execute.Session

@@ -47,6 +47,7 @@ func (w *worker) timeTransfers(times *record.Round) error {
 
 // check runs the case once with each poison. Oclgrind is slow and needs no poison, so it runs it only once.
 func (w *worker) check(op protocol.Check) (protocol.Report, error) {
+	w.showsPrinted = true
 	return w.round(op.Round, func(*record.Round) error {
 		if w.Device.Simulated() {
 			return nil
@@ -139,12 +140,22 @@ func (w *worker) runFirst() (time.Duration, error) {
 	w.checker.RightOutputs = w.RightOutputs
 	began := time.Now()
 	leave := w.phases.Enter("first_launch", "preparing the first execution")
+	w.setPrinting(true)
 	err := w.withDeviceLock(w.checker.RunFirst)
+	w.setPrinting(false)
 	if leave(); err == nil {
 		err = w.checker.OnHost()
 	}
 	w.inputCost.Add(w.phases.NS["io"] + w.phases.NS["verify"])
 	return time.Since(began), err
+}
+
+// setPrinting tells the parent whether to keep what the kernels print from now on.
+func (w *worker) setPrinting(on bool) {
+	if w.showsPrinted {
+		execute.FlushPrinted()
+		w.send(protocol.Printing{On: on})
+	}
 }
 
 // thenLast runs the executions that are checked by their digests, and then the last one.

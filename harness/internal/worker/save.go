@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"bufio"
 	"cmp"
 	"errors"
 	"fmt"
@@ -14,8 +15,8 @@ import (
 	"clsuite/internal/format/npy"
 )
 
-// save writes the outputs, the inputs, the reference's outputs, the host driver's own files and the program. It writes
-// none of them if one would replace a file of the user's.
+// save writes the outputs, their expected values, the inputs, the reference's outputs, the host driver's own files and
+// the program. It writes none of them if one would replace a file of the user's.
 func (w *worker) save(folder string) error {
 	outputs, others := w.savedFiles(folder)
 	// A host driver's files have any format, so an earlier save is known by its outputs. Those are written first.
@@ -64,8 +65,14 @@ func (w *worker) savedFiles(folder string) (outputs, others []job.File) {
 				return err
 			}))
 		}
-		if b.Check != nil {
-			outputs = append(outputs, array("output", func(file io.Writer) error { return w.session.CopyTo(file, b) }))
+		if b.Check == nil {
+			continue
+		}
+		outputs = append(outputs, array("output", func(file io.Writer) error { return w.session.CopyTo(file, b) }))
+		if w.job.AskCheck(b, job.NaNs, func(job.Right) {}) {
+			others = append(others, array("expected", func(file io.Writer) error { return w.writeExpected(file, b) }))
+		} else if !w.job.IsReference {
+			w.job.Note("--save has no expected values for " + b.Name + ", whose check does not give one for each element")
 		}
 	}
 	for _, file := range w.job.Files {
@@ -75,4 +82,16 @@ func (w *worker) savedFiles(folder string) (outputs, others []job.File) {
 		others = append(others, w.programFiles(filepath.Join(folder, "program"))...)
 	}
 	return outputs, others
+}
+
+// writeExpected writes an output's right values, rounded to its own type.
+func (w *worker) writeExpected(file io.Writer, b *job.Buffer) error {
+	t, buffered := b.ElementType(), bufio.NewWriter(file)
+	element := make([]byte, t.Size)
+	w.job.AskCheck(b, job.NaNs, func(right job.Right) {
+		if t.Store(element, 0, right.Component, right.Value); right.Component == len(t.Components)-1 {
+			_, _ = buffered.Write(element) // Flush returns the first error
+		}
+	})
+	return buffered.Flush()
 }

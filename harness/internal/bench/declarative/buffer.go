@@ -8,6 +8,7 @@ import (
 
 	"clsuite/harness/internal/bench/job"
 	"clsuite/harness/internal/bench/manifest"
+	"clsuite/harness/verify"
 	"clsuite/internal/format/element"
 	"clsuite/internal/format/npy"
 	"clsuite/internal/format/texture"
@@ -50,6 +51,9 @@ func (d *driver) declare(name string, listed manifest.Buffer) *buffer {
 			shape = shape[:len(shape)-1]
 		}
 		b.declared.Shape = slices.Concat(shape, lanes)
+		for i, length := range shape {
+			b.declared.Dimensions = append(b.declared.Dimensions, verify.Dimension{Name: b.Coordinates()[i], Length: length})
+		}
 	}
 	d.job.Add(b.declared)
 	return b

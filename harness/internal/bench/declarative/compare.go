@@ -2,7 +2,9 @@ package declarative
 
 import (
 	"fmt"
+	"maps"
 	"math"
+	"slices"
 	"sync"
 
 	"clsuite/datasets"
@@ -41,7 +43,7 @@ func (c *comparison) allowed(value float64) float64 {
 func (c *comparison) compare(first int, got []byte) verify.Result {
 	want := c.want[first*c.wanted.Size:]
 	if c.got.Kind != element.Scalar {
-		return c.compareComponents(first, got, want)
+		return c.compareComponents(got, want)
 	}
 	t, wanted := c.got.Components[0].Type, c.wanted.Components[0].Type
 	if c.exact() && t.Kind != scalar.Floating {
@@ -59,7 +61,7 @@ func (c *comparison) compare(first int, got []byte) verify.Result {
 
 // compareComponents is compare for vectors and structs. Their padding may hold anything, and integers
 // that stand beside floats get no tolerance.
-func (c *comparison) compareComponents(first int, got, want []byte) verify.Result {
+func (c *comparison) compareComponents(got, want []byte) verify.Result {
 	count, floating := len(got)/c.got.Size, c.got.Floating()
 	// judge returns an element's first wrong component, or -1.
 	judge := func(i int, r *verify.Result) (wrong int) {
@@ -81,31 +83,32 @@ func (c *comparison) compareComponents(first int, got, want []byte) verify.Resul
 		}
 		return wrong
 	}
-	total, earliest := verify.Result{}, count
+	parts := map[int]verify.Result{}
 	var lock sync.Mutex
 	datasets.Parallel(count, func(start, end int) {
-		part, own := verify.Result{Elements: end - start}, count
+		part := verify.Result{Elements: end - start}
 		for i := start; i < end; i++ {
-			if judge(i, &part) >= 0 {
-				part.Mismatches, own = part.Mismatches+1, min(own, i)
+			if k := judge(i, &part); k >= 0 {
+				part.Miss(i-start, func() string { return c.describe(k, c.got.Load(got, i, k), c.wanted.Load(want, i, k)) })
 			}
 		}
 		lock.Lock()
 		defer lock.Unlock()
-		total, earliest = total.Append(part), min(earliest, own)
+		parts[start] = part
 	})
-	if earliest == count {
-		return total
+	var total verify.Result
+	for _, start := range slices.Sorted(maps.Keys(parts)) {
+		total = total.Append(parts[start])
 	}
-	k := judge(earliest, &total)
-	g, w := c.got.Load(got, earliest, k), c.wanted.Load(want, earliest, k)
-	text := fmt.Sprintf("[%d]%s got %v, want %v", first+earliest, c.got.Components[k].Path, g, w)
-	if !c.exact() && c.got.Components[k].Kind == scalar.Floating {
-		text += fmt.Sprintf(" ± %.3g", c.allowed(w.Float()))
+	return total
+}
+
+func (c *comparison) describe(component int, got, want scalar.Number) string {
+	text := fmt.Sprintf("%s got %v, want %v", c.got.Components[component].Path, got, want)
+	if !c.exact() && c.got.Components[component].Kind == scalar.Floating {
+		text += fmt.Sprintf(" ± %.3g", c.allowed(want.Float()))
 	}
-	// Fail counts the element that it describes.
-	total.Mismatches--
-	return verify.Fail("%s", text).Append(total)
+	return text
 }
 
 func (c *comparison) isTolerant(component int, besideFloats bool) bool {

@@ -106,6 +106,8 @@ type Buffer struct {
 	Count       int
 	// Shape, if set, has the dimensions of the array of DType, which is otherwise flat.
 	Shape []int
+	// Dimensions, if set, give a wrong element its row and column in messages.
+	Dimensions []verify.Dimension
 	// Image is set if kernels take the buffer as an image. Its bytes are then the pixels, row by row.
 	Image *texture.Image
 

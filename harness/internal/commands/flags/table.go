@@ -112,7 +112,7 @@ var table = []flag{
 		"exit with 4 on a warning, or an unsure or incomparable case"},
 
 	{"save", Saving | Resumable, func(o *Options) any { return &o.saveTo },
-		"write each case's inputs and outputs under `DIR`"},
+		"write each case's inputs, outputs and expected values under `DIR`"},
 	{"duration", Burning | WithMix, func(o *Options) any { return &o.Settings.Burn },
 		"how long to burn; several cases share it equally"},
 }

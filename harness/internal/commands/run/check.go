@@ -25,7 +25,7 @@ func CheckCommand(a *commands.App) *cobra.Command {
 	o := flags.Defaults()
 	o.Settings.NoSamples, o.Settings.Rounds = true, 1
 	o.Selection = plan.Selection{Variant: "all", PreferSmall: true, Breadth: plan.Thorough}
-	o.Register(cmd.Flags(), flags.Selecting|flags.Building|flags.Reporting).AllowSeveralDevices()
+	o.Register(cmd.Flags(), flags.Selecting|flags.Building|flags.Reporting|flags.Saving).AllowSeveralDevices()
 	cmd.Flags().Lookup("full").Usage = "check every combination of the axes, and not the boundary sizes"
 	edges := cmd.Flags().Bool("edges", false, "check only the plain case and the boundary sizes, not the axes")
 	sanitize := cmd.Flags().Bool("sanitize", false, "run under Oclgrind, which finds data races, uninitialised reads and bad accesses")

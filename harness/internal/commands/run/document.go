@@ -103,11 +103,24 @@ func Status(c *record.Case) doc.Cell {
 	return cell
 }
 
-// Notes says why cases did not pass, and gives their warnings and notes.
+// Notes says why cases did not pass, and gives their warnings and notes. Each of the sanitizer's findings is shown
+// once, and a case that has no new one is only counted.
 func Notes(cases ...*record.Case) (notes doc.Notes) {
+	shownIn := map[string]int{}
 	for _, c := range cases {
-		if status := Status(c); c.Message != "" {
-			notes = append(notes, doc.Note{Tone: status.Tone, Kind: status.Text, Subject: c.ID, Text: c.Message})
+		text, repeats := c.Message, 0
+		for _, f := range c.Findings {
+			if at, shown := shownIn[f.Fault]; shown && at < len(notes) {
+				text = strings.Replace(text, f.Report, "Oclgrind: a fault that is reported for "+notes[at].Subject, 1)
+				repeats++
+			} else {
+				shownIn[f.Fault] = len(notes)
+			}
+		}
+		if status := Status(c); repeats > 0 && repeats == len(c.Findings) {
+			notes[shownIn[c.Findings[0].Fault]].Others++
+		} else if text != "" {
+			notes = append(notes, doc.Note{Tone: status.Tone, Kind: status.Text, Subject: c.ID, Text: text})
 		}
 		for _, warning := range c.Warnings {
 			notes = append(notes, Warning(c.ID, warning))
@@ -131,7 +144,7 @@ func Merged(notes doc.Notes) (merged doc.Notes) {
 	for _, n := range notes {
 		whole, unnamed := [2]string{n.Kind, n.Text}, [2]string{n.Kind, strings.ReplaceAll(n.Text, n.Subject, "")}
 		if place := cmp.Or(places[whole], places[unnamed]); place > 0 {
-			merged[place-1].Others++
+			merged[place-1].Others += 1 + n.Others
 		} else {
 			merged = append(merged, n)
 			places[whole], places[unnamed] = len(merged), len(merged)

@@ -23,6 +23,14 @@ func openLibrary(name string) (uintptr, error) {
 
 func findSymbol(library uintptr, name string) (uintptr, error) { return purego.Dlsym(library, name) }
 
+var fflush = sync.OnceValue(func() (call func(stream uintptr) int32) {
+	purego.RegisterLibFunc(&call, purego.RTLD_DEFAULT, "fflush")
+	return call
+})
+
+// FlushStreams flushes the C library's streams. It buffers stdout, since that is a pipe in a worker.
+func FlushStreams() { fflush()(0) }
+
 // signalAction is larger than any C library's struct sigaction, whose fields we never read.
 type signalAction [32]uint64
 

@@ -23,3 +23,10 @@ func findSymbol(library uintptr, name string) (uintptr, error) {
 }
 
 func keepSignalHandlers() (restore func()) { return func() {} }
+
+// FlushStreams flushes the streams of the shared C library. A runtime that links its own must flush that itself.
+func FlushStreams() {
+	if fflush := windows.NewLazySystemDLL("ucrtbase.dll").NewProc("fflush"); fflush.Find() == nil {
+		_, _, _ = fflush.Call(0)
+	}
+}

@@ -57,7 +57,8 @@ func (c *Checker) wrongOutputs() (faults []string, err error) {
 		identity.add(b, result)
 		accuracy = accuracy.Join(result.Accuracy)
 		if result.Mismatches > 0 {
-			faults = append(faults, fmt.Sprintf("%s: %d of %d wrong: %v", b.Name, result.Mismatches, b.Count, result))
+			faults = append(faults, fmt.Sprintf("%s: %d of %d wrong: %s",
+				b.Name, result.Mismatches, b.Count, result.Describe(b.Dimensions)))
 		} else if result.Elements != b.Count {
 			return nil, fmt.Errorf("the check of %s covers %d of its %d elements", b.Name, result.Elements, b.Count)
 		}

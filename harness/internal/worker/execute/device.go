@@ -35,6 +35,9 @@ func Devices() (devices []record.Device, passedOver []string, err error) {
 	return devices, append(passedOver, faults...), err
 }
 
+// FlushPrinted writes out the printf output that the runtime has left in the C library's buffer.
+func FlushPrinted() { opencl.FlushStreams() }
+
 // An OpenDevice is a context, with what is slow to make and the same for every job. One session after another
 // may use it.
 type OpenDevice struct {
