@@ -58,7 +58,7 @@ func TestImagesSamplersAndOffsets(t *testing.T) {
 	t.Setenv("TMPDIR", t.TempDir())
 	for param, want := range map[string]string{
 		"first=1":     "1 passed",
-		"first=2":     "to: 4 of 8 wrong: [0] got 65535, want 5",
+		"first=2":     "to: 4 of 8 wrong: [row 0, column 0, channel 0] got 65535, want 5",
 		"image=false": `argument 1 is declared as "read_only image2d_t from", and the launch gives the buffer from`,
 	} {
 		var output strings.Builder

@@ -6,7 +6,9 @@ import (
 )
 
 // Along returns a dimension for Shaped. Its name is singular, as in "row".
-func Along(name string, length int) verify.Dimension { return verify.Dimension{Name: name, Length: length} }
+func Along(name string, length int) verify.Dimension {
+	return verify.Dimension{Name: name, Length: length}
+}
 
 // Shaped makes messages give a wrong element by its coordinates, such as its row and column. The last dimension
 // varies fastest, so a column-major matrix has Along("column", n), Along("row", m). Shaped returns b.

@@ -112,9 +112,9 @@ func TestFullDisk(t *testing.T) {
 		t.Errorf("on a full disk, the earlier result became %q after:\n%s", d.read("kept"), output)
 	}
 
-	// The two saved buffers and the earlier result take all 32 pages. The saved program lies elsewhere.
+	// The two saved buffers and the earlier result take all 32 pages. The saved program and expected values lie elsewhere.
 	const saved = "disk/faults/right/default/n=15328"
-	filling := "mkdir -p program " + saved + " && ln -s ../../../../../program " + saved + " && " +
+	filling := "mkdir -p program expected " + saved + " && ln -s ../../../../../program ../../../../../expected " + saved + " && " +
 		runRight + "--param n=15328 --save disk -o disk/r.json"
 	d.start(onSmallDisk+earlier+"echo >disk/filler && "+filling+keep).exits(2, "no space left", "faults/right/default/n=15328  pass")
 	if d.read("kept") != old {

@@ -24,9 +24,9 @@ type Result struct {
 	// Accuracy is measured by InULP alone.
 	Accuracy Accuracy
 
-	first  []mismatch
+	first []mismatch
 	// runs hold the wrong elements, unless there are too many.
-	runs []run
+	runs   []run
 	wanted func(visit func(value any, allowed float64))
 }
 

@@ -10,9 +10,9 @@ func TestMismatchesAreGivenByRowAndColumn(t *testing.T) {
 	const rows, columns = 700, 400
 	shape := []Dimension{{"row", rows}, {"column", columns}}
 	for ending, isWrong := range map[string]func(row, column int) bool{
-		"[row 3, column 5] got 0, want 1": func(row, column int) bool { return row == 3 && column == 5 },
-		"are in column 399":               func(_, column int) bool { return column == columns-1 },
-		"are in row 349 to 350":           func(row, column int) bool { return row == 349 && column > 9 || row == 350 && column < 2 },
+		"[row 3, column 5] got 0, want 1":    func(row, column int) bool { return row == 3 && column == 5 },
+		"are in column 399":                  func(_, column int) bool { return column == columns-1 },
+		"are in row 349 to 350":              func(row, column int) bool { return row == 349 && column > 9 || row == 350 && column < 2 },
 		"are in row 9 to 699, column 4 to 7": func(row, column int) bool { return row >= 9 && column/4 == 1 },
 		"[row 0, column 2] got 0, want 1":    func(int, int) bool { return true },
 		// These are too many runs to keep, and the box of the first ones would be too small.

@@ -47,8 +47,8 @@ func start(w Worker) (*process, error) {
 	// The last setting of a variable holds, so the user can turn pinning off.
 	cmd.Env = slices.Concat(pinning(), w.defaults, os.Environ(), w.variables())
 	cmd.Stdout = &protocol.Listener{
-Marker: p.marker, Printed: &p.printed, Heard: func(m protocol.Message) { p.messages <- m },
-}
+		Marker: p.marker, Printed: &p.printed, Heard: func(m protocol.Message) { p.messages <- m },
+	}
 	cmd.Stderr = &p.stderr
 	// This bounds the wait for the worker's own children to let go of its pipes.
 	cmd.WaitDelay = time.Second

@@ -245,7 +245,7 @@ type Case struct {
 	Notes []string `json:"notes,omitempty"`
 	// Findings are the sanitizer's reports, with which Message starts.
 	Findings []Finding `json:"sanitizer_findings,omitempty"`
-	Check Check    `json:"check"`
+	Check    Check     `json:"check"`
 	// Reference is set if another kernel gave the right answer.
 	Reference *Reference `json:"reference,omitempty"`
 	// Recording is set if the right answer is only what a captured program once got.

@@ -12,6 +12,7 @@ import (
 	"clsuite/harness/internal/protocol"
 	"clsuite/harness/internal/record"
 	"clsuite/harness/internal/worker/check"
+	"clsuite/harness/internal/worker/execute"
 	"clsuite/harness/internal/worker/sample"
 	"clsuite/internal/signals"
 )

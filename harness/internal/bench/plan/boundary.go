@@ -20,19 +20,47 @@ const (
 	largestSimulated = 1 << 14
 )
 
-// makesUpSizes reports whether this is a check of a benchmark that has no Go driver, lists no edges
-// of its own, and has an n that neither the user nor a file ties down.
+// triesBoundaries reports whether this is a check, in which the user has not chosen the size.
+func (s Selection) triesBoundaries(own record.Values, sweeps sweeps) bool {
+	return (s.Breadth == Edges || s.Breadth == Thorough) && sweeps.of(own)[sizeName] == nil
+}
+
+// makesUpSizes reports whether this is a check of a benchmark that lists no edges of its own, and whose size is free.
 func (s Selection) makesUpSizes(b *manifest.Benchmark, own record.Values, sweeps sweeps) bool {
-	if s.Breadth != Edges && s.Breadth != Thorough || sweeps.of(own)[sizeName] != nil {
-		return false
+	return s.triesBoundaries(own, sweeps) && b.Edges == nil && whySizeIsFixed(b, own) == ""
+}
+
+// whySizeIsFixed returns why no sizes can be made up for a benchmark, or "".
+func whySizeIsFixed(b *manifest.Benchmark, own record.Values) string {
+	if !b.IsDeclarative() {
+		return "a benchmark with a host driver must list them, as in edges = [{ n = 1 }, { n = 65 }]"
 	}
 	for _, buffer := range b.Buffers {
 		if buffer.File != "" || buffer.ExpectFile != "" {
-			return false
+			return "its .npy files hold one size only"
 		}
 	}
-	_, hasSize := own[sizeName].(int64)
-	return hasSize && b.IsDeclarative() && b.Edges == nil
+	if _, hasSize := own[sizeName].(int64); !hasSize {
+		return "there is no integer parameter n. Name the size n, or list sizes, as in edges = [{ rows = [1, 65] }]"
+	}
+	return ""
+}
+
+// untriedBoundaries returns the note for a check that has no boundary size, or nil. A pass could otherwise be taken
+// for one at all sizes. It says nothing of an empty list of edges, or of a built-in benchmark that has no size.
+func (s Selection) untriedBoundaries(b *manifest.Benchmark, data dataset, sweeps sweeps) []string {
+	var reason string
+	switch {
+	case !s.triesBoundaries(data.own, sweeps):
+	case !data.generated():
+		reason = "the dataset's files hold one size only"
+	case b.Edges == nil && b.Dir != "":
+		reason = whySizeIsFixed(b, data.own)
+	}
+	if reason == "" {
+		return nil
+	}
+	return []string{"no boundary size was tried: " + reason}
 }
 
 // isEdge reports whether a check has a setting because the manifest lists it under edges.

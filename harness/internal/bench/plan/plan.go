@@ -186,6 +186,7 @@ func (s Selection) casesOf(b *manifest.Benchmark, sweeps sweeps, device record.D
 			cases = append(cases, c)
 		}
 		if !freeSize {
+			cases[first].Notes = s.untriedBoundaries(b, data, sweeps)
 			continue
 		}
 		for _, overrides := range s.trials(&cases[first], data.own, settings, device) {

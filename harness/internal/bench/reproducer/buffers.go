@@ -109,4 +109,3 @@ func (w *writer) expectationOf(b *job.Buffer) (*expectation, error) {
 	}
 	return e, nil
 }
-

@@ -71,6 +71,9 @@ func checkTable(cases []*record.Case) doc.Block {
 			ruledOut, reason = append(ruledOut, setting), c.Message
 		}
 	}
+	if ruledOut != nil && !slices.ContainsFunc(cases, func(c *record.Case) bool { return c.Boundary && !c.RuledOut }) {
+		reason += "\nSo no boundary size was tried. List sizes that the manifest allows, as in edges = [{ n = 64 }]."
+	}
 	settings := doc.Text(cases[0].Benchmark+", "+cases[0].Dataset, "", func(setting string) string { return setting })
 	return doc.As(doc.Finding, g.table(settings, doc.Statuses, Status), doc.If(ruledOut != nil, doc.Textf(
 		"Made-up sizes that the manifest rules out: %d (%s). The last: %s",
