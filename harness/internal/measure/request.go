@@ -26,7 +26,7 @@ func (r *Run) worker(c plan.Case) Worker {
 		w.Case.Kind, w.Case.Revision = b.Kind(c.Variant), b.Revision
 		w.Case.BuildOptions = manifest.Expand(b.Variants[c.Variant].BuildOptions, c.Params)
 		if b.IsDeclarative() {
-			w.Case.Manifest = &b.Origin
+			w.Case.Manifest, w.Case.Script = &b.Origin, b.ScriptOnDisk
 		}
 	}
 	if w.Env = slices.Clone(r.caches); simulatesImages(w.Case) || skipsUninitialised(c) {

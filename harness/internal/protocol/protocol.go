@@ -53,6 +53,8 @@ type Case struct {
 
 	// Manifest is that of a declarative benchmark, and else nil.
 	Manifest *tomlfile.File
+	// Script is the command of the benchmark's folder. The one in Manifest, which may be from an archive, is never run.
+	Script []string
 	// Trial marks a size that the user did not choose. Where the manifest makes no sense with it, the
 	// case is skipped and not refused.
 	Trial bool

@@ -102,7 +102,7 @@ func (w *worker) declareInto(j *job.Job) (err error) {
 		j.Folder, err = layout.OpenFolder(w.Folder)
 	}
 	if w.Manifest != nil {
-		err = declarative.Declare(j, *w.Manifest, w.Trial)
+		err = declarative.Declare(j, *w.Manifest, w.Script, w.Trial)
 	} else if err == nil {
 		err = w.driver(w.asCase())
 	}

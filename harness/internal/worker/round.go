@@ -147,7 +147,7 @@ func (w *worker) runFirst() (time.Duration, error) {
 	if leave(); err == nil {
 		err = w.checker.OnHost()
 	}
-	w.inputCost.Add(w.phases.NS["io"] + w.phases.NS["verify"])
+	w.inputCost.Add(w.phases.NS["io"] + w.phases.NS["verify"] + int64(w.job.SavedByCache))
 	return time.Since(began), err
 }
 

@@ -40,11 +40,17 @@ func (w *worker) trySecondInputs(try func() error) error {
 	if *outcome != "" {
 		return nil
 	}
-	err := try()
-	if err == nil {
-		*outcome = record.SecondPassed
+	if err := try(); err != nil {
+		return err
 	}
-	return err
+	*outcome = record.SecondPassed
+	if w.timed != nil && w.job.ScriptedInput != "" && w.job.ScriptedInput == w.timed.ScriptedInput {
+		// The few elements of a boundary size may agree by chance.
+		if *outcome = record.FixedInput; !w.Boundary {
+			w.timed.Note("no second input was tried, since the script makes the same input whatever SUITE_SEED is")
+		}
+	}
+	return nil
 }
 
 // checkEveryPart checks one execution on a second input for each part that the host driver has named.

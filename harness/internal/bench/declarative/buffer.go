@@ -24,9 +24,11 @@ type buffer struct {
 
 	input, reference *npy.Array
 	contents         []byte
+	// scripted holds the right values that the script gave.
+	scripted []byte
 	// filling is set while the contents wait for another buffer's.
 	filling bool
-	// drawn is set if the contents are random, or computed from random ones.
+	// drawn is set if the contents change with the second input.
 	drawn bool
 }
 

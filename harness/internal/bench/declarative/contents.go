@@ -12,8 +12,11 @@ import (
 // initialise gives a buffer its initial contents, unless it has them already.
 func (d *driver) initialise(b *buffer) {
 	switch {
-	case b.contents != nil || !b.HasContents():
+	case b.declared.Contents != nil || !b.HasContents():
 		return
+	case b.FillScript:
+		d.runScript()
+		b.drawn = true
 	case b.filling:
 		d.refuse(b.at.At("fill"), "it needs the contents of %s itself: previous is the element before", b.declared.Name)
 	case b.Random != nil:

@@ -6,11 +6,13 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"path/filepath"
 	"slices"
 
 	"clsuite/harness/internal/bench/formula"
 	"clsuite/harness/internal/bench/job"
 	"clsuite/harness/internal/bench/manifest"
+	"clsuite/harness/internal/bench/script"
 	"clsuite/harness/internal/record"
 	"clsuite/internal/format/scalar"
 	"clsuite/internal/format/tomlfile"
@@ -29,16 +31,21 @@ type driver struct {
 	// scope has the case's values, and not the buffers.
 	scope   formula.Scope
 	buffers map[string]*buffer
+	// inOrder holds the same buffers, sorted by name.
+	inOrder []*buffer
+	script  script.Command
+	// scriptSHA256 identifies the script's code. It is set once the script has been asked for its buffers.
+	scriptSHA256 string
 	// loops are those around the launch that is being declared, outermost first.
 	loops []*loop
 	trial bool
-	// answerIsDrawn is set once an expect formula has read random values.
+	// answerIsDrawn is set once an expect formula, or the script, has read values that a second input changes.
 	answerIsDrawn bool
 }
 
-// Declare adds a manifest's buffers and launches to a job. trial marks parameters that the user did not choose,
-// so that the case is skipped where the manifest makes no sense with them.
-func Declare(j *job.Job, file tomlfile.File, trial bool) error {
+// Declare adds a manifest's buffers and launches to a job. command stands for the manifest's script. trial marks
+// parameters that the user did not choose, so that the case is skipped where the manifest makes no sense with them.
+func Declare(j *job.Job, file tomlfile.File, command []string, trial bool) error {
 	m, err := manifest.Parse(file)
 	if err != nil {
 		return err
@@ -48,9 +55,10 @@ func Declare(j *job.Job, file tomlfile.File, trial bool) error {
 		return err
 	}
 	d := &driver{Manifest: m, job: j, types: types, scope: m.Scope(j.Device, j.Params, j.Defines), buffers: map[string]*buffer{}, trial: trial}
-	names := slices.DeleteFunc(m.BufferNames(), d.belongsToOthers)
-	for _, name := range names {
+	d.script = script.Command{Words: command, Folder: filepath.Dir(file.Name)}
+	for _, name := range slices.DeleteFunc(m.BufferNames(), d.belongsToOthers) {
 		d.buffers[name] = d.declare(name, m.Buffers[name])
+		d.inOrder = append(d.inOrder, d.buffers[name])
 	}
 	if j.Steps = d.steps(key{"launch"}, m.Launches); len(j.Steps) == 0 {
 		d.refuse(key{"launch", 0}, "its loops have no passes, so no kernel would run")
@@ -60,11 +68,11 @@ func Declare(j *job.Job, file tomlfile.File, trial bool) error {
 	}
 	d.noteRecording()
 	j.PostponeData(func() {
-		for _, name := range names {
-			d.initialise(d.buffers[name])
+		for _, b := range d.inOrder {
+			d.initialise(b)
 		}
-		for _, name := range names {
-			d.expect(d.buffers[name])
+		for _, b := range d.inOrder {
+			d.expect(b)
 		}
 		if d.hasSecondInput() {
 			j.Draw.Parts = 1

@@ -16,18 +16,11 @@ func (d *driver) expect(b *buffer) {
 	if !b.IsChecked() {
 		return
 	}
-	c := &comparison{got: b.element, wanted: b.element}
-	if b.Tolerance != nil {
-		c.abs, c.rel = d.amount(b.at.At("tolerance", "abs"), b.Tolerance.Abs), d.amount(b.at.At("tolerance", "rel"), b.Tolerance.Rel)
-	}
+	c := d.comparisonFor(b)
 	if !b.ExpectReference {
-		// A tolerance is measured from the most precise value that there is.
-		if !c.exact() {
-			c.wanted = b.element.Widened()
-		}
 		c.want = d.expected(b, c)
 	}
-	b.declared.Tolerance, b.declared.Expectation = c.toleranceText(), expectation(b, c)
+	b.declared.Tolerance, b.declared.Expectation = c.toleranceText(), d.expectation(b, c)
 	if b.ExpectReference && d.job.IsReference {
 		b.declared.Check = c.withFirstExecution(b)
 		return
@@ -40,7 +33,7 @@ func (d *driver) expect(b *buffer) {
 	b.declared.Check = func(first int, got []byte) verify.Result {
 		if c.want == nil {
 			c.want = d.job.Reference(b.declared)
-			d.doubtNonFinite(b, c.want)
+			d.doubtNonFinite(b, c.wanted, c.want)
 		}
 		result := c.compare(first, got)
 		if c.exact() && c.got.Floating() && result.MaxError > 0 {
@@ -48,6 +41,19 @@ func (d *driver) expect(b *buffer) {
 		}
 		return result
 	}
+}
+
+// comparisonFor returns a buffer's comparison, without the right values.
+func (d *driver) comparisonFor(b *buffer) *comparison {
+	c := &comparison{got: b.element, wanted: b.element}
+	if b.Tolerance != nil {
+		c.abs, c.rel = d.amount(b.at.At("tolerance", "abs"), b.Tolerance.Abs), d.amount(b.at.At("tolerance", "rel"), b.Tolerance.Rel)
+	}
+	// A tolerance is measured from the most precise value that there is.
+	if !b.ExpectReference && !c.exact() {
+		c.wanted = b.element.Widened()
+	}
+	return c
 }
 
 // hasSecondInput reports whether the right answer follows the random buffers. A file, or a formula that reads
@@ -63,12 +69,14 @@ func (d *driver) hasSecondInput() bool {
 	return d.answerIsDrawn || random && referenced
 }
 
-// expectation identifies a buffer's right values. An expression goes by its text, because the last bits of its
-// values may depend on the host.
-func expectation(b *buffer, c *comparison) string {
+// expectation identifies a buffer's right values. An expression or a script goes by its text, because the
+// last bits of its values may depend on the host.
+func (d *driver) expectation(b *buffer, c *comparison) string {
 	switch {
 	case b.ExpectReference:
 		return "the reference"
+	case b.ExpectScript:
+		return "the script " + d.scriptSHA256
 	case b.Expect != "":
 		return strings.Join(strings.Fields(string(b.Expect)), "")
 	}
@@ -89,11 +97,11 @@ func (c *comparison) withFirstExecution(b *buffer) func(int, []byte) verify.Resu
 
 // doubtNonFinite finds an iteration that has blown up, since any two NaNs agree. Its borders may stay finite.
 // Infinities alone can be an honest answer, such as the distances to vertices that cannot be reached.
-func (d *driver) doubtNonFinite(b *buffer, want []byte) {
+func (d *driver) doubtNonFinite(b *buffer, t *element.Type, want []byte) {
 	count, nans, infinities := b.declared.Count*len(b.element.Components), 0, 0
 	for i := 0; i < b.declared.Count && b.element.Floating(); i++ {
 		for k := range b.element.Components {
-			if value := b.element.Load(want, i, k).Float(); math.IsNaN(value) {
+			if value := t.Load(want, i, k).Float(); math.IsNaN(value) {
 				nans++
 			} else if math.IsInf(value, 0) {
 				infinities++
@@ -110,8 +118,13 @@ func (d *driver) doubtNonFinite(b *buffer, want []byte) {
 	}
 }
 
-// expected returns the values of expect or expect_file.
+// expected returns the values of expect, expect_script or expect_file.
 func (d *driver) expected(b *buffer, c *comparison) []byte {
+	if b.ExpectScript {
+		d.runScript()
+		d.doubtNonFinite(b, c.wanted, b.scripted)
+		return b.scripted
+	}
 	if b.Expect != "" {
 		want, drawn := d.tabulate(b, "expect", b.Expect, c.wanted)
 		d.answerIsDrawn = d.answerIsDrawn || drawn

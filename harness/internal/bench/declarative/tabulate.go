@@ -20,22 +20,7 @@ import (
 // drawn tells that it reads random values.
 func (d *driver) tabulate(b *buffer, field string, text manifest.Elements, t *element.Type) (_ []byte, drawn bool) {
 	at, count := b.at.At(field), b.declared.Count
-	scope := d.scope.With()
-	for name, other := range d.buffers {
-		if other.HasContents() {
-			scope[name] = nil
-		}
-	}
-	own := formula.Scope{manifest.Index: 0, manifest.Previous: formula.NewElements(t, 1).At(0)}
-	if _, taken := scope[manifest.Lane]; !taken {
-		own[manifest.Lane] = 0
-	}
-	for _, name := range b.Coordinates() {
-		own[name] = 0
-	}
-	scope = scope.With(own)
-	used, err := formula.Uses(string(text), scope)
-	d.check(at, err)
+	scope, own, used := d.elementScope(b, at, text, t)
 
 	inputs := sha256.New()
 	fmt.Fprintf(inputs, "%q %s %v %d %v %q\n", text, t.Name, t.Components, count, b.shape, d.Structs)
@@ -62,6 +47,7 @@ func (d *driver) tabulate(b *buffer, field string, text manifest.Elements, t *el
 		reads := func(name string) bool { return own[name] != nil && slices.Contains(used, name) }
 		var f *formula.Formula
 		var byLane bool
+		var err error
 		if varying := slices.Collect(maps.Keys(own)); t.Kind == element.Vector && own[manifest.Lane] != nil {
 			f, byLane, err = formula.CompileLanewise(string(text), scope, varying...)
 		} else {
@@ -86,6 +72,28 @@ func (d *driver) tabulate(b *buffer, field string, text manifest.Elements, t *el
 		d.check(at, err)
 		return table.array
 	}), drawn
+}
+
+// elementScope returns what a buffer's fill or expect can name, the part of that which changes from element to
+// element, and the names that it reads.
+func (d *driver) elementScope(b *buffer, at key, text manifest.Elements, t *element.Type) (scope, own formula.Scope, used []string) {
+	scope = d.scope.With()
+	for name, other := range d.buffers {
+		if other.HasContents() {
+			scope[name] = nil
+		}
+	}
+	own = formula.Scope{manifest.Index: 0, manifest.Previous: formula.NewElements(t, 1).At(0)}
+	if _, taken := scope[manifest.Lane]; !taken {
+		own[manifest.Lane] = 0
+	}
+	for _, name := range b.Coordinates() {
+		own[name] = 0
+	}
+	scope = scope.With(own)
+	used, err := formula.Uses(string(text), scope)
+	d.check(at, err)
+	return scope, own, used
 }
 
 // enter gives a scope the buffer, with elements that are yet to be loaded.

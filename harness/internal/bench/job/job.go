@@ -3,6 +3,7 @@ package job
 
 import (
 	"io"
+	"time"
 
 	"clsuite/datasets"
 	"clsuite/harness/internal/record"
@@ -51,7 +52,11 @@ type Job struct {
 	Files   []File
 	// DataFiles are the paths of the arrays that a manifest reads.
 	DataFiles []string
-	Notes     []string
+	// ScriptedInput is the hash of the contents that a manifest's script made, if a second input changes no others.
+	ScriptedInput string
+	// SavedByCache is how long the script took, where its answers came from the cache.
+	SavedByCache time.Duration
+	Notes        []string
 	// Unhashed names the parameters that input_sha256 leaves out.
 	Unhashed []string
 	// Weaknesses are reasons why a check could not fail.

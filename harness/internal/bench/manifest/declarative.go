@@ -27,6 +27,8 @@ const (
 type Declarations struct {
 	// Reference is the variant whose outputs are the right answer for the buffers with ExpectReference.
 	Reference string `toml:"reference"`
+	// Script is the command that makes the buffers with FillScript or ExpectScript. Only Benchmark.ScriptOnDisk is run.
+	Script []string `toml:"script"`
 	// Recording is present if the expected files hold what a program's own launch gave.
 	Recording *record.Recording `toml:"recording"`
 	// Structs holds each struct's fields, as C declares them.
@@ -49,22 +51,28 @@ type Buffer struct {
 	Shape []Expression `toml:"shape"`
 	Image *Image       `toml:"image"`
 
-	Random []Expression `toml:"random"`
-	Fill   Elements     `toml:"fill"`
-	File   string       `toml:"file"`
+	Random     []Expression `toml:"random"`
+	Fill       Elements     `toml:"fill"`
+	File       string       `toml:"file"`
+	FillScript bool         `toml:"fill_script"`
 
 	Expect          Elements   `toml:"expect"`
 	ExpectFile      string     `toml:"expect_file"`
 	ExpectReference bool       `toml:"expect_reference"`
+	ExpectScript    bool       `toml:"expect_script"`
 	Tolerance       *Tolerance `toml:"tolerance"`
 	Scratch         bool       `toml:"scratch"`
 }
 
 // HasContents reports whether the buffer starts with values, and not as poison.
-func (b Buffer) HasContents() bool { return b.Random != nil || b.Fill != "" || b.File != "" }
+func (b Buffer) HasContents() bool {
+	return b.Random != nil || b.Fill != "" || b.File != "" || b.FillScript
+}
 
 // IsChecked reports whether the buffer has an expectation.
-func (b Buffer) IsChecked() bool { return b.Expect != "" || b.ExpectFile != "" || b.ExpectReference }
+func (b Buffer) IsChecked() bool {
+	return b.Expect != "" || b.ExpectFile != "" || b.ExpectReference || b.ExpectScript
+}
 
 // Coordinates returns the names that fill and expect have for an element's place, outermost first.
 func (b Buffer) Coordinates() []string {

@@ -38,6 +38,9 @@ type Benchmark struct {
 	*Manifest
 	// Dir is the folder on disk, or "" for a built-in benchmark.
 	Dir string
+	// ScriptOnDisk is the script of the manifest in Dir. It is kept apart from the Manifest, which a replay takes
+	// from a baseline's archive, because an archive is data and must not choose a command.
+	ScriptOnDisk []string
 
 	library  *Library
 	manifest location
@@ -186,7 +189,7 @@ func (l *Library) load(file location) (*Benchmark, error) {
 	}
 	b := &Benchmark{Manifest: m, library: l, manifest: file}
 	if file.disk != "" {
-		b.Dir = filepath.Dir(file.disk)
+		b.Dir, b.ScriptOnDisk = filepath.Dir(file.disk), m.Script
 		// A copy under another folder's name still falls back on the built-in benchmark's files.
 		b.manifest.name = path.Join(m.Name, FileName)
 	}

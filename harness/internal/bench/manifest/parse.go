@@ -48,6 +48,7 @@ func Parse(file tomlfile.File) (*Manifest, error) {
 		v.declarations()
 	} else {
 		v.require(m.Reference == "", key{"reference"}, "a Go driver has its own reference: this key needs buffers and launches")
+		v.require(m.Script == nil, key{"script"}, "a Go driver has its own reference: this key needs buffers and launches")
 		v.require(m.Recording == nil, key{"recording"}, "a Go driver has its own reference: this key needs buffers and launches")
 		v.require(m.Structs == nil, key{"structs"}, "a Go driver has its own types: this key needs buffers and launches")
 	}

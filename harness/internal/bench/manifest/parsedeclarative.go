@@ -15,6 +15,8 @@ const (
 	maxDimensions = 3
 )
 
+const scriptExample = `script = ["python3", "reference.py"]`
+
 func (v *validator) declarations() {
 	launches := flatten(v.Launches, func(Launch) bool { return true })
 	v.require(len(v.Buffers) <= maxBuffers, key{"buffers"}, "past the limit of %d buffers", maxBuffers)
@@ -46,7 +48,13 @@ func (v *validator) declarations() {
 		v.require(slices.ContainsFunc(buffers, func(b Buffer) bool { return b.ExpectReference }), key{"reference"},
 			"no buffer has expect_reference = true, so nothing would be compared with it")
 	}
-	v.require(slices.ContainsFunc(buffers, Buffer.IsChecked), nil, "no buffer has expect or expect_file or expect_reference, so nothing would be checked")
+	if v.Script != nil {
+		v.require(len(v.Script) > 0 && v.Script[0] != "", key{"script"}, "it needs a command, as in "+scriptExample)
+		v.require(slices.ContainsFunc(buffers, func(b Buffer) bool { return b.FillScript || b.ExpectScript }), key{"script"},
+			"no buffer has expect_script = true or fill_script = true, so it would not be run")
+	}
+	v.require(slices.ContainsFunc(buffers, Buffer.IsChecked), nil,
+		"no buffer has expect or expect_file or expect_script or expect_reference, so nothing would be checked")
 	for _, name := range v.VariantNames() {
 		v.require(len(v.LaunchesOf(name)) > 0, nil, "variant %s needs a [[launch]]", name)
 	}
@@ -73,9 +81,19 @@ func (v *validator) buffer(name string, scope formula.Scope) {
 		v.require(b.Expect == "" && b.ExpectFile == "", at.At("expect_reference"), "give only one of expect, expect_file and expect_reference")
 		v.require(v.Reference != "", at.At("expect_reference"), `it needs a variant to be named, as in reference = "naive", above the first table`)
 	}
+	const noScript = "it needs a command, as in " + scriptExample + ", above the first table"
+	if b.FillScript {
+		v.require(b.Random == nil && b.Fill == "" && b.File == "", at.At("fill_script"), "give only one of random, fill, file and fill_script")
+		v.require(v.Script != nil, at.At("fill_script"), noScript)
+	}
+	if b.ExpectScript {
+		v.require(b.Expect == "" && b.ExpectFile == "" && !b.ExpectReference, at.At("expect_script"),
+			"give only one of expect, expect_file, expect_reference and expect_script")
+		v.require(v.Script != nil, at.At("expect_script"), noScript)
+	}
 	v.perElement(at.At("expect"), b, Expression(b.Expect), scope)
 	if b.Tolerance != nil {
-		v.require(b.IsChecked(), at.At("tolerance"), "it means nothing without expect, expect_file or expect_reference")
+		v.require(b.IsChecked(), at.At("tolerance"), "it means nothing without expect, expect_file, expect_script or expect_reference")
 		v.expression(at.At("tolerance", "abs"), b.Tolerance.Abs, scope)
 		v.expression(at.At("tolerance", "rel"), b.Tolerance.Rel, scope)
 	}
@@ -122,7 +140,7 @@ func (v *validator) perElement(at key, b Buffer, text Expression, shared formula
 		v.require(!slices.Contains(taken, used), at, "here %s is the element's own, so rename the parameter, define or buffer of that name", used)
 		other, isBuffer := v.Buffers[used]
 		v.require(!isBuffer || other.HasContents(), at,
-			"it sees the buffers' initial contents, and %s has none: give that one random, fill or file", used)
+			"it sees the buffers' initial contents, and %s has none: give that one random, fill, file or fill_script", used)
 	}
 }
 

@@ -183,7 +183,7 @@ func Open(ctx context.Context, path string) (*Snapshot, error) {
 }
 
 // Restore returns today's case with the manifest, the program and the defines that the stored case had.
-// The host driver and the data files are today's, since no archive holds them.
+// The host driver, the script and the data files are today's, since no archive holds them.
 func (s *Snapshot) Restore(today plan.Case, stored *record.Case) (plan.Case, error) {
 	was, listed := s.index[rawtext.Path(today.ID)]
 	switch {
@@ -207,8 +207,15 @@ func (s *Snapshot) Restore(today plan.Case, stored *record.Case) (plan.Case, err
 		return plan.Case{}, fmt.Errorf("its kernels are written for revision %d of the host driver, and today's is %d",
 			m.Revision, today.Of.Revision)
 	}
+	if m.Script != nil && today.Of.ScriptOnDisk == nil {
+		return plan.Case{}, errors.New("it needs a script, and today's manifest has none")
+	}
+	// The parameters reach today's script, so the archive may not choose them either.
+	if m.Script != nil && was.Params.String() != today.Params.String() {
+		return plan.Case{}, errors.New("its script had other parameters")
+	}
 	c := today
-	c.Of = &manifest.Benchmark{Manifest: m, Dir: today.Of.Dir}
+	c.Of = &manifest.Benchmark{Manifest: m, Dir: today.Of.Dir, ScriptOnDisk: today.Of.ScriptOnDisk}
 	if c.Source = source; m.Reference != "" {
 		if c.ReferenceSource, err = s.source(today, m.Reference, was.ReferenceSHA256); err != nil {
 			return plan.Case{}, err

@@ -49,13 +49,22 @@ func Limit() (int64, error) {
 // Remember returns the bytes stored under key, or else those that compute gives. saved is how long stored
 // bytes once took to compute. The cache only saves time, so a fault in it is no error.
 func Remember(key Key, compute func() []byte) (data []byte, saved time.Duration) {
+	return remember(key, compute, func(size int) time.Duration { return slowEnough + time.Duration(size)*readTimePerByte })
+}
+
+// Keep is Remember for bytes that are stored however quickly they were computed.
+func Keep(key Key, compute func() []byte) (data []byte, saved time.Duration) {
+	return remember(key, compute, func(int) time.Duration { return 0 })
+}
+
+func remember(key Key, compute func() []byte, worthStoring func(size int) time.Duration) ([]byte, time.Duration) {
 	if data, took, found := load(key); found {
 		return data, took
 	}
 	start := time.Now()
-	data = compute()
+	data := compute()
 	took := time.Since(start)
-	if took >= slowEnough+time.Duration(len(data)+trailerSize)*readTimePerByte && !key.changedSince(start) {
+	if took >= worthStoring(len(data)+trailerSize) && !key.changedSince(start) {
 		store(key, data, took)
 	}
 	return data, 0
