@@ -91,6 +91,15 @@ func (d *driver) elementScope(b *buffer, at key, text manifest.Elements, t *elem
 		own[name] = 0
 	}
 	scope = scope.With(own)
+	if scope.SetPlaces([]string{manifest.Index}); b.shape != nil {
+		var place []string
+		for axis, name := range b.Coordinates() {
+			if b.shape[axis] > 1 {
+				place = append(place, name)
+			}
+		}
+		scope.SetPlaces([]string{manifest.Index}, place)
+	}
 	used, err := formula.Uses(string(text), scope)
 	d.check(at, err)
 	return scope, own, used

@@ -76,7 +76,7 @@ func parse(text string, scope Scope) (*parser.Tree, error) {
 	}
 	for _, name := range found.free() {
 		if _, known := scope[name]; !known {
-			hidden := func(name string) bool { return strings.HasPrefix(name, shapePrefix) }
+			hidden := func(name string) bool { return strings.Contains(name, " ") }
 			return nil, suggest.Unknown("name", name, slices.DeleteFunc(slices.Collect(maps.Keys(scope)), hidden))
 		}
 	}

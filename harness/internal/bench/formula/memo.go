@@ -11,6 +11,7 @@ import (
 // No expression can name these, since they have a blank.
 const (
 	memosName  = "memos of calls"
+	placesName = "places of an element"
 	recallCall = "recall result"
 	keepCall   = "keep result"
 )
@@ -32,7 +33,7 @@ func memoise(root *ast.Node, scope Scope, varying []string) {
 	changing, keys := slices.Concat(varying, survey(*root).declared), map[ast.Node][]ast.Node{}
 	ast.Walk(root, visitor(func(node *ast.Node) {
 		if call := costlyPart(*node); call != nil && !needsOuterElement(call) {
-			if found := keysOf(call, scope, changing); len(found) <= maxKeys {
+			if found := keysOf(call, scope, changing); len(found) <= maxKeys && !nameOneElement(found, scope) {
 				keys[call] = found
 			}
 		}
@@ -50,6 +51,18 @@ func memoise(root *ast.Node, scope Scope, varying []string) {
 		ast.Patch(node, &ast.BinaryNode{Operator: "??", Left: recalled, Right: kept})
 		calls++
 	}))
+}
+
+// SetPlaces gives the sets of names that each tell one element from all others. A call that reads a whole set, as
+// a stencil does, has no result worth remembering.
+func (s Scope) SetPlaces(places ...[]string) { s[placesName] = places }
+
+func nameOneElement(keys []ast.Node, scope Scope) bool {
+	isMissing := func(name string) bool {
+		return !slices.ContainsFunc(keys, func(key ast.Node) bool { return key.String() == name })
+	}
+	places, _ := scope[placesName].([][]string)
+	return slices.ContainsFunc(places, func(place []string) bool { return !slices.ContainsFunc(place, isMissing) })
 }
 
 type visitor func(*ast.Node)
@@ -155,7 +168,7 @@ type memo struct {
 	// pending is the key of the result that is being computed, and pendingSize what its arrays hold.
 	pending     memoKey
 	pendingSize int
-	// off is set for a call whose keys do not come again, such as an element of a matrix product.
+	// off is set for a call whose keys do not come again.
 	recalled, off bool
 }
 
