@@ -30,7 +30,7 @@ func declare(c plan.Case, device record.Device, reportedLocalOnly bool) (j *job.
 		During:   func(string) func() { return func() {} },
 	}
 	if c.Of.IsDeclarative() {
-		return j, declarative.Declare(j, c.Of.Origin, false)
+		return j, declarative.Declare(j, c.Of.Origin, c.Of.ScriptOnDisk, false)
 	}
 	return j, benchmarks.Drivers[c.Benchmark]((*harness.Case)(job.Wrap(j)))
 }
