@@ -43,7 +43,7 @@ func mayImport() map[string][]string {
 		protocol: {"internal", record},
 		worker:   {"internal", "datasets", api, verify, fileio, record, parboil + "/layout", bench, device, protocol, execute},
 		measure:  {"internal", fileio, record, parboil, bench, analysis, protocol},
-		commands: {"internal", fileio, record, parboil, bench, analysis, doc, protocol, measure, "results"},
+		commands: {"internal", verify, fileio, record, parboil, bench, analysis, doc, protocol, measure, "results"},
 
 		"harness/cli":        {"internal", api, record, bench, doc, protocol, commands, worker},
 		internal + "release": {record, bench, measure + "/driverbuild"},

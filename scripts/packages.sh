@@ -39,7 +39,7 @@ apt_get() {
 }
 
 install_test_packages() {
-  install_packages ocl-icd-libopencl1 pocl-opencl-icd oclgrind gcc make git libc6-dev opencl-c-headers
+  install_packages ocl-icd-libopencl1 pocl-opencl-icd oclgrind cvise gcc make git libc6-dev opencl-c-headers
 }
 
 # Ubuntu has Chromium only as a snap. Without a browser, the tests of the HTML report skip.

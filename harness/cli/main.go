@@ -21,6 +21,7 @@ import (
 	"clsuite/harness/internal/commands/datasets"
 	"clsuite/harness/internal/commands/devices"
 	"clsuite/harness/internal/commands/export"
+	"clsuite/harness/internal/commands/export/reduce"
 	"clsuite/harness/internal/commands/flags"
 	"clsuite/harness/internal/commands/fleet"
 	"clsuite/harness/internal/commands/history"
@@ -59,6 +60,9 @@ func Main(builtin fs.FS, drivers map[string]harness.Driver, args []string, stdou
 	a := commands.NewApp(builtin, func(name string) bool { return drivers[name] != nil }, version(), stdout, stderr)
 	if len(args) == 1 && args[0] == protocol.Command {
 		return exit(a, worker.Serve(drivers, os.Stdin, stdout))
+	}
+	if len(args) == 2 && args[0] == reduce.AskCommand {
+		return exit(a, reduce.Ask(args[1]))
 	}
 	defer a.Host.Close()
 	ctx, stop := signals.Notify(context.Background())

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"clsuite/harness/internal/bench/specimen"
 	"clsuite/harness/internal/protocol"
 	"clsuite/harness/internal/record"
 	"clsuite/internal/shell"
@@ -18,23 +19,44 @@ import (
 // Export writes a reproducer into an empty folder. Call it after a round, which fits the case to the device.
 // Of a case with a failing piece, it writes that piece alone.
 func (t *Task) Export(ctx context.Context, folder string) error {
+	w, secondInput, err := t.exporter()
+	if err != nil {
+		return err
+	}
+	return Supervise(ctx, w, protocol.Export{Folder: folder, SecondInput: secondInput}).Failure()
+}
+
+// Unroll returns what Export would write as a sequence of launches. It leaves a file in the scratch folder.
+func (t *Task) Unroll(ctx context.Context, scratch string) (specimen.Sequence, error) {
+	w, secondInput, err := t.exporter()
+	op := protocol.Unroll{Path: filepath.Join(scratch, "sequence"), SecondInput: secondInput}
+	if w.Case.MostBytes = specimen.MostBytes; err == nil {
+		err = Supervise(ctx, w, op).Failure()
+	}
+	if err != nil {
+		return specimen.Sequence{}, err
+	}
+	return specimen.Load[specimen.Sequence](op.Path)
+}
+
+// exporter describes a worker that writes the case out. secondInput is the number of the one that failed, or 0.
+func (t *Task) exporter() (w Worker, secondInput int, err error) {
 	if t.failingPiece != nil {
-		return t.failingPiece.Export(ctx, folder)
+		return t.failingPiece.exporter()
 	}
 	if t.Plan.DriverFailure != "" {
-		return errors.New(t.Plan.DriverFailure)
+		return w, 0, errors.New(t.Plan.DriverFailure)
 	}
 	if t.Plan.Of.Reference != "" && t.answers.Path == "" {
-		return errors.New("its expected outputs are not known, since its reference gave none")
+		return w, 0, errors.New("its expected outputs are not known, since its reference gave none")
 	}
-	w := t.Worker()
+	w = t.Worker()
 	// --timeout may be short for the sake of a kernel that hangs.
 	w.Limit = 30 * time.Minute
-	op := protocol.Export{Folder: folder}
 	if check := t.Record.Check; check.SecondInput == record.SecondFailed {
-		op.SecondInput = check.SecondInputs
+		secondInput = check.SecondInputs
 	}
-	return Supervise(ctx, w, op).Failure()
+	return w, secondInput, nil
 }
 
 // exportAdvice is the last line of a failure's message.

@@ -41,7 +41,7 @@ func SanitizerEnv() ([]string, error) {
 			}
 		}
 	}
-	return nil, errors.New("--sanitize needs Oclgrind: install the package oclgrind")
+	return nil, errors.New("--sanitize and --reduce need Oclgrind: install the package oclgrind")
 }
 
 func skipsUninitialised(c plan.Case) bool { return c.Of != nil && c.Of.SkipUninitialisedCheck }

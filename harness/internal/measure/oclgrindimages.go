@@ -55,10 +55,7 @@ func (t *Task) findUninitialised(ctx context.Context) error {
 	if got.Err != nil {
 		return t.blame(got.Err)
 	}
-	paragraphs := slices.DeleteFunc(strings.Split(got.Stderr, "\n\n"), func(report string) bool {
-		headline, _, _ := strings.Cut(strings.TrimSpace(report), "\n\t")
-		return !strings.Contains(strings.ToLower(headline), "uninitialized")
-	})
+	paragraphs := slices.DeleteFunc(strings.Split(got.Stderr, "\n\n"), isOtherReport)
 	if faults := findings(strings.Join(paragraphs, "\n\n"), sourcemap.Trace(w.Case.Source)); faults != nil {
 		t.Record.Rounds, t.Record.Findings = nil, faults
 		t.end(record.Wrong, reports(faults))
@@ -67,4 +64,18 @@ func (t *Task) findUninitialised(ctx context.Context) error {
 			record.FirstLine(got.Message))
 	}
 	return nil
+}
+
+// FindUninitialised does the same for a specimen with images, and returns Oclgrind's reports or "".
+func (p *Probe) FindUninitialised(ctx context.Context, t Trial) (string, error) {
+	t.Source, t.Env = imageStandIns+t.Source, append(slices.Clone(t.Env), "OCLGRIND_UNINITIALIZED=1")
+	got, err := p.Run(ctx, t)
+	return reports(slices.DeleteFunc(got.Findings, func(f record.Finding) bool { return isOtherReport(f.Report) })), err
+}
+
+// isOtherReport is true of a report that is not about an uninitialised value.
+func isOtherReport(report string) bool {
+	// The headline ends where the indented lines begin.
+	headline, _, _ := strings.Cut(strings.ReplaceAll(strings.TrimSpace(report), "\n  ", "\n\t"), "\n\t")
+	return !strings.Contains(strings.ToLower(headline), "uninitialized")
 }

@@ -72,6 +72,18 @@ func start(w Worker) (*process, error) {
 	return p, nil
 }
 
+// RunApart runs a tool in a process group of its own, as a worker runs. Ctrl-C then does not reach it, Ctrl-Z does,
+// and the end of the command's context also ends the tool's children.
+func RunApart(cmd *exec.Cmd) error {
+	isolate(cmd)
+	cmd.WaitDelay = time.Second
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	defer signals.SuspendTogether(cmd.Process.Pid)()
+	return cmd.Wait()
+}
+
 func (p *process) write(alive context.Context, send func(protocol.Message) error) {
 	for {
 		select {

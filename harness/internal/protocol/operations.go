@@ -17,6 +17,8 @@ func (Compile) repliesWith(CompileTimes) {}
 func (Reference) repliesWith(Answers)    {}
 func (Hash) repliesWith(string)          {}
 func (Export) repliesWith(Nothing)       {}
+func (Unroll) repliesWith(Nothing)       {}
+func (RunSpecimen) repliesWith(Nothing)  {}
 func (BurnBenchmark) repliesWith(Report) {}
 func (BurnMix) repliesWith(Report)       {}
 
@@ -24,6 +26,7 @@ func (BurnMix) repliesWith(Report)       {}
 func wireTypes() []any {
 	return []any{
 		ListDevices{}, ProbeDevice{}, Measure{}, Check{}, Compile{}, Reference{}, Hash{}, Export{},
+		Unroll{}, RunSpecimen{}, Built{},
 		BurnBenchmark{}, BurnMix{},
 		Request{}, Reply{}, NewInput{}, Printing{}, Stopped{}, Leaving, BurnStart{}, Tick{},
 		Nothing{}, Listing{}, Report{}, Answers{}, CompileTimes{},
@@ -138,3 +141,20 @@ type Export struct {
 	// SecondInput, unless it is 0, is the number of a second input to run after the timed one.
 	SecondInput int
 }
+
+// Unroll asks for the case as a specimen.Sequence, in a file. It does not open the device.
+type Unroll struct {
+	Path string
+	// SecondInput, unless it is 0, is the number of a second input to take in place of the timed one.
+	SecondInput int
+}
+
+// RunSpecimen asks to run the specimen in a file, and to replace that file with its specimen.Outcome.
+type RunSpecimen struct {
+	Path string
+	// Twice asks for a second execution, on poisoned local memory. The verdict is Wrong if the two differ.
+	Twice bool
+}
+
+// Built says that a specimen's program has been built, so whatever fails from now on is not the build.
+type Built struct{}

@@ -94,8 +94,8 @@ type Fit struct {
 	ReportedLocalOnly         bool
 }
 
-// A Message from a worker is a Reply, a NewInput, a Stopped, a Turn, a BurnStart or a Tick. One to a worker is
-// a Request or a Turn.
+// A Message from a worker is a Reply, a NewInput, a Built, a Stopped, a Turn, a BurnStart or a Tick. One to a
+// worker is a Request or a Turn.
 type Message any
 
 // A Reply ends an operation.

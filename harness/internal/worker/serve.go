@@ -147,6 +147,10 @@ func (w *worker) perform(operation any) (any, error) {
 		return w.hash()
 	case protocol.Export:
 		return protocol.Nothing{}, w.export(op)
+	case protocol.Unroll:
+		return protocol.Nothing{}, w.unroll(op)
+	case protocol.RunSpecimen:
+		return protocol.Nothing{}, w.runSpecimen(op)
 	case protocol.BurnBenchmark:
 		return w.burnBenchmark(op)
 	case protocol.BurnMix:

@@ -74,6 +74,27 @@ type expectation struct {
 	ranges []float64
 }
 
+// Tolerance returns how far each component of a checked buffer may be from its right value, or nil if all must be exact.
+func Tolerance(j *job.Job, b *job.Buffer) ([]float64, error) {
+	e, err := (&writer{job: j}).expectationOf(b)
+	if err != nil {
+		return nil, err
+	}
+	if e.ranges == nil {
+		return e.allowed, nil
+	}
+	// Two right answers can lie at the two ends of a component's first range.
+	var widths []float64
+	for rest := e.ranges; len(rest) > 0; rest = rest[1+2*int(rest[0]):] {
+		width := rest[2] - rest[1]
+		if math.IsNaN(width) {
+			width = 0
+		}
+		widths = append(widths, width)
+	}
+	return widths, nil
+}
+
 // expectationOf asks the buffer's check what it wants in the place of poison.
 func (w *writer) expectationOf(b *job.Buffer) (*expectation, error) {
 	t := b.ElementType()

@@ -150,7 +150,7 @@ func (w *coder) arg(c *code, arg job.Arg) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	t, isScalar := scalarOf(arg)
+	t, isScalar := ScalarOf(arg)
 	if value := t.Load(append(raw, make([]byte, t.Size)...), 0); isScalar && t.Name != "half" && math.Abs(value.Float()) < 1<<53 {
 		n := wholeNumber("cl_"+t.Name, int64(value.Float()))
 		if t.Kind == scalar.Floating {
@@ -166,8 +166,8 @@ func (w *coder) arg(c *code, arg job.Arg) (string, error) {
 	return "BYTES(" + strings.Join(slices.Repeat([]string{hole}, len(raw)), ", ") + ")", nil
 }
 
-// scalarOf returns a value's type, or a byte's if it is no scalar.
-func scalarOf(arg job.Arg) (scalar.Type, bool) {
+// ScalarOf returns a value's type, or a byte's if it is no scalar.
+func ScalarOf(arg job.Arg) (scalar.Type, bool) {
 	if arg.Type != nil && len(arg.Type.Components) == 1 && arg.Type.Size == arg.Type.Components[0].Size {
 		return arg.Type.Components[0].Type, true
 	}

@@ -118,7 +118,10 @@ func (w *writer) caseInC(p Program, programFile, rows, secondRows, launches stri
 	for _, b := range w.job.Buffers {
 		names = append(names, w.names[b])
 	}
-	fmt.Fprintf(&c, "enum { %s };\n\nstruct buffer buffers[] = {\n%s    {0},\n};\n\n", strings.Join(names, ", "), rows)
+	if names != nil {
+		fmt.Fprintf(&c, "enum { %s };\n\n", strings.Join(names, ", "))
+	}
+	fmt.Fprintf(&c, "struct buffer buffers[] = {\n%s    {0},\n};\n\n", rows)
 	fmt.Fprintf(&c, "const struct buffer second_input[] = {\n%s    {0},\n};\n\n", secondRows)
 	fmt.Fprintf(&c, "void execute(void)\n{\n%s}\n", launches)
 	return []byte(c.String())

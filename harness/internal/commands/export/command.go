@@ -28,44 +28,72 @@ func Command(a *commands.App) *cobra.Command {
 		Annotations: map[string]string{commands.TakesBenchmarks: "yes"},
 		Short:       "Write one case as a reproducer in plain C",
 		Long: "Write one case as a reproducer that needs only a C compiler and the OpenCL headers: the source as it is built,\n" +
-			"the options, the inputs, the expected outputs, a host program and a Makefile. The case may fail, crash or not build.",
+			"the options, the inputs, the expected outputs, a host program and a Makefile. The case may fail, crash or not build.\n\n" +
+			"With --reduce, shrink the launch, the data and the source for as long as the device and the reference still\n" +
+			"disagree and Oclgrind finds nothing, and add a README.md that is ready to file. The reference is Oclgrind,\n" +
+			"unless a flag names another. This needs the packages cvise and oclgrind.",
 		Example: `  suite export histo/cpu/small -o histo-bug && make -C histo-bug run
-  suite export ./my-kernel --param n=1000 --build-options -cl-fast-relaxed-math -o bug`,
+  suite export ./my-kernel --param n=1000 --build-options -cl-fast-relaxed-math -o bug
+  suite export blame/fft_fwd --reduce --reference-env OCL_ICD_VENDORS=good/ -o bug`,
 		Args: commands.OneArgument,
 	}
 	o := flags.Defaults()
 	o.Settings.NoSamples, o.Settings.Rounds, o.Selection.Breadth = true, 1, plan.Plain
-	o.Register(cmd.Flags(), flags.Selecting|flags.Building)
+	o.Register(cmd.Flags(), flags.Selecting|flags.Building|flags.Referring)
 	for _, many := range []string{"all", "full", "case", "skip"} {
 		cmd.Flags().Lookup(many).Hidden = true
 	}
 	cmd.Flags().StringVarP(&o.Output, "output", "o", "", "write the reproducer to `DIR`, which must be new or empty")
+	reducing := cmd.Flags().Bool("reduce", false, "shrink the case to a few lines that still fail, for a bug report")
+	budget := cmd.Flags().Duration("budget", defaultBudget, "how long --reduce may search")
 	cmd.RunE = func(cmd *cobra.Command, names []string) error {
-		if o.Output == "" {
+		switch {
+		case o.Output == "":
 			return errors.New("give -o with a folder for the reproducer")
+		case !*reducing && (cmd.Flags().Changed("budget") || cmd.Flags().Changed("reference-env")):
+			return errors.New("--budget and --reference-env need --reduce")
+		case *budget <= 0:
+			return errors.New("--budget must be positive, such as 10m")
 		}
 		request, err := o.Request(names)
 		if err != nil {
 			return err
 		}
-		result, err := export(cmd.Context(), a, request)
-		if err != nil {
-			return err
+		if err := target.CheckEmpty(request.Output); err != nil {
+			return cannotWrite(request.Output, err)
 		}
-		err = a.Show(run.Document(result, false), false)
-		a.Say(`the reproducer is in %s: "make -C %s run" builds and checks it`, o.Output, shell.Path(o.Output))
-		return err
+		if *reducing {
+			return exportReduced(cmd.Context(), a, o, request, *budget, commandLine(cmd, names))
+		}
+		return exportWhole(cmd.Context(), a, request)
 	}
 	return cmd
 }
 
-// export checks one case, and writes its reproducer to the request's output, which appears whole or not
-// at all. It returns what the check found.
-func export(ctx context.Context, a *commands.App, r *workflow.Request) (*record.Result, error) {
-	cannotWrite := func(err error) error { return fmt.Errorf("cannot write the reproducer to %s: %w", r.Output, err) }
-	if err := target.CheckEmpty(r.Output); err != nil {
-		return nil, cannotWrite(err)
+func exportWhole(ctx context.Context, a *commands.App, r *workflow.Request) error {
+	checked, err := export(ctx, a, r, func(task *measure.Task, folder string) error {
+		if err := task.Export(ctx, folder); err != nil {
+			return fmt.Errorf("cannot export %s: %w", task.Plan.ID, err)
+		}
+		return nil
+	})
+	if err != nil {
+		return err
 	}
+	err = a.Show(run.Document(checked, false), false)
+	a.Say(`the reproducer is in %s: "make -C %s run" builds and checks it`, r.Output, shell.Path(r.Output))
+	return err
+}
+
+func cannotWrite(output string, err error) error {
+	return fmt.Errorf("cannot write the reproducer to %s: %w", output, err)
+}
+
+// export checks one case, and has write fill the request's output, which appears whole or not at all. It returns what
+// the check found.
+func export(
+	ctx context.Context, a *commands.App, r *workflow.Request, write func(task *measure.Task, folder string) error,
+) (*record.Result, error) {
 	run, err := a.Prepare(ctx, r)
 	if err != nil {
 		return nil, err
@@ -77,7 +105,7 @@ func export(ctx context.Context, a *commands.App, r *workflow.Request) (*record.
 	}
 	scratch, remove, err := target.Scratch(r.Output)
 	if err != nil {
-		return nil, cannotWrite(err)
+		return nil, cannotWrite(r.Output, err)
 	}
 	defer remove()
 	run.Purpose = measure.ForExport
@@ -87,11 +115,11 @@ func export(ctx context.Context, a *commands.App, r *workflow.Request) (*record.
 	if task.Record.Status == record.Skipped {
 		return nil, fmt.Errorf("%s is skipped here: %s", task.Plan.ID, task.Record.Message)
 	}
-	if err := task.Export(ctx, scratch); err != nil {
-		return nil, fmt.Errorf("cannot export %s: %w", task.Plan.ID, err)
+	if err := write(task, scratch); err != nil {
+		return nil, err
 	}
 	if err := moveEntries(scratch, r.Output); err != nil {
-		return nil, cannotWrite(err)
+		return nil, cannotWrite(r.Output, err)
 	}
 	return run.Result(), nil
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"clsuite/harness/internal/bench/job"
+	"clsuite/harness/internal/bench/specimen"
 	"clsuite/harness/internal/device/opencl"
 	"clsuite/internal/format/element"
 	"clsuite/internal/suggest"
@@ -24,6 +25,22 @@ func (s *Session) CheckSignatures() error {
 		}
 		return nil
 	})
+}
+
+// Parameters returns what a kernel declares, and fails on a runtime that does not tell.
+func (s *Session) Parameters(name string) (declared []specimen.Parameter, err error) {
+	kernel, err := s.kernel(name)
+	if err != nil || kernel.Args == 0 {
+		return nil, err
+	}
+	parameters, known := kernel.Parameters()
+	if !known {
+		return nil, fmt.Errorf("the runtime does not tell the parameters of %s", name)
+	}
+	for _, p := range parameters {
+		declared = append(declared, specimen.Parameter{Name: p.Name, Type: fmt.Sprintln(p.Space, p.Access, p.Type)})
+	}
+	return declared, nil
 }
 
 // eachSignature gives use each launch with its arguments in the order of the kernel's parameters.
