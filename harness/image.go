@@ -29,7 +29,7 @@ func AsImage[T verify.Number](c *Case, b *Buffer[T], image Image) *Buffer[T] {
 		job.Fault("image %s: %v", b.declared.Name, err)
 	}
 	declared := &texture.Image{Format: format, Width: image.Width, Height: image.Height, Depth: image.Depth}
-	if image.Width < 1 || image.Depth < 0 || declared.Scalars() != b.declared.Count {
+	if image.Width < 1 || image.Height < 1 || image.Depth < 0 || declared.Scalars() != b.declared.Count {
 		job.Fault("%s has %d elements, which are not %v", b.declared.Name, b.declared.Count, declared)
 	}
 	b.declared.Image = declared

@@ -45,7 +45,7 @@ func start(w Worker) (*process, error) {
 		outgoing: make(chan protocol.Message, 8), messages: make(chan protocol.Message, 8),
 	}
 	// The last setting of a variable holds, so the user can turn pinning off.
-	cmd.Env = slices.Concat(pinning(), w.defaults, os.Environ(), w.variables())
+	cmd.Env = withoutUnset(slices.Concat(pinning(), w.defaults, os.Environ(), w.variables()))
 	cmd.Stdout = &protocol.Listener{
 		Marker: p.marker, Printed: &p.printed, Heard: func(m protocol.Message) { p.messages <- m },
 	}

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -15,6 +16,21 @@ import (
 var steersRuntime = regexp.MustCompile(`^(?:(?:POCL|OCL_ICD|OPENCL|OCLGRIND|RUSTICL|LP|MESA|CLVK|` +
 	`CL|CUDA|AMD_OCL|GPU|HSA|ROC|ROCR|ZE|NEO|IGC|DPCPP_CPU|SYCL_CPU)_.*|` +
 	`(?:NVIDIA|HIP)_VISIBLE_DEVICES|LD_LIBRARY_PATH|LD_PRELOAD|SUITE_OPENCL_LIBRARY)$`)
+
+// SteersRuntime reports whether an environment variable is known to choose or to change an OpenCL runtime.
+func SteersRuntime(variable string) bool { return steersRuntime.MatchString(variable) }
+
+// withoutUnset applies the entries of an environment that are only a name, each of which unsets that variable.
+func withoutUnset(environment []string) (kept []string) {
+	for _, entry := range environment {
+		if strings.Contains(entry, "=") {
+			kept = append(kept, entry)
+		} else {
+			kept = slices.DeleteFunc(kept, func(pair string) bool { return strings.HasPrefix(pair, entry+"=") })
+		}
+	}
+	return kept
+}
 
 // runtimeVariables picks from an environment the variables that may steer an OpenCL runtime, as a result
 // keeps them.

@@ -351,6 +351,8 @@ type Recording struct {
 	DriverVersion string `json:"driver_version" toml:"driver_version"`
 	// Varies names the outputs that differed from one replay to the next.
 	Varies []string `json:"varies,omitempty" toml:"varies"`
+	// Failure says what went wrong, if the program did not build or the launch did not finish. No output is known then.
+	Failure string `json:"failure,omitempty" toml:"failure"`
 }
 
 // Work is what one sample must do.

@@ -24,25 +24,40 @@ type Format struct {
 // An Image is a format and a size.
 type Image struct {
 	Format
-	// Depth is 0 in an image of two dimensions.
+	// Depth is 0 in an image of two dimensions, and Height too in an image of one.
 	Width, Height, Depth int
+	// OfBuffer marks an image of one dimension that is a view of a buffer, and so may be much wider.
+	OfBuffer bool
 }
 
 // Scalars returns how many numbers the image holds, or a number past any device's memory.
 func (i Image) Scalars() int {
-	return int(min(float64(i.Width)*float64(i.Height)*float64(max(i.Depth, 1)*i.Channels), 1<<53))
+	return int(min(float64(i.Width)*float64(max(i.Height, 1))*float64(max(i.Depth, 1)*i.Channels), 1<<53))
 }
 
 // TypeName returns the type by which a kernel takes the image.
 func (i Image) TypeName() string {
-	if i.Depth > 0 {
+	switch {
+	case i.Depth > 0:
 		return "image3d_t"
+	case i.Height > 0:
+		return "image2d_t"
+	case i.OfBuffer:
+		return "image1d_buffer_t"
 	}
-	return "image2d_t"
+	return "image1d_t"
+}
+
+// MemoryType returns the image's cl_mem_object_type.
+func (i Image) MemoryType() uint32 {
+	return map[string]uint32{"image2d_t": 0x10F1, "image3d_t": 0x10F2, "image1d_t": 0x10F4, "image1d_buffer_t": 0x10F6}[i.TypeName()]
 }
 
 func (i Image) String() string {
-	size := fmt.Sprintf("%d × %d", i.Width, i.Height)
+	size := fmt.Sprint(i.Width)
+	if i.Height > 0 {
+		size += fmt.Sprintf(" × %d", i.Height)
+	}
 	if i.Depth > 0 {
 		size += fmt.Sprintf(" × %d", i.Depth)
 	}

@@ -91,12 +91,16 @@ func (d *driver) declareImage(b *buffer) {
 	if lanes > 1 && lanes != format.Channels {
 		d.refuse(at, "a pixel has %d channels, and a %s has %d lanes", format.Channels, b.element.Name, lanes)
 	}
-	image := &texture.Image{Format: format, Width: d.size(at.At("width"), b.Image.Width), Height: d.size(at.At("height"), b.Image.Height)}
+	image := &texture.Image{Format: format, Width: d.size(at.At("width"), b.Image.Width), OfBuffer: b.Image.Buffer}
 	if b.Image.Depth != "" {
 		image.Depth = d.size(at.At("depth"), b.Image.Depth)
 		b.shape = []int{image.Depth}
 	}
-	b.shape, b.declared.Image = append(b.shape, image.Height, image.Width, format.Channels/lanes), image
+	if b.Image.Height != "" {
+		image.Height = d.size(at.At("height"), b.Image.Height)
+		b.shape = append(b.shape, image.Height)
+	}
+	b.shape, b.declared.Image = append(b.shape, image.Width, format.Channels/lanes), image
 }
 
 // open reads the header of a buffer's file, if it has one. A buffer with no count takes the file's.

@@ -148,6 +148,11 @@ func (d *driver) noteRecording() {
 		return
 	}
 	d.job.Recorded = true
+	if r.Failure != "" {
+		d.job.Note(fmt.Sprintf("no output is checked, since %s when it was captured on %s (%s %s)",
+			r.Failure, r.Device, r.Platform, r.DriverVersion))
+		return
+	}
 	d.job.Note(fmt.Sprintf("checked against a recording of %s on %s (%s %s)", r.Program, r.Device, r.Platform, r.DriverVersion))
 	if len(r.Varies) > 0 {
 		d.job.Note(strings.Join(r.Varies, ", ") + " differed from run to run when it was captured")

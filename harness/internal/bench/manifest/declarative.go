@@ -80,8 +80,10 @@ func (b Buffer) Coordinates() []string {
 	switch {
 	case b.Image != nil && b.Image.Depth != "":
 		return names
-	case b.Image != nil:
+	case b.Image != nil && b.Image.Height != "":
 		return names[1:]
+	case b.Image != nil:
+		return names[2:]
 	}
 	return names[max(0, maxDimensions-len(b.Shape)):maxDimensions]
 }
@@ -100,13 +102,15 @@ func (b Buffer) Words() []string {
 	return word.FindAllString(fmt.Sprint(texts), -1)
 }
 
-// An Image makes kernels take a buffer as an image2d_t or, with a depth, as an image3d_t.
+// An Image makes kernels take a buffer as an image of as many dimensions as it has sizes.
 type Image struct {
 	Width      Expression `toml:"width"`
 	Height     Expression `toml:"height"`
 	Depth      Expression `toml:"depth"`
 	Channels   string     `toml:"channels"`
 	Normalized bool       `toml:"normalized"`
+	// Buffer makes an image of one dimension an image1d_buffer_t.
+	Buffer bool `toml:"buffer"`
 }
 
 // A Tolerance allows |got − want| ≤ Abs + Rel·|want|.

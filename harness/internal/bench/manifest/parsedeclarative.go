@@ -109,7 +109,9 @@ func (v *validator) extent(at key, b Buffer, scope formula.Scope) {
 		v.expressions(at.At("shape"), b.Shape, scope)
 	}
 	if image := b.Image; image != nil {
-		v.require(image.Width != "" && image.Height != "", at.At("image"), "it needs a width and a height")
+		v.require(image.Width != "", at.At("image"), "it needs a width")
+		v.require(image.Height != "" || image.Depth == "", at.At("image"), "with a depth, it needs a height")
+		v.require(image.Height == "" || !image.Buffer, at.At("image", "buffer"), "an image buffer has only a width")
 		v.expression(at.At("image", "width"), image.Width, scope)
 		v.expression(at.At("image", "height"), image.Height, scope)
 		v.expression(at.At("image", "depth"), image.Depth, scope)

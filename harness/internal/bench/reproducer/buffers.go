@@ -31,7 +31,8 @@ func (w *writer) writeBuffers(subfolder string) (rows string, err error) {
 		add(b.Written || b.NoteIfChanged != "", ".written = 1")
 		add(b.Place != job.OnDevice, ".place = %s", placesInC[b.Place])
 		if i := b.Image; i != nil {
-			add(true, ".image = {%d, %d, %d}, .format = {%#X, %#X}", i.Width, i.Height, i.Depth, i.Order, i.Type)
+			add(true, ".image = {%d, %d, %d}, .image_type = %#X, .format = {%#X, %#X}",
+				i.Width, max(i.Height, 1), max(i.Depth, 1), i.MemoryType(), i.Order, i.Type)
 		}
 		if b.Contents != nil {
 			add(true, ".input = %s", stringInC(stem+".input"))

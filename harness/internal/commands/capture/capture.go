@@ -4,8 +4,10 @@ package capture
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -17,7 +19,6 @@ import (
 	"clsuite/harness/internal/commands/capture/spool"
 	"clsuite/harness/internal/doc"
 	"clsuite/harness/internal/fileio/target"
-	"clsuite/harness/internal/measure"
 	"clsuite/harness/internal/record"
 )
 
@@ -29,7 +30,9 @@ type Capture struct {
 	spool spool.Spool
 	// library is open for as long as the program may load it.
 	library *os.File
-	devices []record.Device
+	// devices holds the listing for each environment that a process had.
+	devices map[string][]record.Device
+	ending  ending
 }
 
 // A Status is what became of a kernel.
@@ -43,6 +46,9 @@ const (
 	Fails       Status = "fails"
 	NotCaptured Status = "not captured"
 	Unchecked   Status = "not replayed"
+	// Crashes and DoesNotBuild have a folder that fails as the program did.
+	Crashes      Status = "crash"
+	DoesNotBuild Status = "build-error"
 )
 
 // A Kernel is one of the program's, and what became of it.
@@ -52,20 +58,36 @@ type Kernel struct {
 	// Folder is its benchmark's path, and Launch the number of the launch that is there.
 	Folder string
 	Launch int
+	// Runtime leads to the device that it ran on.
+	Runtime Runtime
 	// Messages give the reason for the status, and then notes.
 	Messages []string
+
+	// A program that does not build has one entry for all the kernels that it declares.
+	build    *spool.Build
+	declared []string
+}
+
+func (k Kernel) hasLaunchFolder() bool { return k.Folder != "" && k.build == nil }
+
+func (k Kernel) matches(glob string) bool {
+	return slices.ContainsFunc(append([]string{k.Name}, k.declared...), func(name string) bool {
+		matches, _ := path.Match(glob, name)
+		return matches
+	})
 }
 
 // Begin prepares a capture into dir.
 func Begin(ctx context.Context, dir string, settings spool.Settings) (c *Capture, err error) {
-	c = &Capture{dir: dir, spool: spool.Spool{Settings: settings}}
+	c = &Capture{dir: dir, spool: spool.Spool{Settings: settings}, devices: map[string][]record.Device{}}
 	scratch, remove, err := target.Scratch(dir)
 	if err != nil {
 		return nil, fmt.Errorf("cannot write to %s: %w", dir, err)
 	}
-	c.spool.Dir = scratch
+	c.spool.Dir, c.spool.Sources = scratch, sourcesFolder(scratch)
 	c.Close = func() {
 		_ = c.library.Close()
+		trimSources(c.spool.Sources)
 		remove()
 	}
 	library, err := layer.Library(ctx, scratch)
@@ -76,9 +98,6 @@ func Begin(ctx context.Context, dir string, settings spool.Settings) (c *Capture
 		c.Close()
 		return nil, err
 	}
-	// Where this fails, the program may still have its own way to a device.
-	listing, _ := measure.Devices(ctx, nil)
-	c.devices = listing.Devices
 	return c, nil
 }
 
@@ -97,62 +116,83 @@ func (c *Capture) Collect(ctx context.Context, a *commands.App, settings record.
 	for _, entry := range entries {
 		taken[strings.ToLower(entry.Name())], earlier[entry.Name()] = true, true
 	}
+	// write gives a kernel its folder, unless fill returns an error.
+	write := func(k *Kernel, fill func(context.Context, *Kernel, string, replay) error) error {
+		if doc.IsTerminal(a.Stderr) && ctx.Err() == nil {
+			a.Say("replaying %s", k.Name)
+		}
+		name := unfitForFolder.ReplaceAllString(k.Name[:min(len(k.Name), longestName)], "_")
+		dir := filepath.Join(c.dir, taken.Take(name, "-", ""))
+		if err := os.Mkdir(dir, 0o777); err != nil {
+			return err
+		}
+		if err := fill(ctx, k, dir, replay{app: a, settings: settings, saveTo: filepath.Join(c.spool.Dir, "replay")}); err != nil {
+			_ = os.RemoveAll(dir)
+			delete(taken, strings.ToLower(filepath.Base(dir)))
+			return err
+		}
+		if k.Folder = dir; earlier[name] {
+			k.Messages = append(k.Messages, filepath.Join(c.dir, name)+" was there already, and is left as it is")
+		}
+		return nil
+	}
 	kernels := make([]Kernel, len(found))
 	for i := range found {
 		k := &kernels[i]
-		switch k.Kernel = found[i]; {
+		k.Kernel = found[i]
+		switch {
 		case !k.Wanted:
+			continue
+		case c.ending.mayHaveFailed(k.Running) && write(k, c.collectCrash) == nil:
+			continue
 		case k.File == "":
 			k.Status, k.Messages = NotCaptured, []string{k.Refusal}
 		default:
-			if doc.IsTerminal(a.Stderr) && ctx.Err() == nil {
-				a.Say("replaying %s", k.Name)
-			}
-			name := unfitForFolder.ReplaceAllString(k.Name[:min(len(k.Name), longestName)], "_")
-			c.collect(ctx, k, filepath.Join(c.dir, taken.Take(name, "-", "")), replay{app: a, settings: settings})
-			if earlier[name] && k.Folder != "" {
-				k.Messages = append(k.Messages, filepath.Join(c.dir, name)+" was there already, and is left as it is")
-			}
+			k.refuseFor(write(k, c.collect))
 		}
+		k.Messages = append(k.Messages, c.missedLaunches(k)...)
+	}
+	c.adviseOnBinaries(ctx, kernels)
+	for i, k := range c.failedBuilds() {
+		if i < mostFailedBuilds {
+			err := write(&k, c.collectBuild)
+			if errors.Is(err, errInnocent) {
+				continue
+			}
+			k.refuseFor(err)
+		} else {
+			k.refuseFor(fmt.Errorf("it does not build, and only %d such programs get a folder: --kernel picks others", mostFailedBuilds))
+		}
+		kernels = append(kernels, k)
 	}
 	slices.SortStableFunc(kernels, func(a, b Kernel) int { return cmp.Compare(b.NS, a.NS) })
 	return kernels, err
 }
 
-func (c *Capture) collect(ctx context.Context, k *Kernel, dir string, r replay) {
-	launch, err := k.Read()
-	// The disk then never holds much more than the limit.
-	_ = os.Remove(k.File)
-	if err == nil {
-		err = os.Mkdir(dir, 0o777)
-	}
+// refuseFor does nothing for a nil error.
+func (k *Kernel) refuseFor(err error) {
 	if err != nil {
 		k.Status, k.Messages = NotCaptured, []string{err.Error()}
-		return
-	}
-	r.saveTo = filepath.Join(c.spool.Dir, "replay")
-	if r.Folder, err = folder.New(context.WithoutCancel(ctx), dir, k.Kernel, launch); err == nil {
-		r.settings.Device, r.elsewhere = c.deviceLike(launch.Recording)
-		k.Status, err = r.run(ctx)
-	}
-	if err != nil {
-		_ = os.RemoveAll(dir)
-		k.Status, k.Messages = NotCaptured, []string{err.Error()}
-		return
-	}
-	k.Folder, k.Launch, k.Messages = dir, launch.Launch, slices.Concat(r.messages, r.Notes)
-	if k.Atypical != "" {
-		k.Messages = append(k.Messages, "this is not one of the launches that took the most time, since for those "+k.Atypical)
 	}
 }
 
-// deviceLike returns the selector of the device on which a launch ran, or else that of the default.
-func (c *Capture) deviceLike(was record.Recording) (selector string, elsewhere bool) {
-	same := func(a, b string) bool { return strings.TrimSpace(a) == strings.TrimSpace(b) }
-	for _, d := range c.devices {
-		if same(d.Name, was.Device) && same(d.Platform, was.Platform) && same(d.DriverVersion, was.DriverVersion) && d.Unusable == "" {
-			return fmt.Sprint(d.Index), false
-		}
+func (c *Capture) collect(ctx context.Context, k *Kernel, dir string, r replay) error {
+	launch, err := k.Read()
+	// The disk then never holds much more than the limit.
+	_ = os.Remove(k.File)
+	if err != nil {
+		return err
 	}
-	return "", true
+	if r.Folder, err = folder.New(context.WithoutCancel(ctx), dir, k.Kernel, launch); err != nil {
+		return err
+	}
+	k.Runtime = r.moveTo(c.RuntimeOf(ctx, launch))
+	if k.Status, err = r.run(ctx); err != nil {
+		return err
+	}
+	k.Launch, k.Messages = launch.Launch, slices.Concat(r.messages, r.Notes)
+	if k.Atypical != "" {
+		k.Messages = append(k.Messages, "this is not one of the launches that took the most time, since for those "+k.Atypical)
+	}
+	return nil
 }

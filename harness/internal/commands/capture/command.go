@@ -15,7 +15,6 @@ import (
 	"clsuite/harness/internal/commands/capture/spool"
 	"clsuite/harness/internal/commands/flags"
 	"clsuite/harness/internal/doc"
-	"clsuite/internal/shell"
 
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
@@ -92,7 +91,7 @@ func capture(ctx context.Context, a *commands.App, o *flags.Options, settings sp
 	switch {
 	case code != 0:
 		return commands.ExitCode(code)
-	case o.Strict && !complete:
+	case o.Strict && !complete, !slices.ContainsFunc(kernels, Kernel.hasLaunchFolder):
 		return commands.ExitUnproven
 	}
 	return nil
@@ -113,15 +112,12 @@ func showCapture(a *commands.App, kernels []Kernel, globs []string, loaded bool)
 	// There is nowhere left to report a failure to write to stderr.
 	_ = doc.WriteTerminal(a.Stderr, document(kernels))
 	complete = true
-	var passing []string
 	for _, k := range kernels {
-		if complete = complete && (!k.Wanted || k.Status == Captured); k.Status == Captured {
-			passing = append(passing, shell.Path(k.Folder))
-		}
+		complete = complete && (!k.Wanted || k.Status == Captured)
 	}
 	fmt.Fprintln(a.Stderr)
 	for _, glob := range globs {
-		if !slices.ContainsFunc(kernels, func(k Kernel) bool { matches, _ := path.Match(glob, k.Name); return matches }) {
+		if !slices.ContainsFunc(kernels, func(k Kernel) bool { return k.matches(glob) }) {
 			a.Say("warning: no kernel matches --kernel %q", glob)
 			complete = false
 		}
@@ -129,8 +125,25 @@ func showCapture(a *commands.App, kernels []Kernel, globs []string, loaded bool)
 	if slices.ContainsFunc(kernels, func(k Kernel) bool { return k.Folder != "" }) {
 		a.Say("the folders hold the program's source and data: look at them before you share them")
 	}
-	if mostNamed := 4; passing != nil {
-		a.Say("try it: suite run %s", strings.Join(passing[:min(len(passing), mostNamed)], " "))
+	if !slices.ContainsFunc(kernels, Kernel.hasLaunchFolder) {
+		a.Say("no launch is captured")
 	}
+	suggest(a, kernels, "try it", "run", Captured)
+	suggest(a, kernels, "see it fail", "check", Crashes, DoesNotBuild)
 	return complete
+}
+
+// suggest prints a command for the first few folders that have one of the statuses, and that ran on one device.
+func suggest(a *commands.App, kernels []Kernel, purpose, command string, statuses ...Status) {
+	const mostNamed = 4
+	var folders []string
+	var runtime Runtime
+	for _, k := range kernels {
+		if slices.Contains(statuses, k.Status) && (folders == nil || k.Runtime.command(command) == runtime.command(command)) {
+			folders, runtime = append(folders, k.Folder), k.Runtime
+		}
+	}
+	if folders != nil {
+		a.Say("%s: %s", purpose, runtime.command(command, folders[:min(len(folders), mostNamed)]...))
+	}
 }

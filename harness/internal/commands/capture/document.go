@@ -28,7 +28,7 @@ func document(kernels []Kernel) *doc.Document {
 		doc.Figure("share", "", doc.Percent, func(k Kernel) float64 { return float64(k.NS) / total }),
 		doc.Text("status", "", func(k Kernel) string { return string(k.Status) }),
 		doc.Cells(doc.Numbers, "launch", "", func(k Kernel) doc.Cell {
-			if k.Folder == "" {
+			if !k.hasLaunchFolder() {
 				return doc.Cell{}
 			}
 			return doc.Cell{Text: doc.Known("%d", k.Launch)}

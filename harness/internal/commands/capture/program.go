@@ -10,7 +10,9 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 
+	"clsuite/harness/internal/commands/capture/folder"
 	"clsuite/internal/signals"
 )
 
@@ -18,6 +20,8 @@ import (
 // this process go to the program, so that what it has launched can still be collected.
 func (c *Capture) Run(cmd *exec.Cmd) (code int, err error) {
 	cmd.Env = c.environment()
+	defer c.spool.ServeHeaders(folder.ReadHeaders)()
+	defer func() { c.ending.code, c.ending.at = code, time.Now() }()
 	received := make(chan os.Signal, 1)
 	for _, s := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT} {
 		// Under nohup the program must inherit that.
@@ -32,6 +36,7 @@ func (c *Capture) Run(cmd *exec.Cmd) (code int, err error) {
 	}
 	go func() {
 		for s := range received {
+			c.ending.interrupted.Store(true)
 			if fromKeys := s == os.Interrupt || s == syscall.SIGQUIT; !fromKeys || !inForeground() {
 				_ = cmd.Process.Signal(s)
 			}
@@ -46,19 +51,21 @@ func (c *Capture) Run(cmd *exec.Cmd) (code int, err error) {
 	return cmd.ProcessState.ExitCode(), nil
 }
 
+// preload returns the layer's path for LD_PRELOAD, which has no way to quote its separators.
+func (c *Capture) preload() string {
+	if strings.ContainsAny(c.library.Name(), ": ") {
+		return fmt.Sprintf("/proc/%d/fd/%d", os.Getpid(), c.library.Fd())
+	}
+	return c.library.Name()
+}
+
 // environment returns the program's, which loads the layer.
 func (c *Capture) environment() []string {
-	library := c.library.Name()
-	// LD_PRELOAD has no way to quote its separators.
-	if strings.ContainsAny(library, ": ") {
-		library = fmt.Sprintf("/proc/%d/fd/%d", os.Getpid(), c.library.Fd())
-	}
 	prepend := func(name, value string) string {
 		return strings.TrimSuffix(name+"="+value+":"+os.Getenv(name), ":")
 	}
-	// PyOpenCL would build from its cached binaries, which have no source.
-	return slices.Concat([]string{"PYOPENCL_NO_CACHE=1"}, os.Environ(), c.spool.Env(), []string{
-		prepend("LD_PRELOAD", library),
+	return slices.Concat(withoutKernelCaches, os.Environ(), c.spool.Env(), []string{
+		prepend("LD_PRELOAD", c.preload()),
 		// AddressSanitizer refuses to start behind a preloaded library, although the layer replaces none of its functions.
 		prepend("ASAN_OPTIONS", "verify_asan_link_order=0"),
 	})

@@ -35,6 +35,15 @@ type replay struct {
 
 var errNoOutput = errors.New("it changed no buffer, so there is nothing to check: --launch picks another launch")
 
+// moveTo makes the replays use a runtime, and returns it.
+func (r *replay) moveTo(runtime Runtime) Runtime {
+	r.settings.Env, r.settings.Device = runtime.Env, runtime.Device
+	if r.elsewhere = runtime.Device == ""; r.elsewhere {
+		r.say("it is replayed on the default device, since suite does not see the program's (%s; %s)", r.Launch.Device, r.Launch.Platform)
+	}
+	return runtime
+}
+
 // run leaves the folder in its final form. It returns an error if that is no benchmark.
 func (r *replay) run(ctx context.Context) (status Status, err error) {
 	defer os.RemoveAll(r.saveTo)
@@ -53,9 +62,6 @@ func (r *replay) hasOutput() bool {
 }
 
 func (r *replay) judge(ctx context.Context) (Status, error) {
-	if r.elsewhere {
-		r.say("it is replayed on the default device, since suite does not see the program's (%s; %s)", r.Launch.Device, r.Launch.Platform)
-	}
 	var last *record.Case
 	if r.hasOutput() {
 		var err error
@@ -89,6 +95,10 @@ func (r *replay) fail(c *record.Case) Status {
 		return Varies
 	}
 	r.say("its replay gives %s: %s", c.Status, c.Message)
+	// Another device's verdict says nothing of the folder.
+	if r.elsewhere {
+		return Unchecked
+	}
 	return Fails
 }
 

@@ -42,20 +42,41 @@ func (g *grid) table(first doc.Column[string], kind doc.Kind, cell func(*record.
 	return doc.NewTable(g.rows, columns...)
 }
 
-// checkDocument has a table for each benchmark, and then the cases' messages and a count.
+// checkDocument has a table for each benchmark, and then the cases' messages and a count. Benchmarks that have just one
+// setting, as captured folders do, share a table if there are several.
 func checkDocument(result *record.Result) *doc.Document {
 	d := doc.Of(doc.Paragraph("Device: " + Device(result.Device)))
+	var benchmarks [][]*record.Case
 	for rest := result.Cases; len(rest) > 0; {
 		end := slices.IndexFunc(rest, func(c *record.Case) bool { return c.Benchmark != rest[0].Benchmark })
 		if end < 0 {
 			end = len(rest)
 		}
-		d.Add(checkTable(rest[:end]))
-		rest = rest[end:]
+		benchmarks, rest = append(benchmarks, rest[:end]), rest[end:]
 	}
+	if plain := doc.Where(benchmarks, hasOneSetting); len(plain) > 1 {
+		d.Add(benchmarkTable(slices.Concat(plain...)))
+		benchmarks = slices.DeleteFunc(benchmarks, hasOneSetting)
+	}
+	d.Add(doc.Each(benchmarks, checkTable)...)
 	allowed := doc.Where(result.Cases, func(c *record.Case) bool { return !c.RuledOut })
 	t := result.Tally()
 	return d.Add(Merged(Notes(allowed...)), doc.Textf("%d passed, %d failed, %d skipped", t.Passed, t.Failed, t.Skipped))
+}
+
+func hasOneSetting(cases []*record.Case) bool {
+	return !slices.ContainsFunc(cases, func(c *record.Case) bool {
+		return c.Overrides.String() != "" || c.RuledOut || c.Dataset != cases[0].Dataset
+	})
+}
+
+// benchmarkTable has a row for each benchmark and a column for each variant.
+func benchmarkTable(cases []*record.Case) doc.Block {
+	var g grid
+	for _, c := range cases {
+		g.add(c.Benchmark+", "+c.Dataset, c.Variant, c)
+	}
+	return doc.As(doc.Finding, g.table(doc.Text("benchmark", "", func(row string) string { return row }), doc.Statuses, Status))
 }
 
 // checkTable has a row for each setting and a column for each variant. It only counts the made-up sizes that the

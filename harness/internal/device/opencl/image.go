@@ -16,9 +16,7 @@ const (
 	deviceImage3DMaxHeight = 0x1014
 	deviceImage3DMaxDepth  = 0x1015
 	deviceImageSupport     = 0x1016
-
-	memObjectImage2D = 0x10F1
-	memObjectImage3D = 0x10F2
+	deviceImageMaxBuffer   = 0x1040
 )
 
 // imageFormat and imageShape are cl_image_format and cl_image_desc.
@@ -29,7 +27,7 @@ type (
 		region [3]uintptr
 		_      [3]uintptr
 		_      [2]uint32
-		_      handle
+		buffer handle
 	}
 )
 
@@ -37,17 +35,17 @@ type (
 type Image struct {
 	id     handle
 	region [3]uintptr
+	// An image buffer is copied through its buffer, since PoCL 3.1 crashes on a copy to the image.
+	buffer handle
+	bytes  uintptr
 }
 
 func describeImage(image texture.Image, written bool) (flags uint64, format imageFormat, shape imageShape) {
-	flags, shape.kind = memReadOnly, memObjectImage2D
+	flags, shape.kind = memReadOnly, image.MemoryType()
 	if written {
 		flags = memReadWrite
 	}
-	if image.Depth > 0 {
-		shape.kind = memObjectImage3D
-	}
-	shape.region = [3]uintptr{uintptr(image.Width), uintptr(image.Height), uintptr(max(image.Depth, 1))}
+	shape.region = [3]uintptr{uintptr(image.Width), uintptr(max(image.Height, 1)), uintptr(max(image.Depth, 1))}
 	return flags, imageFormat{image.Order, image.Type}, shape
 }
 
@@ -60,6 +58,8 @@ func (c *Context) CanHold(image texture.Image, written bool) error {
 	limits := []uint32{deviceImage2DMaxWidth, deviceImage2DMaxHeight}
 	if image.Depth > 0 {
 		limits = []uint32{deviceImage3DMaxWidth, deviceImage3DMaxHeight, deviceImage3DMaxDepth}
+	} else if image.OfBuffer {
+		limits = []uint32{deviceImageMaxBuffer}
 	}
 	for axis, limit := range limits {
 		if most, ok := optional[uintptr](c.device, limit); ok && shape.region[axis] > most {
@@ -79,18 +79,33 @@ func (c *Context) CanHold(image texture.Image, written bool) error {
 func (c *Context) NewImage(image texture.Image, written bool) (Image, error) {
 	flags, format, shape := describeImage(image, written)
 	var code int32
+	var bytes uintptr
+	if image.OfBuffer {
+		_, channel, _, _ := image.Parts()
+		bytes = uintptr(image.Scalars() * channel.Size)
+		shape.buffer = clCreateBuffer(c.id, memReadWrite, bytes, nil, &code)
+		if err := c.own("clCreateBuffer", code, shape.buffer, clReleaseMemObject); err != nil {
+			return Image{}, err
+		}
+	}
 	id := clCreateImage(c.id, flags, &format, &shape, nil, &code)
-	return Image{id, shape.region}, c.own("clCreateImage", code, id, clReleaseMemObject)
+	return Image{id, shape.region, shape.buffer, bytes}, c.own("clCreateImage", code, id, clReleaseMemObject)
 }
 
 // CopyToImage enqueues setting all of an image's pixels from a buffer that has them row by row,
 // from an offset on. PoCL 3.1 crashes on a sub-buffer.
 func (q Queue) CopyToImage(to Image, from Buffer, offset int) error {
+	if to.buffer != 0 {
+		return check("clEnqueueCopyBuffer", clEnqueueCopyBuffer(q.id, from.id, to.buffer, uintptr(offset), 0, to.bytes, 0, nil, nil))
+	}
 	return check("clEnqueueCopyBufferToImage", clEnqueueCopyBufferToImage(q.id, from.id, to.id, uintptr(offset), &[3]uintptr{}, &to.region, 0, nil, nil))
 }
 
 // CopyFromImage is the reverse of CopyToImage.
 func (q Queue) CopyFromImage(to Buffer, offset int, from Image) error {
+	if from.buffer != 0 {
+		return check("clEnqueueCopyBuffer", clEnqueueCopyBuffer(q.id, from.buffer, to.id, 0, uintptr(offset), from.bytes, 0, nil, nil))
+	}
 	return check("clEnqueueCopyImageToBuffer", clEnqueueCopyImageToBuffer(q.id, from.id, to.id, &[3]uintptr{}, &from.region, uintptr(offset), 0, nil, nil))
 }
 

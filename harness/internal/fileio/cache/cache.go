@@ -107,8 +107,8 @@ func store(key Key, data []byte, took time.Duration) {
 		return
 	}
 	_ = os.Remove(path)
-	evict(dir, limit-size)
+	Evict(dir, limit-size)
 	_ = writeEntry(path, key, data, took)
 	// Other processes may have filled the same room meanwhile.
-	evict(dir, limit)
+	Evict(dir, limit)
 }

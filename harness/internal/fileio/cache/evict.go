@@ -12,9 +12,9 @@ import (
 // abandoned is the age at which an unfinished entry must belong to a worker that was killed.
 const abandoned = time.Hour
 
-// evict removes the entries that were used longest ago, until the rest fit in room bytes.
+// Evict removes the entries that were used longest ago, until the rest fit in room bytes.
 // It leaves files alone that this package did not make.
-func evict(dir string, room int64) {
+func Evict(dir string, room int64) {
 	entryName := regexp.MustCompile(`^[0-9a-f]{64}(\.[0-9]+)?$`)
 	listing, _ := os.ReadDir(dir)
 	var entries []fs.FileInfo

@@ -228,11 +228,11 @@ static size_t size_of(int b) { return buffers[b].count * buffers[b].element_size
 
 static void copy_bytes(int b, void *host, int to_device)
 {
-    const size_t origin[3] = {0}, *image = buffers[b].image, region[3] = {image[0], image[1], image[2] ? image[2] : 1};
+    const size_t origin[3] = {0}, *region = buffers[b].image;
     const cl_mem body = states[b].present.body;
-    if (image[0] && to_device)
+    if (region[0] && to_device)
         CHECK(clEnqueueWriteImage(queue_of(0), body, CL_TRUE, origin, region, 0, 0, host, 0, NULL, NULL));
-    else if (image[0])
+    else if (region[0])
         CHECK(clEnqueueReadImage(queue_of(0), body, CL_TRUE, origin, region, 0, 0, host, 0, NULL, NULL));
     else if (to_device)
         CHECK(clEnqueueWriteBuffer(queue_of(0), body, CL_TRUE, 0, size_of(b), host, 0, NULL, NULL));
@@ -263,8 +263,10 @@ static void create_buffer(int b)
     const size_t size = size_of(b);
     s->got = allocate(size + 2 * guard);
     if (buffer->image[0]) {
-        const cl_image_desc shape = {.image_type = buffer->image[2] ? CL_MEM_OBJECT_IMAGE3D : CL_MEM_OBJECT_IMAGE2D,
-                                     .image_width = buffer->image[0], .image_height = buffer->image[1], .image_depth = buffer->image[2]};
+        cl_image_desc shape = {.image_type = buffer->image_type,
+                               .image_width = buffer->image[0], .image_height = buffer->image[1], .image_depth = buffer->image[2]};
+        if (shape.image_type == CL_MEM_OBJECT_IMAGE1D_BUFFER)
+            MAKE(shape.buffer, clCreateBuffer(context, CL_MEM_READ_WRITE, size, NULL, &status));
         MAKE(s->own.body, clCreateImage(context, buffer->written ? CL_MEM_READ_WRITE : CL_MEM_READ_ONLY, &buffer->format, &shape, NULL, &status));
     } else {
         const cl_mem_flags flags = CL_MEM_COPY_HOST_PTR | (buffer->place == PAGE_LOCKED ? CL_MEM_ALLOC_HOST_PTR : 0);

@@ -24,8 +24,9 @@ struct buffer {
     int written;
     // Where the buffer lies during an execution. At other times it is an OpenCL buffer.
     enum { ON_DEVICE, PAGE_LOCKED, PAGEABLE, COARSE_SVM, FINE_SVM } place;
-    // An image has its width, its height, and its depth or 0.
+    // An image has its width, height and depth, which are 1 in the dimensions that it lacks.
     size_t image[3];
+    cl_mem_object_type image_type;
     cl_image_format format;
     // The files of the initial and the right bytes, and of a double for each component: how far it may be off.
     const char *input, *expected, *tolerance;

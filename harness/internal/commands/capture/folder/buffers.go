@@ -18,11 +18,13 @@ import (
 // A Role says which of a buffer's two states the manifest holds.
 type Role int
 
-// The roles. An Output has no contents, and so is poisoned before each execution.
+// The roles. An Output has no contents, and so is poisoned before each execution. The kernel may leave anything
+// in a Scratch buffer.
 const (
 	Input Role = iota
 	InPlace
 	Output
+	Scratch
 )
 
 // A Buffer is one or more of the launch's memory objects, if those overlap.
@@ -40,6 +42,8 @@ type Buffer struct {
 	image     string
 	tolerance tolerance
 }
+
+func (b *Buffer) isChecked() bool { return b.Role == InPlace || b.Role == Output }
 
 func (b *Buffer) file() string       { return b.Name + ".npy" }
 func (b *Buffer) expectFile() string { return b.Name + ".expected.npy" }
@@ -179,12 +183,17 @@ func (b *Buffer) typeImage() error {
 	if !known {
 		return fmt.Errorf("the image %s has a format that a manifest cannot hold (channel order %#x, type %#x)", b.Name, image.Order, image.Type)
 	}
-	b.element, b.shape = element.Of(t), []int{image.Height, image.Width}
-	b.image = fmt.Sprintf("width = %d, height = %d", image.Width, image.Height)
+	b.element, b.shape, b.image = element.Of(t), []int{image.Width}, fmt.Sprint("width = ", image.Width)
+	if image.OfBuffer {
+		b.image += ", buffer = true"
+	}
+	if image.Height > 0 {
+		b.image, b.shape = b.image+fmt.Sprintf(", height = %d", image.Height), slices.Insert(b.shape, 0, image.Height)
+	}
 	if image.Depth > 0 {
 		b.image, b.shape = b.image+fmt.Sprintf(", depth = %d", image.Depth), slices.Insert(b.shape, 0, image.Depth)
 	}
-	if each := len(b.before) / (t.Size * image.Width * image.Height * max(image.Depth, 1)); each > 1 {
+	if each := len(b.before) / (t.Size * product(b.shape)); each > 1 {
 		b.shape = append(b.shape, each)
 	}
 	if b.image += fmt.Sprintf(", channels = %q", channels); normalized {

@@ -45,10 +45,8 @@ func New(ctx context.Context, dir string, kernel spool.Kernel, launch *spool.Lau
 	if f.program, err = newProgram(launch); err != nil {
 		return nil, err
 	}
-	for name, contents := range f.program.files {
-		if err := os.WriteFile(filepath.Join(dir, name), contents, 0o644); err != nil {
-			return nil, err
-		}
+	if err := f.program.write(dir); err != nil {
+		return nil, err
 	}
 	for i, size := range launch.Local {
 		if size < 1 || launch.Global[i]%size != 0 {
@@ -60,6 +58,11 @@ func New(ctx context.Context, dir string, kernel spool.Kernel, launch *spool.Lau
 		preprocessed = cmp.Or(layer.Preprocess(ctx, dir, source, f.program.macros()), source)
 	}
 	f.code, f.types = clsource.Code(preprocessed), typedefs.Parse(preprocessed)
+	for _, signature := range spool.Signatures(f.code) {
+		if signature.Name == kernel.Name {
+			launch.NameArguments(signature)
+		}
+	}
 	taken := reservedNames()
 	if err := f.gatherBuffers(taken); err != nil {
 		return nil, err
@@ -85,7 +88,7 @@ func (f *Folder) note(format string, args ...any) {
 // Save writes the manifest and the data that it names.
 func (f *Folder) Save() error {
 	for _, b := range f.Buffers {
-		if err := cmp.Or(f.writeArray(b, b.file(), b.before, b.Role != Output), f.writeArray(b, b.expectFile(), b.after, b.Role != Input)); err != nil {
+		if err := cmp.Or(f.writeArray(b, b.file(), b.before, b.Role != Output), f.writeArray(b, b.expectFile(), b.after, b.isChecked())); err != nil {
 			return err
 		}
 	}

@@ -113,11 +113,17 @@ func (s *headerSearch) choices(from *sourceFile, line clsource.Line) ([]clsource
 	return nil, nil
 }
 
-// find returns a header's key in the launch's Files. The layer expands no macros, so a header that one names
-// is read from disk now.
+// ReadHeaders adds the files that a program includes, as they are now, to its Files and Includes.
+func ReadHeaders(program *spool.Launch) {
+	// The same error comes again when a folder is written.
+	_, _ = newProgram(program)
+}
+
+// find returns a header's key in the launch's Files. It reads a header from disk that is not there yet.
 func (s *headerSearch) find(from *sourceFile, name string) (path string, found bool) {
+	include := spool.Include{From: from.path, Name: name}
 	// The headers given to clCompileProgram come before those on disk.
-	for _, path := range []string{name, s.launch.Includes[spool.Include{From: from.path, Name: name}]} {
+	for _, path := range []string{name, s.launch.Includes[include]} {
 		if _, recorded := s.launch.Files[path]; recorded {
 			return path, true
 		}
@@ -129,13 +135,14 @@ func (s *headerSearch) find(from *sourceFile, name string) (path string, found b
 	for _, folder := range folders {
 		path, _ := filepath.EvalSymlinks(within(within(from.unit.Folder, folder), name))
 		if _, recorded := s.launch.Files[path]; recorded {
+			s.launch.Includes[include] = path
 			return path, true
 		}
 		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > maxHeaderBytes {
 			continue
 		}
 		if text, err := os.ReadFile(path); err == nil {
-			s.launch.Files[path] = string(text)
+			s.launch.Files[path], s.launch.Includes[include] = string(text), path
 			return path, true
 		}
 	}

@@ -33,7 +33,7 @@ func TestHeadersThatMacrosNameAreKept(t *testing.T) {
 			t.Fatal(err)
 		}
 		unit := &spool.Unit{Source: source, Options: "-I more -DDIR=lib " + options, Folder: application}
-		p, err := newProgram(&spool.Launch{Units: []*spool.Unit{unit}, Files: map[string]string{}})
+		p, err := newProgram(&spool.Launch{Units: []*spool.Unit{unit}, Files: map[string]string{}, Includes: map[spool.Include]string{}})
 		if err != nil {
 			t.Fatal(err)
 		}

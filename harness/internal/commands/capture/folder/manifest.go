@@ -40,15 +40,25 @@ func (f *Folder) manifest() string {
 		t.line("# Note: %s.", strings.Trim(strconv.Quote(note), `"`))
 	}
 	t.set("name", filepath.Base(f.Dir))
-	t.set("description", fmt.Sprintf("%s, launch %d of %d in %s", f.kernel.Name, l.Launch, f.kernel.Launches, l.Program))
+	description := fmt.Sprintf("%s, launch %d of %d in %s", f.kernel.Name, l.Launch, f.kernel.Launches, l.Program)
+	if l.Launch == 0 {
+		description = "a program that did not build in " + l.Program
+	}
+	t.set("description", description)
 
-	t.line("\n# The expected outputs are what the kernel gave here. They were not checked against anything else.\n[recording]")
+	if l.Failure == "" {
+		t.line("\n# The expected outputs are what the kernel gave here. They were not checked against anything else.")
+	} else {
+		t.line("\n# No output is known. A pass means only that the failure is gone.")
+	}
+	t.line("[recording]")
 	t.set("program", l.Program)
 	t.set("launch", l.Launch)
 	t.set("device", l.Device)
 	t.set("platform", l.Platform)
 	t.set("driver_version", l.DriverVersion)
 	t.set("varies", l.Varies)
+	t.set("failure", l.Failure)
 
 	t.line("\n[variants.portable]")
 	t.set("sources", f.program.sources)
@@ -76,7 +86,10 @@ func (f *Folder) writeBuffer(t *text, b *Buffer) {
 	if b.Role != Output {
 		t.set("file", b.file())
 	}
-	if b.Role == Input {
+	if b.Role == Scratch {
+		t.set("scratch", true)
+	}
+	if !b.isChecked() {
 		return
 	}
 	t.set("expect_file", b.expectFile())

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -48,6 +50,15 @@ func newProgram(launch *spool.Launch) (*program, error) {
 	}
 	p.options = strings.TrimSpace(strings.Join(options, " "))
 	return p, p.addWithHeaders(sources)
+}
+
+func (p *program) write(dir string) error {
+	for name, contents := range p.files {
+		if err := os.WriteFile(filepath.Join(dir, name), contents, 0o644); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // text returns the sources, with their includes left as they are.

@@ -16,6 +16,11 @@ import (
 // A Launch is all that the layer recorded of one launch.
 type Launch struct {
 	record.Recording
+	Process Process
+	// DevicePlace counts the device among those of its platform, from 0.
+	DevicePlace int
+	// Log is the compiler's, for a program that did not build.
+	Log                   string
 	Extensions            []string
 	Global, Local, Offset []int
 	// Units are the parts that were compiled and linked. Most programs have one.
@@ -28,12 +33,19 @@ type Launch struct {
 	Memory    []*Memory
 }
 
-// A Unit is source or a SPIR-V module, and its options.
+// A Process is the one that made a launch, as it was at its first call of OpenCL.
+type Process struct {
+	// Library is the OpenCL library that it called, and Folder its working folder.
+	Executable, Library, Folder string
+	Environment                 []string
+}
+
+// A Unit is source, a SPIR-V module or a vendor's binary, and its options.
 type Unit struct {
 	Source, Options string
 	// Folder is the working folder at the build.
-	Folder string
-	SPIRV  []byte
+	Folder        string
+	SPIRV, Binary []byte
 }
 
 // An Include is a name as a file spells it. From is "" for a unit's own source.
@@ -55,6 +67,7 @@ type Argument struct {
 const (
 	globalSpace, constantSpace = 0x119B, 0x119D
 	readOnly, writeOnly        = 0x11A0, 0x11A1
+	readWrite                  = 0x11A2
 	constType                  = 1
 	memWriteOnly, memReadOnly  = 1 << 1, 1 << 2
 )
@@ -101,25 +114,36 @@ func (k Kernel) Read() (*Launch, error) {
 	return launch, err
 }
 
-// parse reads a series of fields, each a line "NAME LENGTH" and that many bytes.
-func parse(rest []byte) (*Launch, error) {
+func parse(data []byte) (*Launch, error) {
+	r, err := parseProgram(data)
+	if err == nil && (len(r.Global) == 0 || r.filled != len(r.Memory)) {
+		err = errDamaged
+	}
+	if err != nil {
+		return nil, err
+	}
+	return r.Launch, nil
+}
+
+// parseProgram reads a series of fields, each a line "NAME LENGTH" and that many bytes. They must hold a program.
+func parseProgram(rest []byte) (reader, error) {
 	r := reader{Launch: &Launch{Files: map[string]string{}, Includes: map[Include]string{}}, unit: &Unit{}, argument: &Argument{}, memory: &Memory{}}
 	for len(rest) > 0 {
 		line, after, _ := bytes.Cut(rest, []byte("\n"))
 		name, digits, _ := strings.Cut(string(line), " ")
 		length, err := strconv.Atoi(digits)
 		if err != nil || length < 0 || length > len(after) {
-			return nil, errDamaged
+			return r, errDamaged
 		}
 		if err := r.add(name, after[:length:length]); err != nil {
-			return nil, err
+			return r, err
 		}
 		rest = after[length:]
 	}
-	if len(r.Units) == 0 || len(r.Global) == 0 || r.filled != len(r.Memory) {
-		return nil, errDamaged
+	if len(r.Units) == 0 {
+		return r, errDamaged
 	}
-	return r.Launch, nil
+	return r, nil
 }
 
 // A reader keeps what the next fields belong to.
@@ -138,7 +162,8 @@ func (r *reader) add(name string, value []byte) error {
 		"process": &r.Program, "platform": &r.Platform, "device": &r.Device, "driver": &r.DriverVersion,
 		"source": &r.unit.Source, "folder": &r.unit.Folder,
 		"file": &r.file, "include": &r.include.Name, "from": &r.include.From,
-		"type": &r.argument.Type,
+		"type": &r.argument.Type, "log": &r.Log,
+		"executable": &r.Process.Executable, "library": &r.Process.Library, "working-folder": &r.Process.Folder,
 	}
 	if to := texts[name]; to != nil {
 		*to = string(value)
@@ -150,9 +175,13 @@ func (r *reader) add(name string, value []byte) error {
 		r.argument.Name = strings.TrimPrefix(string(value), "_cl_")
 	case "extensions":
 		r.Extensions = strings.Fields(string(value))
+	case "variable":
+		r.Process.Environment = append(r.Process.Environment, string(value))
 	case "options":
 		r.unit = &Unit{Options: string(value)}
 		r.Units = append(r.Units, r.unit)
+	case "binary":
+		r.Units = append(r.Units, &Unit{Binary: value})
 	case "spirv":
 		r.unit.SPIRV = value
 	case "text":
@@ -176,7 +205,7 @@ func (r *reader) add(name string, value []byte) error {
 }
 
 func (r *reader) addNumbers(name string, value []byte) error {
-	var n [5]int
+	var n [6]int
 	count := min(len(value)/8, len(n))
 	for i := range count {
 		n[i] = int(binary.NativeEndian.Uint64(value[8*i:]))
@@ -184,6 +213,8 @@ func (r *reader) addNumbers(name string, value []byte) error {
 	switch name {
 	case "launch":
 		r.Recording.Launch = n[0]
+	case "device-place":
+		r.DevicePlace = n[0]
 	case "global":
 		r.Global = n[:count]
 	case "local":
@@ -206,7 +237,7 @@ func (r *reader) addNumbers(name string, value []byte) error {
 	case "place":
 		r.memory.Parent, r.memory.Start, r.memory.flags = n[0], n[1], n[2]
 	case "image":
-		r.memory.Image = &texture.Image{Format: texture.Format{Order: uint32(n[0]), Type: uint32(n[1])}, Width: n[2], Height: n[3], Depth: n[4]}
+		r.memory.Image = &texture.Image{Format: texture.Format{Order: uint32(n[0]), Type: uint32(n[1])}, Width: n[2], Height: n[3], Depth: n[4], OfBuffer: n[5] != 0}
 	default:
 		return fmt.Errorf("%w: it has the field %.20q", errDamaged, name)
 	}

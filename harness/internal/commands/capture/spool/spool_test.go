@@ -14,7 +14,7 @@ func TestTheTypicalLaunchIsOfTheSizeWithTheMostTime(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	type class = struct{ Launches, NS, Changed uint64 }
+	type class = struct{ Launches, Finished, NS, Changed uint64 }
 	var counters tally
 	for _, step := range []struct {
 		name     string
@@ -23,10 +23,10 @@ func TestTheTypicalLaunchIsOfTheSizeWithTheMostTime(t *testing.T) {
 		want     string
 		atypical bool
 	}{
-		{"one size", small, class{30, 900, 1}, ".6", false},
-		{"fewer launches that take longer", large, class{2, 1000, 1}, ".18", false},
-		{"longer ones that change nothing", idle, class{2, 5000, 0}, ".18", false},
-		{"the longest have no recording", unrecorded, class{1, 9000, 0}, ".18", true},
+		{"one size", small, class{30, 30, 900, 1}, ".6", false},
+		{"fewer launches that take longer", large, class{2, 2, 1000, 1}, ".18", false},
+		{"longer ones that change nothing", idle, class{2, 2, 5000, 0}, ".18", false},
+		{"the longest have no recording", unrecorded, class{1, 1, 9000, 0}, ".18", true},
 	} {
 		counters.Classes[step.size] = step.class
 		if k := (Spool{}).kernel(stem, &counters); k.File != stem+step.want || (k.Atypical != "") != step.atypical {

@@ -46,6 +46,14 @@ typedef void(CL_CALLBACK *Notify)(cl_program, void *);
     (cl_context a, cl_device_id b, const cl_queue_properties *c, cl_int *d), (a, b, c, d))                               \
   X(with, cl_event, clCreateUserEvent, (cl_context a, cl_int *b), (a, b))                                                \
   X(with, cl_int, clSetUserEventStatus, (cl_event a, cl_int b), (a, b))                                                  \
+  X(with, void *, clGetExtensionFunctionAddressForPlatform, (cl_platform_id a, const char *b), (a, b))                   \
+  X(with, cl_program, clCreateProgramWithSource, (cl_context a, cl_uint b, const char **c, const size_t *d, cl_int *e),  \
+    (a, b, c, d, e))                                                                                                     \
+  X(with, cl_program, clCreateProgramWithIL, (cl_context a, const void *b, size_t c, cl_int *d), (a, b, c, d))           \
+  X(with, cl_program, clCreateProgramWithBinary,                                                                         \
+    (cl_context a, cl_uint b, const cl_device_id *c, const size_t *d, const unsigned char **e, cl_int *f, cl_int *g),    \
+    (a, b, c, d, e, f, g))                                                                                               \
+  X(with, cl_int, clGetProgramInfo, (cl_program a, cl_program_info b, size_t c, void *d, size_t *e), (a, b, c, d, e))    \
   X(with, cl_int, clBuildProgram, (cl_program a, cl_uint b, const cl_device_id *c, const char *d, Notify e, void *f),    \
     (a, b, c, d, e, f))                                                                                                  \
   X(with, cl_int, clCompileProgram,                                                                                      \
@@ -68,11 +76,11 @@ typedef void(CL_CALLBACK *Notify)(cl_program, void *);
      const cl_event *h, cl_event *i), (a, b, c, d, e, f, g, h, i))
 
 #define ONLY_CALLED(X)                                                                                                   \
-  X(clGetPlatformInfo) X(clGetDeviceIDs) X(clGetDeviceInfo) X(clGetCommandQueueInfo) X(clFlush) X(clFinish)              \
+  X(clGetPlatformInfo) X(clGetDeviceIDs) X(clGetDeviceInfo) X(clGetCommandQueueInfo) X(clFlush)                          \
   X(clGetMemObjectInfo) X(clGetImageInfo) X(clGetSamplerInfo) X(clSetMemObjectDestructorCallback) X(clReleaseMemObject)  \
-  X(clGetProgramInfo) X(clGetProgramBuildInfo) X(clGetKernelInfo) X(clGetKernelArgInfo)                                  \
+  X(clGetProgramBuildInfo) X(clGetKernelInfo) X(clGetKernelArgInfo)                                                      \
   X(clEnqueueReadBuffer) X(clEnqueueReadImage) X(clEnqueueCopyBuffer) X(clEnqueueCopyImageToBuffer)                      \
-  X(clGetEventInfo) X(clGetEventProfilingInfo) X(clSetEventCallback) X(clWaitForEvents) X(clRetainEvent) X(clReleaseEvent)
+  X(clGetEventInfo) X(clGetEventProfilingInfo) X(clSetEventCallback) X(clRetainEvent) X(clReleaseEvent)
 
 #define MEMBER(name) __typeof__(name) *name;
 #define WRAPPED_MEMBER(with, result, name, parameters, arguments) MEMBER(name)

@@ -100,7 +100,10 @@ static int recording;
 
 static void start(void) {
   if (!(recording = open_spool())) return;
+  note_runtime();
   hook_objects(&hooks);
+  hook_binaries(&hooks);
+  hook_command_buffers(&hooks);
   hook_programs(&hooks);
   hook_launches(&hooks);
 }

@@ -1,12 +1,16 @@
 // Counts and times launches. To record one, it puts reads of the kernel's memory before and after it.
 // Events alone order those, since a barrier or a blocking call could deadlock the program.
+// While a launch runs, the spool holds its inputs, which so survive a crash.
 #include "layer.h"
 
-#include <errno.h>
 #include <time.h>
 
 // How long a launch and the program's exit wait for the device.
 enum { LAUNCH_WAIT_MS = 10000, EXIT_WAIT_MS = 1000, FIELD_BYTES = 64 };
+
+// Any launch may be the one that crashes, but copying the inputs of all would slow a long run down. So a process
+// copies this much for launches that it does not record, and each of those counts as at least the second figure.
+static const int64_t PRECAUTION_BYTES = 2LL << 30, LEAST_PRECAUTION_BYTES = 128 << 10;
 
 typedef struct {
   cl_mem handle;
@@ -18,9 +22,10 @@ typedef struct {
 typedef struct {
   Tally *tally;
   uint64_t key;
-  int size_class, launched;
+  // A recording that is not due is only a precaution, and lacks the outputs.
+  int size_class, due, launched;
   Blob fields;
-  atomic_int holders;
+  char running[FILE_NAME_SIZE];
   cl_uint count;
   Memory memory[];
 } Recording;
@@ -33,6 +38,7 @@ typedef struct {
 } Chain;
 
 static atomic_int awaited, writing;
+static _Atomic int64_t precautions_left;
 static uint64_t chosen_launch;
 static pid_t process;
 
@@ -44,12 +50,13 @@ static int put_image(FILE *to, Memory *m, cl_mem_object_type type) {
   GET(format, clGetImageInfo, m->handle, CL_IMAGE_FORMAT);
   GET(pixel, clGetImageInfo, m->handle, CL_IMAGE_ELEMENT_SIZE);
   GET(r[0], clGetImageInfo, m->handle, CL_IMAGE_WIDTH);
-  GET(r[1], clGetImageInfo, m->handle, CL_IMAGE_HEIGHT);
+  int is_buffer = type == CL_MEM_OBJECT_IMAGE1D_BUFFER, is_line = is_buffer || type == CL_MEM_OBJECT_IMAGE1D;
+  if (!is_line) GET(r[1], clGetImageInfo, m->handle, CL_IMAGE_HEIGHT);
   if (type == CL_MEM_OBJECT_IMAGE3D) GET(r[2], clGetImageInfo, m->handle, CL_IMAGE_DEPTH);
-  PUT_NUMBERS(to, "image", format.image_channel_order, format.image_channel_data_type, r[0], r[1], r[2]);
-  r[2] += !r[2];
+  PUT_NUMBERS(to, "image", format.image_channel_order, format.image_channel_data_type, r[0], r[1], r[2], is_buffer);
+  r[1] += !r[1], r[2] += !r[2];
   m->size = pixel * r[0] * r[1] * r[2];
-  return type == CL_MEM_OBJECT_IMAGE2D || type == CL_MEM_OBJECT_IMAGE3D;
+  return is_line || type == CL_MEM_OBJECT_IMAGE2D || type == CL_MEM_OBJECT_IMAGE3D;
 }
 
 // Memory may overlap if it has the same parent, or if it is the host's, which gets none.
@@ -118,19 +125,13 @@ static void put_sizes(FILE *to, const char *name, cl_uint dimensions, const size
 static const char *put_kernel(FILE *to, Recording *r, cl_command_queue queue, cl_kernel handle, const Object *kernel) {
   cl_program owner = NULL;
   cl_device_id device = NULL;
-  cl_platform_id platform = NULL;
   GET(owner, clGetKernelInfo, handle, CL_KERNEL_PROGRAM);
   const Object *program = find(owner);
   if (!program || program->kind != PROGRAM) return "binary";
   if (program->refusal || kernel->refusal) return program->refusal ? program->refusal : kernel->refusal;
   if (GET(device, clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE) != CL_SUCCESS) return "unreadable";
-  GET(platform, clGetDeviceInfo, device, CL_DEVICE_PLATFORM);
   fwrite(program->fields.bytes, 1, program->fields.size, to);
-  put_text(to, "process", program_invocation_short_name);
-  PUT_ANSWER(to, "platform", clGetPlatformInfo, platform, CL_PLATFORM_NAME);
-  PUT_ANSWER(to, "device", clGetDeviceInfo, device, CL_DEVICE_NAME);
-  PUT_ANSWER(to, "driver", clGetDeviceInfo, device, CL_DRIVER_VERSION);
-  PUT_ANSWER(to, "extensions", clGetDeviceInfo, device, CL_DEVICE_EXTENSIONS);
+  put_runtime(to, device);
   const char *refusal = NULL;
   for (cl_uint i = 0; i < kernel->argument_count && !refusal; i++) refusal = put_argument(to, r, handle, i, kernel->arguments[i]);
   return refusal ? refusal : r->count ? NULL : "no-memory";
@@ -168,9 +169,9 @@ static cl_int read_memory(cl_command_queue queue, const Memory *m, char *to, Cha
 
 static int read_all(cl_command_queue queue, Recording *r, int after, Chain *chain) {
   for (Memory *m = r->memory; m < r->memory + r->count; m++) {
-    if (!after) m->before = malloc(m->size), m->after = malloc(m->size);
-    if (!m->before || !m->after || read_memory(queue, m, after ? m->after : m->before, chain) != CL_SUCCESS) {
-      refuse(r->tally, "unreadable");
+    char *to = *(after ? &m->after : &m->before) = malloc(m->size);
+    if (!to || read_memory(queue, m, to, chain) != CL_SUCCESS) {
+      if (r->due) refuse(r->tally, "unreadable");
       return 0;
     }
   }
@@ -180,7 +181,6 @@ static int read_all(cl_command_queue queue, Recording *r, int after, Chain *chai
 // ---- Keeping a recording
 
 static void let_go(Recording *r) {
-  if (--r->holders > 0) return;
   for (cl_uint i = 0; i < r->count; i++) free(r->memory[i].before), free(r->memory[i].after);
   free(r->fields.bytes);
   free(r);
@@ -210,21 +210,28 @@ static void keep(Recording *r) {
   if (!refusal) *best = changed;
 }
 
-static void CL_CALLBACK on_read(cl_event event, cl_int status, void *data) {
-  (void)event;
-  Recording *r = data;
+// The inputs of a launch that failed stay in the spool. On a GPU, a bad access ends the launch and not the process.
+static void conclude(Recording *r, cl_int status) {
   writing++;
+  if (r->running[0] && status == CL_COMPLETE) discard(r->running);
   if (r->launched && status == CL_COMPLETE) keep(r);
   let_go(r);
   writing--;
+}
+
+static void CL_CALLBACK on_read(cl_event event, cl_int status, void *recording) {
+  (void)event;
+  conclude(recording, status);
   awaited--;
 }
 
-static void CL_CALLBACK on_run(cl_event event, cl_int status, void *ns) {
+static void CL_CALLBACK on_run(cl_event event, cl_int status, void *data) {
+  SizeClass *size_class = data;
   cl_ulong start = 0, end = 0;
+  size_class->finished += status == CL_COMPLETE;
   if (status == CL_COMPLETE && GET(start, clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_START) == CL_SUCCESS &&
       GET(end, clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_END) == CL_SUCCESS && end > start)
-    *(_Atomic uint64_t *)ns += end - start;
+    size_class->ns += end - start;
   awaited--;
 }
 
@@ -235,35 +242,59 @@ static int when_done(cl_event event, void(CL_CALLBACK *call)(cl_event, cl_int, v
   return 0;
 }
 
-static void await(const atomic_int *count, int target, int ms) {
-  for (; *count > target && (ms > 0 || writing); ms--) nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+// Waits a while for an event, and returns its status. It does not wait if the event may depend on a user event
+// that this very thread has yet to set.
+static cl_int settle(cl_command_queue queue, cl_event event) {
+  enum { LONGEST_PAUSE_US = 1000 };
+  cl_int status = CL_QUEUED;
+  next->clFlush(queue);
+  for (int waited = 0, pause = 10; !unset_user_events; waited += pause, pause = pause < LONGEST_PAUSE_US ? pause + pause / 2 : pause) {
+    cl_int code = GET(status, clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS);
+    if (code != CL_SUCCESS || status <= CL_COMPLETE) return code != CL_SUCCESS ? code : status;
+    if (waited > 1000 * LAUNCH_WAIT_MS) {
+      precautions_left = 0;
+      break;
+    }
+    nanosleep(&(struct timespec){.tv_nsec = 1000 * pause}, NULL);
+  }
+  return status;
 }
 
-// Waiting keeps other queues off the memory, and the recording safe from a crash. But the launch may
-// depend on a user event that this very thread has yet to set.
-static void finish(cl_command_queue queue, Recording *r, cl_event last) {
-  if (last) {
-    r->holders++;
-    int heard = when_done(last, on_read, r);
-    next->clFlush(queue);
-    if (heard && !unset_user_events) await(&r->holders, 1, LAUNCH_WAIT_MS);
-    next->clReleaseEvent(last);
-  }
-  let_go(r);
+static uint64_t input_bytes(const Recording *r) {
+  uint64_t bytes = r->fields.size;
+  for (cl_uint i = 0; i < r->count; i++) bytes += r->memory[i].size + FIELD_BYTES;
+  return bytes;
+}
+
+// Returns 0 if the inputs have not arrived, and so waiting for the launch would be in vain too.
+static int save_inputs(cl_command_queue queue, Recording *r, cl_event read) {
+  if (settle(queue, read) != CL_COMPLETE) return 0;
+  name_uniquely(r->running, r->key, "running");
+  store_as(NULL, r->running, input_bytes(r), write_recording, r);
+  return 1;
+}
+
+// Waiting keeps other queues off the memory, and the recording safe from a crash.
+static void finish(cl_command_queue queue, Recording *r, cl_event last, int waits) {
+  cl_int status = !last ? CL_COMPLETE : waits ? settle(queue, last) : CL_QUEUED;
+  if (status <= CL_COMPLETE) conclude(r, status);
+  else if (when_done(last, on_read, r)) next->clFlush(queue);
+  if (last) next->clReleaseEvent(last);
 }
 
 static void at_exit(void) {
-  if (getpid() == process) await(&awaited, 0, EXIT_WAIT_MS);
+  for (int ms = EXIT_WAIT_MS; getpid() == process && awaited > 0 && (ms > 0 || writing); ms--)
+    nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
 }
 
 // ---- Launches
 
 // Returns NULL if the launch cannot be recorded.
-static Recording *describe(cl_command_queue queue, cl_kernel handle, const Object *kernel, uint64_t number, cl_uint dimensions,
-                           const size_t *offset, const size_t *global, const size_t *local) {
+static Recording *describe(cl_command_queue queue, cl_kernel handle, const Object *kernel, uint64_t number, int due,
+                           cl_uint dimensions, const size_t *offset, const size_t *global, const size_t *local) {
   Recording *r = calloc(1, sizeof *r + kernel->argument_count * sizeof(Memory));
   if (!r) return NULL;
-  r->tally = kernel->tally, r->key = kernel->key, r->holders = 1;
+  r->tally = kernel->tally, r->key = kernel->key, r->due = due;
   FILE *to = open_memstream(&r->fields.bytes, &r->fields.size);
   const char *refusal = "unreadable";
   if (to) {
@@ -274,10 +305,11 @@ static Recording *describe(cl_command_queue queue, cl_kernel handle, const Objec
     refusal = put_kernel(to, r, queue, handle, kernel);
     fclose(to);
   }
-  uint64_t bytes = r->fields.size;
-  for (cl_uint i = 0; i < r->count; i++) bytes += r->memory[i].size;
-  if (!refusal && !(refusal = lacks_room(r->tally, bytes))) return r;
-  refuse(r->tally, refusal);
+  int64_t bytes = input_bytes(r);
+  if (!refusal) refusal = lacks_room(due ? r->tally : NULL, bytes);
+  if (!due) precautions_left -= refusal || bytes < LEAST_PRECAUTION_BYTES ? LEAST_PRECAUTION_BYTES : bytes;
+  if (!refusal) return r;
+  if (due) refuse(r->tally, refusal);
   let_go(r);
   return NULL;
 }
@@ -294,24 +326,23 @@ static cl_int launch(cl_command_queue queue, cl_kernel handle, cl_uint dimension
   int size_class = 63 - __builtin_clzll(items);
   uint64_t number = ++tally->launches, in_class = ++tally->classes[size_class].launches;
   int due = tally->wanted && (chosen_launch ? number == chosen_launch : !(in_class & (in_class - 1)));
-  Recording *r = due ? describe(queue, handle, kernel, number, dimensions, offset, global, local) : NULL;
+  int precaution = tally->wanted && !chosen_launch && !unset_user_events && precautions_left > 0;
+  Recording *r = due || precaution ? describe(queue, handle, kernel, number, due, dimensions, offset, global, local) : NULL;
   Chain chain = {waits, wait_for, NULL};
-  int whole = r && read_all(queue, r, 0, &chain);
+  int whole = r && read_all(queue, r, 0, &chain), saved = whole && save_inputs(queue, r, chain.own);
 
   cl_event ran = NULL;
   cl_int code = next->clEnqueueNDRangeKernel(queue, handle, dimensions, offset, global, local, chain.count, chain.events, &ran);
-  if (code == CL_SUCCESS) {
-    when_done(ran, on_run, (void *)&tally->classes[size_class].ns);
-  } else {
+  if (code != CL_SUCCESS) {
     tally->launches--;
     tally->classes[size_class].launches--;
-  }
-  if (whole && code == CL_SUCCESS) {
+  } else if (whole) {
     next->clRetainEvent(ran);
     extend(&chain, ran);
-    r->size_class = size_class, r->launched = read_all(queue, r, 1, &chain);
+    r->size_class = size_class, r->launched = due && read_all(queue, r, 1, &chain);
   }
-  if (r) finish(queue, r, chain.own);
+  if (r) finish(queue, r, chain.own, saved);
+  if (code == CL_SUCCESS) when_done(ran, on_run, &tally->classes[size_class]);
   if (code == CL_SUCCESS && event) *event = ran;
   else if (code == CL_SUCCESS) next->clReleaseEvent(ran);
   return code;
@@ -325,6 +356,7 @@ static cl_int launch_task(cl_command_queue queue, cl_kernel kernel, cl_uint wait
 void hook_launches(Api *table) {
   const char *number = getenv("SUITE_CAPTURE_LAUNCH");
   chosen_launch = number ? strtoull(number, NULL, 10) : 0;
+  precautions_left = PRECAUTION_BYTES;
   process = getpid();
   atexit(at_exit);
   table->clEnqueueNDRangeKernel = launch;

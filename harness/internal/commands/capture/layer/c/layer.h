@@ -19,15 +19,17 @@ typedef struct {
   char *bytes;
 } Blob;
 
-enum { SIZE_CLASSES = 64 };
+enum { SIZE_CLASSES = 64, FILE_NAME_SIZE = 64 };
+
+// The launches of 2^i up to 2^(i+1) work-items, and how many buffers the recorded one changed.
+typedef struct {
+  _Atomic uint64_t launches, finished, ns, changed;
+} SizeClass;
 
 // A kernel's counters, in a file that all processes map, so that a crash loses none.
 typedef struct {
-  _Atomic uint64_t launches, order, wanted, refused_bytes;
-  // The launches of 2^i up to 2^(i+1) work-items, and how many buffers the recorded one changed.
-  struct {
-    _Atomic uint64_t launches, ns, changed;
-  } classes[SIZE_CLASSES];
+  _Atomic uint64_t launches, order, wanted, refused_bytes, in_command_buffers, binary;
+  SizeClass classes[SIZE_CLASSES];
   char refusal[16], name[1024];
 } Tally;
 
@@ -36,7 +38,7 @@ typedef struct {
   Blob value;  // Its bytes are NULL for local memory.
 } Argument;
 
-typedef enum { GONE, MEMORY, GRAPHICS, PIPE, SAMPLER, PROGRAM, KERNEL } Kind;
+typedef enum { GONE, MEMORY, GRAPHICS, PIPE, SAMPLER, PROGRAM, KERNEL, COMMANDS } Kind;
 
 // What is known of a handle. It is cleared when the runtime gives that address out again.
 typedef struct {
@@ -44,7 +46,9 @@ typedef struct {
   Kind kind;
   const char *refusal;  // Why a program or a kernel cannot be recorded.
   int specialised;
-  Blob fields;  // A program's code and options.
+  uint64_t binary;  // The hash of the binary that a program was made from.
+  Blob fields;      // A program's code and options, or the tallies of a command buffer's launches.
+  cl_platform_id platform;
   cl_uint argument_count;
   Argument *arguments;
   uint64_t key;
@@ -63,15 +67,37 @@ Object *renew(const void *handle, Kind kind);
 // programs.c
 void hook_programs(Api *table);
 
+// binaries.c
+void hook_binaries(Api *table);
+
+// commandbuffers.c
+void hook_command_buffers(Api *table);
+
+// runtime.c
+void note_runtime(void);
+void put_process(FILE *to);
+uint64_t runtime_bytes(void);
+void put_runtime(FILE *to, cl_device_id device);
+
 // launches.c
 void hook_launches(Api *table);
 
 // spool.c
+#define HASH_START 0xcbf29ce484222325
+typedef void Writer(FILE *to, void *data);
 int open_spool(void);
+uint64_t hash(uint64_t sum, Blob blob);
 Tally *tally_of(cl_kernel handle, Object *kernel);
 void refuse(Tally *tally, const char *cause);
 const char *lacks_room(Tally *tally, uint64_t bytes);
-const char *store(Tally *tally, uint64_t key, int size_class, uint64_t bytes, void (*write)(FILE *, void *), void *data);
+const char *store(Tally *tally, uint64_t key, int size_class, uint64_t bytes, Writer *write, void *data);
+const char *store_as(Tally *tally, const char *name, uint64_t bytes, Writer *write, void *data);
+void name_uniquely(char name[FILE_NAME_SIZE], uint64_t key, const char *ending);
+void discard(const char *name);
+int may_write(uint64_t bytes);
+int write_whole(const char *path, Writer *write, void *data);
+Blob read_to_end(FILE *from);
+Blob ask_for_headers(Blob program);
 void put(FILE *to, const char *name, const void *bytes, size_t size);
 void put_text(FILE *to, const char *name, const char *text);
 
