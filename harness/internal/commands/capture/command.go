@@ -101,11 +101,11 @@ func capture(ctx context.Context, a *commands.App, o *flags.Options, settings sp
 func showCapture(a *commands.App, kernels []Kernel, globs []string, loaded bool) (complete bool) {
 	switch {
 	case !loaded:
-		a.Say("nothing is captured: no process was seen to use an OpenCL device. The program does not use OpenCL, finds no device, " +
+		a.Say("nothing is captured: no process was seen to call OpenCL. The program does not use OpenCL, " +
 			"drops LD_PRELOAD from its environment, or has the OpenCL loader linked in statically")
 		return false
 	case len(kernels) == 0:
-		a.Say("nothing is captured: the program launched no kernel")
+		a.Say("nothing is captured: the program launched no kernel, perhaps because it found no device that suits it")
 		return false
 	}
 	fmt.Fprintln(a.Stderr)

@@ -30,10 +30,11 @@ type Runtime struct {
 func (c *Capture) RuntimeOf(ctx context.Context, launch *spool.Launch) Runtime {
 	var nearest Runtime
 	env := c.changedVariables(launch.Process)
-	for _, env := range [][]string{env, append(slices.Clone(env), "SUITE_OPENCL_LIBRARY="+launch.Process.Library)} {
+	for _, env := range [][]string{env, append(slices.Clone(env), "SUITE_OPENCL_LIBRARY="+launch.Process.Library), nil} {
 		devices := c.devicesWith(ctx, env)
 		device, found := deviceOf(launch, devices)
-		if !found {
+		// This process's own environment is the last resort.
+		if !found || env == nil && nearest.Device != "" {
 			continue
 		}
 		usual, _, _ := measure.Choose(devices, "")

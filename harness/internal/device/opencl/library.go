@@ -70,7 +70,7 @@ type (
 // libraryVariable names a library to load in place of the system's loader.
 const libraryVariable = "SUITE_OPENCL_LIBRARY"
 
-// entryPoint is the address of clGetPlatformIDs, which tells the file that the library came from.
+// entryPoint is the address of a function, which tells the file that the library came from. Capture does not wrap it.
 var entryPoint uintptr
 
 var load = sync.OnceValue(func() error {
@@ -118,7 +118,7 @@ var load = sync.OnceValue(func() error {
 	if address, err := findSymbol(library, "clCreateProgramWithIL"); err == nil {
 		purego.RegisterFunc(&clCreateProgramWithIL, address)
 	}
-	entryPoint, _ = findSymbol(library, "clGetPlatformIDs")
+	entryPoint, _ = findSymbol(library, "clGetPlatformInfo")
 	loadSVM(library)
 	return nil
 })

@@ -46,6 +46,7 @@ typedef void(CL_CALLBACK *Notify)(cl_program, void *);
     (cl_context a, cl_device_id b, const cl_queue_properties *c, cl_int *d), (a, b, c, d))                               \
   X(with, cl_event, clCreateUserEvent, (cl_context a, cl_int *b), (a, b))                                                \
   X(with, cl_int, clSetUserEventStatus, (cl_event a, cl_int b), (a, b))                                                  \
+  X(with, cl_int, clGetPlatformIDs, (cl_uint a, cl_platform_id *b, cl_uint *c), (a, b, c))                               \
   X(with, void *, clGetExtensionFunctionAddressForPlatform, (cl_platform_id a, const char *b), (a, b))                   \
   X(with, cl_program, clCreateProgramWithSource, (cl_context a, cl_uint b, const char **c, const size_t *d, cl_int *e),  \
     (a, b, c, d, e))                                                                                                     \

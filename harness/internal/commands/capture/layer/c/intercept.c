@@ -101,6 +101,8 @@ static int recording;
 static void start(void) {
   if (!(recording = open_spool())) return;
   note_runtime();
+  // This one is wrapped only so that the layer starts before the loader does.
+  hooks.clGetPlatformIDs = next->clGetPlatformIDs;
   hook_objects(&hooks);
   hook_binaries(&hooks);
   hook_command_buffers(&hooks);

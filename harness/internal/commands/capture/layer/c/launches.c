@@ -13,7 +13,7 @@ enum { LAUNCH_WAIT_MS = 10000, EXIT_WAIT_MS = 1000, FIELD_BYTES = 64 };
 static const int64_t PRECAUTION_BYTES = 2LL << 30, LEAST_PRECAUTION_BYTES = 128 << 10;
 
 typedef struct {
-  cl_mem handle;
+  cl_mem handle, source;  // The source is what is read.
   cl_mem_flags flags;
   size_t size, region[3];  // Only an image has a region.
   char *before, *after;
@@ -56,6 +56,11 @@ static int put_image(FILE *to, Memory *m, cl_mem_object_type type) {
   PUT_NUMBERS(to, "image", format.image_channel_order, format.image_channel_data_type, r[0], r[1], r[2], is_buffer);
   r[1] += !r[1], r[2] += !r[2];
   m->size = pixel * r[0] * r[1] * r[2];
+  // PoCL 3.1 crashes on a copy from an image buffer.
+  if (is_buffer && GET(m->source, clGetMemObjectInfo, m->handle, CL_MEM_ASSOCIATED_MEMOBJECT) == CL_SUCCESS) {
+    GET(m->flags, clGetMemObjectInfo, m->source, CL_MEM_FLAGS);
+    r[0] = 0;
+  }
   return is_line || type == CL_MEM_OBJECT_IMAGE2D || type == CL_MEM_OBJECT_IMAGE3D;
 }
 
@@ -70,7 +75,7 @@ static const char *put_memory(FILE *to, Recording *r, cl_mem handle) {
   cl_mem parent = NULL;
   size_t offset = 0;
   void *host = NULL;
-  m->handle = handle;
+  m->handle = m->source = handle;
   GET(type, clGetMemObjectInfo, handle, CL_MEM_TYPE);
   GET(m->flags, clGetMemObjectInfo, handle, CL_MEM_FLAGS);
   GET(m->size, clGetMemObjectInfo, handle, CL_MEM_SIZE);
@@ -155,13 +160,13 @@ static cl_int read_memory(cl_command_queue queue, const Memory *m, char *to, Cha
     GET(context, clGetMemObjectInfo, m->handle, CL_MEM_CONTEXT);
     if (!(copy = next->clCreateBuffer(context, CL_MEM_READ_WRITE, m->size, NULL, &code))) return code;
     code = m->region[0] ? next->clEnqueueCopyImageToBuffer(queue, m->handle, copy, origin, m->region, 0, chain->count, chain->events, &event)
-                        : next->clEnqueueCopyBuffer(queue, m->handle, copy, 0, 0, m->size, chain->count, chain->events, &event);
+                        : next->clEnqueueCopyBuffer(queue, m->source, copy, 0, 0, m->size, chain->count, chain->events, &event);
     if (code == CL_SUCCESS) extend(chain, event);
   }
   if (code == CL_SUCCESS)
     code = m->region[0] && !copy
                ? next->clEnqueueReadImage(queue, m->handle, CL_FALSE, origin, m->region, 0, 0, to, chain->count, chain->events, &event)
-               : next->clEnqueueReadBuffer(queue, copy ? copy : m->handle, CL_FALSE, 0, m->size, to, chain->count, chain->events, &event);
+               : next->clEnqueueReadBuffer(queue, copy ? copy : m->source, CL_FALSE, 0, m->size, to, chain->count, chain->events, &event);
   if (code == CL_SUCCESS) extend(chain, event);
   if (copy) next->clReleaseMemObject(copy);
   return code;

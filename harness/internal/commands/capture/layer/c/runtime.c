@@ -6,7 +6,8 @@
 
 static Blob setting;
 
-// The environment is taken at the first call, by when the program has set what steers its runtime.
+// The environment is taken at the first call, by when the program has set what steers its runtime. Later would be
+// too late, since the CUDA toolkit's loader cuts OCL_ICD_FILENAMES off at its first colon.
 void note_runtime(void) {
   FILE *to = open_memstream(&setting.bytes, &setting.size);
   if (!to) return;
