@@ -20,7 +20,7 @@ const (
 
 // An expander writes out a program's includes, and hashes its code.
 type expander struct {
-	library       *Library
+	*Benchmark
 	headerFolders []string
 	macros        *clsource.Macros
 
@@ -31,9 +31,9 @@ type expander struct {
 	includes, bytes int
 	// includesMacro is set once an #include has named a macro.
 	includesMacro bool
-	// fromDisk is set once a file has been read that is not built in.
-	fromDisk bool
-	defines  []writtenDefine
+	// read lists the files that have been read.
+	read    []location
+	defines []writtenDefine
 }
 
 // A writtenDefine is a #define that may turn out to need its mark.
@@ -58,10 +58,10 @@ func (e *expander) program() string {
 }
 
 func (e *expander) resolveInclude(name string, from location) (location, bool) {
-	file, found := e.library.resolve(name, from)
+	file, found := e.resolve(name, from)
 	for _, folder := range e.headerFolders {
 		if disk, err := filepath.Abs(filepath.Join(folder, name)); !found && err == nil {
-			file, found = e.library.resolve(disk, from)
+			file, found = e.resolve(disk, from)
 		}
 	}
 	return file, found
@@ -76,7 +76,7 @@ func (e *expander) expand(file location) error {
 	if err != nil {
 		return err
 	}
-	e.fromDisk = e.fromDisk || file.disk != ""
+	e.read = append(e.read, file)
 	e.includes, e.bytes = e.includes+1, e.bytes+len(text)
 	maxBytes := MaxTextBytes
 	if e.includesMacro {

@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math"
@@ -28,7 +29,7 @@ var (
 // Parse reads a manifest, and finds the mistakes that show without running it.
 func Parse(file tomlfile.File) (*Manifest, error) {
 	m := &Manifest{Origin: file, Revision: 1}
-	if err := file.Decode(m); err != nil {
+	if err := cmp.Or(checkFilledIn(file), file.Decode(m)); err != nil {
 		return nil, err
 	}
 	if len(m.Datasets) == 0 {

@@ -31,6 +31,9 @@ type Source struct {
 	Builtin bool
 	// IncludesMacro is set if an #include names a macro. The program then depends on a case's defines.
 	IncludesMacro bool
+
+	// files are the names of those that it was made from.
+	files []string
 }
 
 // SameCode reports whether two programs differ only in their comments, their layout and their files' names.
@@ -54,7 +57,7 @@ func (b *Benchmark) Source(variant string) (Source, error) { return b.SourceFor(
 // SourceFor is Source for one case, whose parameters and defines may name further headers.
 func (b *Benchmark) SourceFor(variant string, params, defines record.Values) (Source, error) {
 	v := b.Variants[variant]
-	e := expander{library: b.library, sum: sha256.New()}
+	e := expander{Benchmark: b, sum: sha256.New()}
 	options := Expand(v.BuildOptions, params) + " " + b.library.buildOptions
 	e.macros = clsource.NewMacros(options, v.possibleDefines(params, defines))
 	for _, folder := range clsource.IncludeFolders(v.BuildOptions) {
@@ -65,7 +68,7 @@ func (b *Benchmark) SourceFor(variant string, params, defines record.Values) (So
 	}
 	e.headerFolders = append(e.headerFolders, b.library.headerFolders...)
 	for _, name := range v.Sources {
-		file, found := b.library.resolve(name, b.manifest)
+		file, found := b.resolve(name, b.manifest)
 		// A listed file that the user's folder lacks is a mistake, not a wish for the built-in one.
 		if !found || b.Dir != "" && file.disk == "" && path.Dir(name) == "." {
 			return Source{}, b.Origin.Errorf(key{"variants", variant, "sources"}, "there is no file %s", name)
@@ -80,7 +83,10 @@ func (b *Benchmark) SourceFor(variant string, params, defines record.Values) (So
 	}
 	e.sum.Write(module)
 	source := Source{Text: e.program(), SPIRV: module, IncludesMacro: e.includesMacro}
-	source.Builtin = b.Dir == "" && !e.fromDisk
+	source.Builtin = b.Dir == "" && !slices.ContainsFunc(e.read, func(file location) bool { return file.disk != "" })
+	for _, file := range e.read {
+		source.files = append(source.files, file.name)
+	}
 	b.describe(e.sum, variant)
 	source.SHA256 = hex.EncodeToString(e.sum.Sum(nil))
 	return source, nil
@@ -137,9 +143,10 @@ func (m *Manifest) describe(w io.Writer, variant string) {
 	}
 }
 
-// resolve finds a file that another names: beside that one, then in the user's folders, then among
-// the built-in files.
-func (l *Library) resolve(name string, from location) (location, bool) {
+// resolve finds a file that another names: beside that one, then in the benchmark's folder, then in the user's
+// folders, then among the built-in files.
+func (b *Benchmark) resolve(name string, from location) (location, bool) {
+	l := b.library
 	name = strings.ReplaceAll(name, `\`, "/")
 	beside := path.Join(path.Dir(from.name), name)
 	var candidates []location
@@ -147,6 +154,10 @@ func (l *Library) resolve(name string, from location) (location, bool) {
 		candidates = append(candidates, location{name, name})
 	} else if from.disk != "" {
 		candidates = append(candidates, location{beside, filepath.Join(filepath.Dir(from.disk), name)})
+	}
+	if b.Dir != "" && !filepath.IsAbs(name) {
+		// The kernels of a built-in benchmark may name their own files as NAME/FILE, and a copy's folder has any name.
+		candidates = append(candidates, location{name, filepath.Join(b.Dir, strings.TrimPrefix(name, b.Name+"/"))})
 	}
 	for _, root := range l.roots {
 		candidates = append(candidates, location{beside, filepath.Join(root, beside)}, location{name, filepath.Join(root, name)})
@@ -168,4 +179,39 @@ func (l *Library) resolve(name string, from location) (location, bool) {
 func (l *Library) SearchLike(buildOptions string) {
 	// PoCL and others search the working folder unasked.
 	l.buildOptions, l.headerFolders = buildOptions, append(clsource.IncludeFolders(buildOptions), ".")
+}
+
+// Program returns a file on disk with its includes written out.
+func (l *Library) Program(file string) (string, error) {
+	b := &Benchmark{Manifest: new(Manifest), Dir: filepath.Dir(file), library: l}
+	e := expander{Benchmark: b, sum: sha256.New(), macros: clsource.NewMacros("", "")}
+	err := e.expand(location{name: filepath.Base(file), disk: file})
+	return e.program(), err
+}
+
+// OwnCopy returns the files of a folder that stands in for a built-in benchmark: its manifest, its host driver, its
+// kernels, and the shared files that those include.
+func (b *Benchmark) OwnCopy() (map[string][]byte, error) {
+	names, err := fs.Glob(b.library.builtin, b.Name+"/*")
+	if err != nil {
+		return nil, err
+	}
+	for _, variant := range b.VariantNames() {
+		source, err := b.Source(variant)
+		if err != nil {
+			return nil, err
+		}
+		names = append(names, source.files...)
+	}
+	files := map[string][]byte{}
+	for _, name := range names {
+		// The tests and their data need the checkout.
+		if strings.HasSuffix(name, "_test.go") || !slices.Contains([]string{".toml", ".go", ".cl"}, path.Ext(name)) {
+			continue
+		}
+		if files[strings.TrimPrefix(name, b.Name+"/")], err = fs.ReadFile(b.library.builtin, name); err != nil {
+			return nil, err
+		}
+	}
+	return files, nil
 }

@@ -15,7 +15,7 @@ func (b *Benchmark) module(name string) ([]byte, error) {
 	if name == "" {
 		return nil, nil
 	}
-	place, found := b.library.resolve(name, b.manifest)
+	place, found := b.resolve(name, b.manifest)
 	if !found {
 		return nil, fmt.Errorf("there is no file %s", name)
 	}

@@ -2,15 +2,18 @@
 package scaffold
 
 import (
+	"bytes"
 	"cmp"
 	"embed"
 	"errors"
 	"fmt"
 	"go/token"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"text/template"
 )
@@ -37,22 +40,36 @@ func packageName(name string) string {
 	return name
 }
 
-// Write creates a benchmark in dir, and returns its files' paths. It leaves none of them behind if
-// any exists already or cannot be written.
-func Write(dir, name string, withDriver bool) (paths []string, err error) {
-	files := []string{"benchmark.toml", "kernel.cl"}
+// Example returns the files of a small benchmark that passes as it stands.
+func Example(name string, withDriver bool) (map[string][]byte, error) {
+	names := []string{"benchmark.toml", "kernel.cl"}
 	if withDriver {
-		files = append(files, "driver.go", "reference.go")
-	}
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return nil, err
+		names = append(names, "driver.go", "reference.go")
 	}
 	values := map[string]any{"Name": name, "Package": packageName(name), "Driver": withDriver}
-	for _, file := range files {
-		path := filepath.Join(dir, file)
-		if err := create(path, values); err != nil {
+	files := map[string][]byte{}
+	for _, file := range names {
+		var text bytes.Buffer
+		if err := template.Must(template.ParseFS(templates, "templates/"+file+".tmpl")).Execute(&text, values); err != nil {
+			return nil, err
+		}
+		files[file] = text.Bytes()
+	}
+	return files, nil
+}
+
+// Write creates files in dir, and returns their paths. It leaves none of them behind if any exists already or
+// cannot be written.
+func Write(dir string, files map[string][]byte) (paths []string, err error) {
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		path := filepath.Join(dir, name)
+		if err := create(path, files[name]); err != nil {
 			for _, written := range paths {
 				err = errors.Join(err, os.Remove(written))
+				// This removes a subfolder only once it is empty.
+				if folder := filepath.Dir(written); folder != dir {
+					_ = os.Remove(folder)
+				}
 			}
 			return nil, err
 		}
@@ -61,7 +78,10 @@ func Write(dir, name string, withDriver bool) (paths []string, err error) {
 	return paths, nil
 }
 
-func create(path string, values any) error {
+func create(path string, contents []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
 	if errors.Is(err, fs.ErrExist) {
 		return fmt.Errorf("%s exists already, so nothing was written", path)
@@ -69,8 +89,8 @@ func create(path string, values any) error {
 	if err != nil {
 		return err
 	}
-	text := template.Must(template.ParseFS(templates, "templates/"+filepath.Base(path)+".tmpl"))
-	if err := errors.Join(text.Execute(file, values), file.Close()); err != nil {
+	_, err = file.Write(contents)
+	if err := errors.Join(err, file.Close()); err != nil {
 		return errors.Join(err, os.Remove(path))
 	}
 	return nil

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"clsuite/harness/internal/bench/manifesttext"
 	"clsuite/harness/internal/commands"
 	"clsuite/harness/internal/commands/capture/folder"
 	"clsuite/harness/internal/commands/capture/layer"
@@ -112,7 +113,7 @@ func (c *Capture) Collect(ctx context.Context, a *commands.App, settings record.
 		return nil, err
 	}
 	entries, err := os.ReadDir(c.dir)
-	taken, earlier := folder.Names{}, map[string]bool{}
+	taken, earlier := manifesttext.Names{}, map[string]bool{}
 	for _, entry := range entries {
 		taken[strings.ToLower(entry.Name())], earlier[entry.Name()] = true, true
 	}

@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -19,6 +20,7 @@ import (
 	"clsuite/harness/internal/fileio/cache"
 	"clsuite/harness/internal/fileio/noexec"
 	"clsuite/harness/internal/protocol"
+	"clsuite/internal/shell"
 	"clsuite/internal/signals"
 )
 
@@ -50,14 +52,13 @@ func HasDriver(dir string) bool {
 // It writes nothing in the driver's module, and Go's own cache makes a repeat quick.
 func Build(ctx context.Context, dir, name string) (string, error) {
 	if _, err := exec.LookPath("go"); err != nil {
-		return "", errors.New("its Go driver must be built, and go is not on the PATH: install Go, or list buffers and launches in the manifest")
+		return "", lacking(dir, errors.New("go is not on the PATH"))
 	}
 	tool := goTool{ctx: ctx, dir: dir}
 	importPath, err := tool.run("list", "-e", "-find", "-f", "{{.ImportPath}}", ".")
 	ours, notRequired := tool.run("list", "-m", "-f", "{{.Dir}}", module)
 	if err := cmp.Or(err, notRequired); err != nil {
-		return "", fmt.Errorf("a Go driver must lie in a module that requires %[1]s. To make one there:\n  go mod init example.com/%[2]s\n"+
-			"  go mod edit -require %[1]s@v0.0.0 -replace %[1]s=PATH/TO/%[1]s\n  go mod tidy\n%[3]w", module, name, err)
+		return "", lacking(dir, err)
 	}
 	root, err := cache.Root()
 	if err != nil {
@@ -89,6 +90,20 @@ func Build(ctx context.Context, dir, name string) (string, error) {
 		return "", fmt.Errorf("its Go driver does not build:\n%w", err)
 	}
 	return worker, checkVersion(ctx, worker, ours)
+}
+
+// lacking names all that a build needs at once, since a user who has only the binary would meet them one by one.
+func lacking(dir string, cause error) error {
+	return fmt.Errorf(`its host driver must be compiled, and the suite binary alone cannot do that. It needs:
+  1. Go on the PATH (this suite was built with %[3]s).
+  2. The source of %[1]s, at the version that "suite --version" prints.
+  3. A Go module around the folder that requires that source. To make one:
+       cd %[2]s
+       go mod init example.com/kernels
+       go mod edit -require %[1]s@v0.0.0 -replace %[1]s=PATH/TO/%[1]s
+A manifest that lists its own buffers and launches needs none of these. Nor does a copy of a built-in benchmark
+whose .go files are unchanged.
+Here: %[4]w`, module, shell.Path(dir), runtime.Version(), cause)
 }
 
 // ErrNoexec is the error for a cache from which no worker can start.

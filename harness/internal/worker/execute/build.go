@@ -133,7 +133,12 @@ func (s *Session) kernel(name string) (*opencl.Kernel, error) {
 	kernel, err := s.program.NewKernel(name)
 	if errors.Is(err, opencl.InvalidKernelName) {
 		names, _ := s.program.KernelNames()
-		return nil, job.Stop{Status: record.BuildError, Message: suggest.Unknown("kernel", name, names).Error()}
+		message := suggest.Unknown("kernel", name, names).Error()
+		// Oclgrind gives this error for a kernel with an instruction that it cannot run.
+		if slices.Contains(names, name) {
+			message = "the runtime compiled the kernel " + name + ", but cannot load it"
+		}
+		return nil, job.Stop{Status: record.BuildError, Message: message}
 	}
 	s.kernels[name] = kernel
 	return kernel, err

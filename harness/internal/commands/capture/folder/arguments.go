@@ -1,7 +1,6 @@
 package folder
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -82,7 +81,7 @@ func (f *Folder) valueArgument(a *spool.Argument) string {
 	if t.Kind == element.Scalar {
 		return fmt.Sprintf("{ %s = %s }", t.Name, numbers[0])
 	}
-	return fmt.Sprintf("{ %s = [%s] }", f.structs.name(t), strings.Join(numbers, ", "))
+	return fmt.Sprintf("{ %s = [%s] }", f.structs.Name(t), strings.Join(numbers, ", "))
 }
 
 // literal writes the shortest number that gives the same value in the type.
@@ -104,37 +103,4 @@ func literal(n scalar.Number, t scalar.Type) string {
 		text += ".0"
 	}
 	return text
-}
-
-// structs are the manifest's table of them.
-type structs struct {
-	taken Names
-	names map[*element.Type]string
-	lines []string
-}
-
-// name returns what the manifest calls a type, and adds a struct to the table.
-func (s *structs) name(t *element.Type) string {
-	if t.Kind != element.Struct || s.names[t] != "" {
-		return cmp.Or(s.names[t], t.Name)
-	}
-	var fields []string
-	for _, m := range t.Members {
-		if m.Type.Kind == element.Array {
-			fields = append(fields, fmt.Sprintf(`"%s %s[%d]"`, s.name(m.Type.Members[0].Type), m.Name, len(m.Type.Members)))
-		} else {
-			fields = append(fields, fmt.Sprintf(`"%s %s"`, s.name(m.Type), m.Name))
-		}
-	}
-	// A manifest reads the names of types in any letter case, so a Float4 would be the vector.
-	name := t.Name
-	if _, err := element.Named(name); err == nil || slices.Contains([]string{"local", "struct", "sampler", "sub_buffer", "null"}, strings.ToLower(name)) {
-		name += "_struct"
-	}
-	if s.names == nil {
-		s.names = map[*element.Type]string{}
-	}
-	s.names[t] = s.taken.Take(name, "_", "")
-	s.lines = append(s.lines, fmt.Sprintf("%s = [%s]", s.names[t], strings.Join(fields, ", ")))
-	return s.names[t]
 }

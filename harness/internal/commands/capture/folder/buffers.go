@@ -8,9 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"clsuite/harness/internal/bench/manifest"
+	"clsuite/harness/internal/bench/manifesttext"
 	"clsuite/harness/internal/commands/capture/spool"
-	"clsuite/harness/internal/record"
 	"clsuite/internal/format/element"
 	"clsuite/internal/format/npy"
 )
@@ -76,15 +75,6 @@ func (b *Buffer) Differences(path, other string) (differing, elements int, err e
 	return differing, len(x) / size, nil
 }
 
-// reservedNames returns those that a manifest has other uses for.
-func reservedNames() Names {
-	names := Names{manifest.Index: true, manifest.Previous: true}
-	for name := range new(manifest.Manifest).Scope(record.Device{}, nil, nil) {
-		names[name] = true
-	}
-	return names
-}
-
 // overlapping groups the memory that must stay one in a replay. Inputs that only overlap become copies,
 // which suit any device's alignment.
 func overlapping(memory []*spool.Memory) (groups [][]*spool.Memory) {
@@ -109,7 +99,7 @@ func overlapping(memory []*spool.Memory) (groups [][]*spool.Memory) {
 var notInIdentifier = regexp.MustCompile(`\W|^\d`)
 
 // gatherBuffers makes the buffers, in the order of the arguments.
-func (f *Folder) gatherBuffers(taken Names) error {
+func (f *Folder) gatherBuffers(taken manifesttext.Names) error {
 	groups := overlapping(f.Launch.Memory)
 	for i, a := range f.Launch.Arguments {
 		if a.Memory == nil || f.bufferOf(a.Memory) != nil {

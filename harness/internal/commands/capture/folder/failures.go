@@ -21,7 +21,7 @@ func NewCrash(ctx context.Context, dir string, kernel spool.Kernel, launch *spoo
 		}
 	}
 	// A manifest must check something.
-	f.Buffers = append(f.Buffers, flag(f.structs.taken.Take("untouched", "_", ""), InPlace))
+	f.Buffers = append(f.Buffers, flag(f.structs.Taken.Take("untouched", "_", ""), InPlace))
 	return f, nil
 }
 

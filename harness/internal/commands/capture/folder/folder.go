@@ -12,9 +12,10 @@ import (
 	"slices"
 
 	"clsuite/harness/internal/bench/manifest"
+	"clsuite/harness/internal/bench/manifesttext"
+	"clsuite/harness/internal/bench/typedefs"
 	"clsuite/harness/internal/commands/capture/layer"
 	"clsuite/harness/internal/commands/capture/spool"
-	"clsuite/harness/internal/commands/capture/typedefs"
 	"clsuite/harness/internal/fileio/atomicfile"
 	"clsuite/internal/format/clsource"
 	"clsuite/internal/format/npy"
@@ -35,7 +36,7 @@ type Folder struct {
 	// code is the preprocessed source.
 	code      []clsource.Token
 	types     typedefs.Types
-	structs   structs
+	structs   manifesttext.Structs
 	arguments []argument
 }
 
@@ -63,11 +64,11 @@ func New(ctx context.Context, dir string, kernel spool.Kernel, launch *spool.Lau
 			launch.NameArguments(signature)
 		}
 	}
-	taken := reservedNames()
+	taken := manifesttext.Reserved()
 	if err := f.gatherBuffers(taken); err != nil {
 		return nil, err
 	}
-	f.structs.taken = taken
+	f.structs.Taken = taken
 	for _, a := range launch.Arguments {
 		listed, err := f.argument(a)
 		if err != nil {

@@ -1,7 +1,6 @@
 package folder
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -10,6 +9,7 @@ import (
 	"strings"
 
 	"clsuite/harness/internal/bench/manifest"
+	"clsuite/harness/internal/bench/manifesttext"
 	"clsuite/harness/internal/commands/capture/spool"
 	"clsuite/internal/format/clsource"
 )
@@ -24,11 +24,11 @@ type program struct {
 	marks string
 
 	launch *spool.Launch
-	taken  Names
+	taken  manifesttext.Names
 }
 
 func newProgram(launch *spool.Launch) (*program, error) {
-	p := &program{files: map[string][]byte{}, launch: launch, taken: Names{manifest.FileName: true}}
+	p := &program{files: map[string][]byte{}, launch: launch, taken: manifesttext.Names{manifest.FileName: true}}
 	var options []string
 	var sources []*sourceFile
 	for _, unit := range launch.Units {
@@ -89,18 +89,4 @@ func (p *program) macros() []string {
 		}
 	}
 	return append(options, "-D__OPENCL_C_VERSION__="+version)
-}
-
-// Names are those that are in use, in lower case.
-type Names map[string]bool
-
-// Take returns stem and ending as a name, with a number between them if that is in use.
-func (n Names) Take(stem, separator, ending string) string {
-	stem = cmp.Or(stem, "unnamed")
-	name := stem + ending
-	for i := 2; n[strings.ToLower(name)]; i++ {
-		name = fmt.Sprint(stem, separator, i, ending)
-	}
-	n[strings.ToLower(name)] = true
-	return name
 }

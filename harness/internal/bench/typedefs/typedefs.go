@@ -29,7 +29,7 @@ type Types map[string]*element.Type
 // Parse reads the declarations outside functions.
 func Parse(source string) Types {
 	types := Types{}
-	for _, declaration := range split(tokensOf(source), ";") {
+	for _, declaration := range clsource.Split(clsource.Words(source), ";") {
 		if declaration[0] != "typedef" {
 			types.declare(declaration, 0)
 			continue
@@ -47,47 +47,14 @@ func Parse(source string) Types {
 // Named returns the type that a parameter is or points to, or nil. name is as a runtime spells it.
 func (types Types) Named(name string) *element.Type {
 	base, _ := strings.CutSuffix(strings.TrimSpace(name), "*")
-	if t, rest := types.specifier(tokensOf(base), 0); len(rest) == 0 && t != nil && t.Size > 0 {
+	if t, rest := types.specifier(clsource.Words(base), 0); len(rest) == 0 && t != nil && t.Size > 0 {
 		return t
 	}
 	return nil
 }
 
-func tokensOf(source string) (texts []string) {
-	for _, token := range clsource.Code(source) {
-		texts = append(texts, token.Text)
-	}
-	return texts
-}
-
-// split cuts at each separator outside brackets, and after a function's body. No part is empty.
-func split(tokens []string, separator string) (parts [][]string) {
-	start := 0
-	for i := 0; i < len(tokens); i++ {
-		isFunction := tokens[i] == "{" && i > start && tokens[i-1] == ")" && !slices.Contains([]string{"typedef", "struct"}, tokens[start])
-		if i += closing(tokens[i:]); i < len(tokens) && (isFunction || tokens[i] == separator) {
-			parts, start = append(parts, tokens[start:i]), i+1
-		}
-	}
-	return slices.DeleteFunc(append(parts, tokens[start:]), func(part []string) bool { return len(part) == 0 })
-}
-
-// closing returns the index of the bracket that closes the first token, or 0 if that opens none.
-func closing(tokens []string) int {
-	depth := 0
-	for i, t := range tokens {
-		switch t {
-		case "{", "(", "[":
-			depth++
-		case "}", ")", "]":
-			depth--
-		}
-		if depth <= 0 {
-			return i
-		}
-	}
-	return len(tokens)
-}
+// WithoutSuffixes takes the U and the L off the integers in an expression, which a formula could not read.
+func WithoutSuffixes(expression string) string { return suffix.ReplaceAllString(expression, "$1") }
 
 // declare returns the names that a declaration has, and whether it understood them all.
 func (types Types) declare(tokens []string, depth int) (members []element.Member, ok bool) {
@@ -95,7 +62,7 @@ func (types Types) declare(tokens []string, depth int) (members []element.Member
 	if base == nil {
 		return nil, false
 	}
-	for _, declarator := range split(rest, ",") {
+	for _, declarator := range clsource.Split(rest, ",") {
 		t := withLengths(base, declarator[1:])
 		if t == nil || !identifier.MatchString(declarator[0]) {
 			return members, false
@@ -118,11 +85,11 @@ func withLengths(t *element.Type, tokens []string) *element.Type {
 		t, count = t.Members[0].Type, float64(len(t.Members))
 	}
 	for len(tokens) > 0 {
-		end := closing(tokens)
+		end := clsource.Closing(tokens)
 		if tokens[0] != "[" || end == len(tokens) {
 			return nil
 		}
-		length, err := formula.Evaluate(suffix.ReplaceAllString(strings.Join(tokens[1:end], ""), "$1"), formula.Scope{})
+		length, err := formula.Evaluate(WithoutSuffixes(strings.Join(tokens[1:end], "")), formula.Scope{})
 		if err != nil || length.Float() != math.Trunc(length.Float()) {
 			return nil
 		}
@@ -168,7 +135,7 @@ func (types Types) tagged(tokens []string, depth int) (t *element.Type, rest []s
 		tag, rest = rest[0], rest[1:]
 	}
 	var body []string
-	if end := closing(rest); end > 0 && end < len(rest) && rest[0] == "{" {
+	if end := clsource.Closing(rest); end > 0 && end < len(rest) && rest[0] == "{" {
 		body, rest = rest[1:end], rest[end+1:]
 	}
 	switch {
@@ -185,7 +152,7 @@ func (types Types) tagged(tokens []string, depth int) (t *element.Type, rest []s
 		return types["struct "+tag], rest
 	}
 	var fields []element.Member
-	for _, declaration := range split(body, ";") {
+	for _, declaration := range clsource.Split(body, ";") {
 		members, ok := types.declare(declaration, depth+1)
 		if !ok || slices.ContainsFunc(members, func(m element.Member) bool { return m.Type.Size == 0 }) {
 			return nil, nil
