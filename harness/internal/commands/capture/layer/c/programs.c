@@ -172,7 +172,7 @@ static cl_program link_programs(cl_context context, cl_uint count, const cl_devi
   }
   if (to) fclose(to);
   Build *build = known ? begin_build(code, first_device(inputs[0], count, devices), notify, data) : NULL;
-  cl_int own, *outcome = error ? error : &own;
+  cl_int own = CL_SUCCESS, *outcome = error ? error : &own;
   cl_program handle = build ? next->clLinkProgram(context, count, devices, options, parts, inputs, THROUGH(build), outcome)
                             : next->clLinkProgram(context, count, devices, options, parts, inputs, notify, data, outcome);
   if (build) end_build(build, handle, *outcome);

@@ -181,7 +181,8 @@ Blob read_to_end(FILE *from) {
   if (!to) return all;
   char piece[4096];
   while (!feof(from) && !ferror(from)) {
-    fwrite(piece, 1, fread(piece, 1, sizeof piece, from), to);
+    size_t got = fread(piece, 1, sizeof piece, from);
+    fwrite(piece, 1, got, to);
     if (ferror(from) && errno == EINTR) clearerr(from);
   }
   if (fclose(to) != 0 || ferror(from)) all.size = 0;
