@@ -30,3 +30,9 @@ func Closing(tokens []string) int {
 	}
 	return len(tokens)
 }
+
+// Inside returns what stands between the bracket that starts some words and its partner.
+func Inside(words []string) []string {
+	end := Closing(words)
+	return words[min(1, end):end]
+}

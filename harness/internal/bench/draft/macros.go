@@ -36,7 +36,7 @@ func undefinedMacros(code []string) (names []string) {
 			if len(rest) > 0 && rest[0] != "{" {
 				rest = rest[1:]
 			}
-			for _, constant := range clsource.Split(inside(rest), ",") {
+			for _, constant := range clsource.Split(clsource.Inside(rest), ",") {
 				declared[constant[0]] = true
 			}
 		}

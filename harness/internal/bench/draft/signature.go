@@ -39,26 +39,18 @@ func (p parameter) isInteger() bool {
 // readKernels returns the kernels that a program defines.
 func readKernels(code []string) (kernels []kernel) {
 	types := typedefs.Parse(strings.Join(code, " "))
-	for _, definition := range clsource.Split(code, ";") {
-		start := slices.Index(definition, "{")
-		if start < 0 {
+	for _, s := range clsource.Signatures(code) {
+		if s.Body == nil {
 			continue
 		}
-		head := withoutAttributes(definition[:start])
-		open := slices.Index(head, "(")
-		if open < 1 || !slices.Contains(head[:open], "kernel") && !slices.Contains(head[:open], "__kernel") {
-			continue
-		}
-		k := kernel{name: head[open-1], body: definition[start:]}
-		for _, words := range clsource.Split(inside(head[open:]), ",") {
+		k := kernel{name: s.Name, body: s.Body}
+		for _, words := range s.Parameters {
 			if len(words) > 1 {
 				k.parameters = append(k.parameters, readParameter(words, types))
 			}
 		}
-		if at := slices.Index(definition[:start], "reqd_work_group_size"); at >= 0 {
-			for _, size := range clsource.Split(inside(definition[at+1:]), ",") {
-				k.groupSize = append(k.groupSize, expression(size))
-			}
+		for _, size := range s.GroupSize {
+			k.groupSize = append(k.groupSize, expression(size))
 		}
 		kernels = append(kernels, k)
 	}
@@ -94,23 +86,6 @@ func readParameter(words []string, types typedefs.Types) (p parameter) {
 		p.element = nil
 	}
 	return p
-}
-
-func withoutAttributes(words []string) (kept []string) {
-	for i := 0; i < len(words); i++ {
-		if words[i] == "__attribute__" {
-			i += 1 + clsource.Closing(words[i+1:])
-		} else {
-			kept = append(kept, words[i])
-		}
-	}
-	return kept
-}
-
-// inside returns what stands between the bracket that starts some words and its partner.
-func inside(words []string) []string {
-	end := clsource.Closing(words)
-	return words[min(1, end):end]
 }
 
 // expression spells a constant of C for a manifest, which has no suffixes on its numbers.

@@ -129,9 +129,10 @@ func (u *usage) access(p parameter) (reads, writes bool) {
 // callee returns the function in whose arguments word i stands, or "".
 func (u *usage) callee(i int) string {
 	for depth := 0; i > 0 && u.words[i] != ";"; i-- {
-		if u.words[i] == ")" {
+		switch u.words[i] {
+		case ")":
 			depth++
-		} else if u.words[i] == "(" {
+		case "(":
 			if depth--; depth < 0 {
 				return u.words[i-1]
 			}
@@ -207,7 +208,7 @@ func (u *usage) localArray() (lengths []string) {
 			continue
 		}
 		for rest := declaration[open:]; len(rest) > 0 && rest[0] == "["; rest = rest[min(clsource.Closing(rest)+1, len(rest)):] {
-			if lengths = append(lengths, expression(inside(rest))); slices.Contains(inside(rest), "+") {
+			if lengths = append(lengths, expression(clsource.Inside(rest))); slices.Contains(clsource.Inside(rest), "+") {
 				return []string{unknown}
 			}
 		}

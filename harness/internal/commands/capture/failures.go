@@ -102,7 +102,7 @@ func (c *Capture) failedBuilds() (entries []Kernel) {
 		k := Kernel{Kernel: spool.Kernel{Name: "program", Wanted: true}, build: &build}
 		if program, err := spool.ReadProgram(build.File); err == nil {
 			for _, unit := range program.Units {
-				for _, kernel := range spool.Signatures(clsource.Code(unit.Source)) {
+				for _, kernel := range clsource.Signatures(clsource.Words(unit.Source)) {
 					k.declared = append(k.declared, kernel.Name)
 				}
 			}

@@ -59,7 +59,7 @@ func New(ctx context.Context, dir string, kernel spool.Kernel, launch *spool.Lau
 		preprocessed = cmp.Or(layer.Preprocess(ctx, dir, source, f.program.macros()), source)
 	}
 	f.code, f.types = clsource.Code(preprocessed), typedefs.Parse(preprocessed)
-	for _, signature := range spool.Signatures(f.code) {
+	for _, signature := range clsource.Signatures(clsource.Words(preprocessed)) {
 		if signature.Name == kernel.Name {
 			launch.NameArguments(signature)
 		}

@@ -7,60 +7,12 @@ import (
 	"clsuite/internal/format/clsource"
 )
 
-// A Signature is a kernel's declaration in source.
-type Signature struct {
-	Name       string
-	parameters [][]string
-}
-
-// Signatures returns those of the kernels that code spells out.
-func Signatures(code []clsource.Token) (kernels []Signature) {
-	words, inKernel := withoutAttributes(code), false
-	for i, word := range words {
-		switch word {
-		case "kernel", "__kernel":
-			inKernel = true
-		case "(":
-			if end := slices.Index(words[i:], ")"); inKernel && end > 0 {
-				kernels = append(kernels, Signature{words[i-1], splitAtCommas(words[i+1 : i+end])})
-			}
-			inKernel = false
-		}
-	}
-	return kernels
-}
-
-func withoutAttributes(code []clsource.Token) (words []string) {
-	inAttribute, depth := false, 0
-	for _, token := range code {
-		switch {
-		case token.Text == "__attribute__" || token.Text == "__attribute":
-			inAttribute = true
-		case !inAttribute:
-			words = append(words, token.Text)
-		case token.Text == "(":
-			depth++
-		case token.Text == ")":
-			depth--
-			inAttribute = depth > 0
-		}
-	}
-	return words
-}
-
-func splitAtCommas(words []string) (parts [][]string) {
-	for part := range strings.SplitSeq(strings.Join(words, " "), ",") {
-		parts = append(parts, strings.Fields(part))
-	}
-	return parts
-}
-
 // NameArguments gives the arguments what a kernel's signature says of them, where the runtime told nothing. Most tell
 // nothing of a program that was loaded as a binary.
-func (l *Launch) NameArguments(kernel Signature) {
+func (l *Launch) NameArguments(kernel clsource.Signature) {
 	for i, a := range l.Arguments {
-		if a.Type == "" && len(kernel.parameters) == len(l.Arguments) {
-			a.declare(kernel.parameters[i])
+		if a.Type == "" && len(kernel.Parameters) == len(l.Arguments) {
+			a.declare(kernel.Parameters[i])
 		}
 	}
 	// An image that the kernel only reads may have changed all the same, as a view of a buffer that it writes.

@@ -9,7 +9,7 @@ import (
 )
 
 func TestSourceTellsItsParameters(t *testing.T) {
-	kernels := Signatures(clsource.Code(`void helper(int a) {} kernel void other() { helper(1); }
+	kernels := clsource.Signatures(clsource.Words(`void helper(int a) {} kernel void other() { helper(1); }
 		__kernel __attribute__((reqd_work_group_size(1, 1, 1))) void k(const __global unsigned int *restrict in,
 			global struct body *const out, constant float table[4], image1d_buffer_t view, write_only image2d_t to, const int n) {}`))
 	if len(kernels) != 2 || kernels[0].Name != "other" || kernels[1].Name != "k" {
