@@ -159,6 +159,8 @@ func (p plan) runsOn(d harness.Device) bool {
 	switch {
 	case p.product == wgmma && !hasWGMMA(d), p.usesTMA() && p.product != wgmma:
 		return false
+	case p.lastGroupAdds() && !d.DeviceFence:
+		return false
 	case p.copy == byRegisters && p.align != alignNone:
 		return false
 	case p.copy != byRegisters && p.k%pieceHalves != 0 && p.align != alignBoth:

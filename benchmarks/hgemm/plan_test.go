@@ -12,9 +12,9 @@ func TestEveryShapeHasAPlanOnEveryDevice(t *testing.T) {
 	random := rand.New(rand.NewPCG(33, 0))
 	size := func(most float64) int { return int(math.Pow(most, random.Float64())) }
 	for _, d := range []harness.Device{
-		{ComputeUnits: 132, MaxGroupSize: 1024, LocalMemory: 48 << 10, NvidiaSM: 90},
-		{ComputeUnits: 108, MaxGroupSize: 1024, LocalMemory: 48 << 10, NvidiaSM: 80},
-		{ComputeUnits: 20, MaxGroupSize: 1024, LocalMemory: 48 << 10, NvidiaSM: 61},
+		{ComputeUnits: 132, MaxGroupSize: 1024, LocalMemory: 48 << 10, NvidiaSM: 90, DeviceFence: true},
+		{ComputeUnits: 108, MaxGroupSize: 1024, LocalMemory: 48 << 10, NvidiaSM: 80, DeviceFence: true},
+		{ComputeUnits: 20, MaxGroupSize: 1024, LocalMemory: 48 << 10, NvidiaSM: 61, DeviceFence: true},
 		{ComputeUnits: 1, MaxGroupSize: 32, LocalMemory: 16 << 10},
 	} {
 		for range 100 {
@@ -28,6 +28,16 @@ func TestEveryShapeHasAPlanOnEveryDevice(t *testing.T) {
 					t.Fatalf("%+v cannot run on %+v", p, d)
 				}
 			}
+		}
+	}
+}
+
+func TestTheLastGroupAddsOnlyWithAFence(t *testing.T) {
+	given := plan{shape: shape{5, 8, 30000}, adder: lastGroup, splits: 9}
+	for _, hasFence := range []bool{false, true} {
+		d := harness.Device{ComputeUnits: 8, MaxGroupSize: 256, LocalMemory: 32 << 10, DeviceFence: hasFence}
+		if plans := given.completions(d); len(plans) > 0 != hasFence {
+			t.Errorf("%+v has %d plans with ADDER=2", d, len(plans))
 		}
 	}
 }

@@ -57,7 +57,11 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1)))
 void simulate(global float *lattice, int4 layout, global uchar *kinds, global const uchar *restrict obstacles, int4 box, uint steps,
               global float *restrict velocity, global Progress *progress, uint slab_count, uint reach)
 {
+#if LAUNCH_EACH_STEP
+    const Slabs slabs = {progress, slab_count, reach, get_global_offset(0) + 1};
+#else
     const Slabs slabs = {progress, slab_count, reach, steps + 2};
+#endif
     const int cells = box.x * box.y * box.z, vectors = (cells + LANES - 1) / LANES;
     bool alone = false;
     for (Task task; next_task(slabs, &task, &alone); release(slabs, task)) {

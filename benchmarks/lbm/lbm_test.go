@@ -101,6 +101,19 @@ func TestSlabsUnderTheWorstSchedule(t *testing.T) {
 	}
 }
 
+// The edit makes a step wrong if the launch that takes it also took the one before.
+func TestEachStepIsALaunchWithoutAFence(t *testing.T) {
+	check := suitetest.Edit{File: "cpu.cl", Old: "if (task.step == 0)", New: "if (task.step == 0 || task.step != get_global_offset(0))"}
+	args := []string{
+		"--variant", "cpu", "--benchmarks", suitetest.Edited(t, check),
+		"--param", "nx=20", "--param", "ny=20", "--param", "nz=16",
+	}
+	suitetest.Command(t, append(manyCores(t), "SHIM_VERSION=1.2"), "run", args...).AllPass(t)
+	if got := suitetest.Command(t, manyCores(t), "run", args...); len(got.Cases) != 1 || got.Cases[0].Status != "wrong" {
+		t.Errorf("with a fence, one launch should take all steps, but the edit gives %+v:\n%s", got.Cases, got.Stderr)
+	}
+}
+
 // While one core is held up in looking at its slabs, the other takes some of them to their last step.
 func TestSlabsOfACoreThatIsHeldUp(t *testing.T) {
 	const decision = "if (least >= 2 * slabs.steps - 1)"

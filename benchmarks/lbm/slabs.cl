@@ -4,6 +4,9 @@
 // The cells are cut into slabs. A slab may take a step once those within its reach have taken the
 // step before. A core keeps to its own slabs, but after PATIENCE looks in vain it takes any that is
 // ready. So it only ever waits for a core that has started, and the launch ends under any schedule.
+//
+// That needs a fence which reaches the other cores. A device without one gets LAUNCH_EACH_STEP: a launch then
+// takes only the step whose number is its global offset, so no core reads what another wrote in the same launch.
 
 #include "blocks/fence.cl"
 #include "blocks/share.cl"

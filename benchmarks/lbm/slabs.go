@@ -32,7 +32,18 @@ func launchSlabs(c *harness.Case, in input, velocity *harness.Buffer[float32]) {
 	progress := harness.Scratch[uint32](c, "progress", slabs*progressWords)
 	c.Launch("clear_progress", harness.Groups(1, 1), progress, uint32(slabs))
 	layout, stride := in.layout(lanes, lineFloats)
-	c.Launch("simulate", harness.Groups(groups, 1), harness.Scratch[float32](c, "lattice", directions*stride), layout,
-		harness.Scratch[uint8](c, "kinds", vectors*lanes), in.obstacles, [4]int32{int32(in.nx), int32(in.ny), int32(in.nz)}, uint32(in.steps),
-		velocity, progress, uint32(slabs), uint32(reach))
+	args := []any{
+		harness.Scratch[float32](c, "lattice", directions*stride), layout, harness.Scratch[uint8](c, "kinds", vectors*lanes),
+		in.obstacles, [4]int32{int32(in.nx), int32(in.ny), int32(in.nz)}, uint32(in.steps),
+		velocity, progress, uint32(slabs), uint32(reach),
+	}
+	if groups == 1 || c.Device().DeviceFence {
+		c.Launch("simulate", harness.Groups(groups, 1), args...)
+		return
+	}
+	c.Define("LAUNCH_EACH_STEP", true)
+	// Setting the fluid at rest and measuring it are steps too.
+	for step := range in.steps + 2 {
+		c.Launch("simulate", harness.Groups(groups, 1).From(step), args...)
+	}
 }
