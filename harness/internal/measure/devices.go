@@ -69,7 +69,7 @@ func (l Listing) Faults() []string {
 	faults := slices.Clone(l.PassedOver)
 	for _, d := range l.Devices {
 		if d.Unusable != "" {
-			faults = append(faults, fmt.Sprintf("device %d, %s, is passed over: %s", d.Index, d.Name, d.Unusable))
+			faults = append(faults, fmt.Sprintf("device %d, %s, is passed over: %s", d.Index, d.ProductName(), d.Unusable))
 		}
 	}
 	return faults

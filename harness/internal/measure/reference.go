@@ -109,7 +109,7 @@ func (t *Task) awaitReference(ctx context.Context, at *seat) (ok bool, err error
 	}
 	name, elsewhere := c.Variant, device.Index != t.run.header.Device.Index
 	if elsewhere {
-		name += fmt.Sprintf(" on device %d, %s (%s)", device.Index, device.Name, device.Platform)
+		name += fmt.Sprintf(" on device %d, %s (%s)", device.Index, device.ProductName(), device.Platform)
 	}
 	status, message := outcome.Status, outcome.Message
 	switch {
