@@ -36,6 +36,7 @@ type Device struct {
 
 	extensions        []string
 	reportedLocalOnly bool
+	isGPU             bool
 }
 
 // FloatSupport tells which parts of IEEE 754 a device has for one type.
@@ -62,6 +63,18 @@ func (d Device) FitGroup(size int) int {
 	return size
 }
 
+// Registers returns about how many 32-bit registers a work-item can use without spills, in sub-groups of that many
+// lanes. Pass 0 for a kernel that leaves their size to the compiler.
+func (d Device) Registers(lanes int) int {
+	const usual, ofIntelThread, intelNarrowest = 256, 128, 8
+	if !d.isGPU || !d.Has("cl_intel_required_subgroup_size") {
+		return usual
+	}
+	// A sub-group is one hardware thread, whose registers are each as wide as the narrowest sub-group.
+	width := max(d.MinSubgroupSize, intelNarrowest)
+	return ofIntelThread * width / max(lanes, width)
+}
+
 // GrantedLocalMemory returns the bytes that a work-group's local arrays can take. That is more than
 // LocalMemory where NVIDIA's runtime reports 48 KiB and yet grants what the hardware has. If the
 // compiler refuses such arrays, the driver is called again, and this is then LocalMemory.
@@ -84,7 +97,7 @@ func (c *Case) Device() Device {
 		DeviceFence:        d.DeviceFence && (d.NvidiaSM > 0 || !strings.Contains(c.job().BuildOptions, "-cl-std=CL1")),
 		Embedded:           d.Embedded, Float: floatSupport(d.SingleFPConfig),
 		Double: floatSupport(d.DoubleFPConfig), Half: floatSupport(d.HalfFPConfig),
-		extensions: d.Extensions, reportedLocalOnly: c.job().ReportedLocalOnly,
+		extensions: d.Extensions, reportedLocalOnly: c.job().ReportedLocalOnly, isGPU: d.Type == "gpu",
 	}
 }
 

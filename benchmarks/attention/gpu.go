@@ -69,6 +69,8 @@ func (s shape) sets(t team) int { return s.caches() * harness.CeilDiv(s.grouped(
 // formTeam gives a team as many queries and keys as its registers hold.
 func (s shape) formTeam(c *harness.Case) (t team, err error) {
 	const largestForMatrixUnits = 256
+	// gpu_fma.cl needs about this many registers to take several keys in a step.
+	const plainRegisters = 192
 	d := c.Device()
 	// For a lone query, plain multiply-adds are faster if they leave no lane idle.
 	lone := s.grouped() == 1 && s.headSize == cores.PowerOfTwoIn(s.headSize)
@@ -89,10 +91,18 @@ func (s shape) formTeam(c *harness.Case) (t team, err error) {
 	if t.subgroupSize, err = subgroup.Size(c); err != nil {
 		return t, err
 	}
+	fewRegisters := d.Registers(t.subgroupSize) < plainRegisters
+	if fewRegisters && c.Defined("SUBGROUP_SIZE") == 0 && d.MinSubgroupSize > 0 {
+		// Fewer lanes share the thread's registers, so fewer of those hold addresses.
+		t.subgroupSize = min(t.subgroupSize, max(cores.PowerOfTwoIn(d.MinSubgroupSize), 8))
+	}
 	t.subgroupSize = min(t.subgroupSize, cores.PowerOfTwoIn(d.MaxGroupSize))
 	t.lanes = min(t.subgroupSize, cores.PowerOfTwoIn(2*s.eights()-1))
 	t.keys = max(4/harness.CeilDiv(s.eights(), t.lanes), 1)
 	t.heads = cores.Evenly(s.grouped(), t.keys, 1)
+	if fewRegisters {
+		t.keys = 1
+	}
 	t.scratchBytes = t.heads * t.keys * (t.lanes + 2) * 4
 	if t.heads == 1 {
 		t.residentItems *= 2

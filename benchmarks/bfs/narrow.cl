@@ -66,21 +66,26 @@ INLINE void enter_rarities(Frontier frontier, uint place, uint2 node)
     }
 }
 
+// Given a bound that is an argument, AMD's compiler unrolls a loop only in part, and puts its arrays in scratch memory.
+#ifdef __AMDGCN__
+#define FOR_BATCH(k, count) _Pragma("unroll") for (int k = 0; k < LONG_BATCH; k++) if (k < count)
+#else
+#define FOR_BATCH(k, count) _Pragma("unroll") for (int k = 0; k < count; k++)
+#endif
+
 // Claims a batch of `count` nodes, and enters the new ones in the next frontier.
 INLINE void visit(Search search, const uint *batch, int count, enum Origin origin, int distance, Frontier next)
 {
     uint2 fetched[LONG_BATCH];
     int old[LONG_BATCH];
-#pragma unroll
-    for (int k = 0; k < count; k++) {
+    FOR_BATCH(k, count) {
         old[k] = 0;
         if (batch[k] != NO_NODE && !met_recently(search.recent, batch[k], origin)) {
             old[k] = atomic_min(&search.distances[batch[k]], distance);
             fetched[k] = search.nodes[batch[k]];
         }
     }
-#pragma unroll
-    for (int k = 0; k < count; k++) {
+    FOR_BATCH(k, count) {
         if (old[k] == UNREACHED) {
             const uint place = atomic_inc(&next.level->length);
             search.queue[place] = batch[k];

@@ -37,7 +37,8 @@ func (p problem) launchPortable(c *harness.Case) {
 }
 
 func (p problem) launchGPU(c *harness.Case) {
-	const groupWidth = 32
+	const groupWidth, registersPerRow = 32, 64
+	c.DefinedOr("ROWS", c.Device().Registers(0)/registersPerRow)
 	size, margin := c.GroupSize("WGS"), 2*reach(p.window.Data)
 	rows, depth := c.DefinedSize("ROWS"), c.DefinedSize("DEPTH")
 	nx, ny, nz := p.grid[0], p.grid[1], p.grid[2]

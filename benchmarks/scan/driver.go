@@ -44,7 +44,7 @@ func launchGPU(c *harness.Case, values, sums *harness.Buffer[uint32], n int) err
 	}
 	size := c.GroupSize("WGS")
 	subgroup.Use(c, lanes, size)
-	c.DefinedOr("ROWS", suitedRows(harness.CeilDiv(n, size*vectorWidth), lanes))
+	c.DefinedOr("ROWS", suitedRows(harness.CeilDiv(n, size*vectorWidth), lanes, c.Device().Registers(lanes)))
 	tiles := harness.CeilDiv(n, size*c.Fit("ROWS", mostRows)*vectorWidth)
 
 	var states *harness.Buffer[uint64]
@@ -64,8 +64,9 @@ func launchGPU(c *harness.Case, values, sums *harness.Buffer[uint32], n int) err
 
 // suitedRows returns ROWS for values that would make this many tiles of one row. Tiles are as small
 // as lets one look at a window of states see them all. Two are not worth a look-back.
-func suitedRows(thinTiles, window int) int {
-	const most = 8
+func suitedRows(thinTiles, window, registers int) int {
+	// The rows may take a quarter of a work-item's registers.
+	most := min(8, registers/4/vectorWidth)
 	if thinTiles <= 2 {
 		return thinTiles
 	}

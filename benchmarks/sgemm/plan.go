@@ -37,6 +37,10 @@ func (p problem) launchByShape(c *harness.Case, out floats) error {
 	default:
 		plans = append(p.gpuPlans(units), p.slicedPlans(c)...)
 	}
+	plans = slices.DeleteFunc(plans, func(plan gpuPlan) bool {
+		tiled, isTiled := plan.(tilePlan)
+		return isTiled && !product.Given(c) && tiled.Spills(c.Device())
+	})
 	if !c.Device().DeviceFence {
 		// thin.cl hands its splits over within a launch. Tiles add theirs in a second one.
 		plans = slices.DeleteFunc(plans, func(plan gpuPlan) bool {

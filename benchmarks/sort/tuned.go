@@ -23,7 +23,8 @@ func oneSweep(c *harness.Case, keys, values *harness.Buffer[uint32], n, bits int
 	size := c.Fit("WGS", min(c.Device().MaxGroupSize, room/2/(perWorkItem+perSubgroup/lanes)))
 	taken := perGroup + perSubgroup*size/subgroup.Use(c, lanes, size) + perWorkItem*size
 	mostItems := (room - taken) / perPair / size
-	c.DefinedOr("ITEMS", suitedItems(harness.CeilDiv(n, size), mostItems, c.Device().ComputeUnits))
+	fitting := min(mostItems, itemsInRegisters(c.Device(), lanes))
+	c.DefinedOr("ITEMS", suitedItems(harness.CeilDiv(n, size), fitting, c.Device().ComputeUnits))
 	tiles, passes := harness.CeilDiv(n, size*c.Fit("ITEMS", mostItems)), harness.CeilDiv(bits, sweepBits)
 	if tiles == 1 {
 		c.Define("ONE_TILE", true)
@@ -52,6 +53,17 @@ func (r route) sweep(c *harness.Case, tiles, size int, fellBack *harness.Buffer[
 	for pass := range r.passes {
 		r.move(c, pass, harness.Groups(tiles, size), states, fellBack)
 	}
+}
+
+// itemsInRegisters returns the most pairs that a work-item can keep out of scratch memory.
+func itemsInRegisters(d harness.Device, lanes int) int {
+	const oneBallotWord, withTwoWords = 32, 8
+	if lanes > oneBallotWord {
+		// The loop over the pairs has twice the code then, and a longer one is not unrolled.
+		return withTwoWords
+	}
+	// A pair takes two registers, and all pairs a quarter.
+	return d.Registers(lanes) / 4 / 2
 }
 
 // suitedItems returns ITEMS for pairs that would make this many tiles of one row: a single tile if

@@ -36,7 +36,7 @@ func planGPU[T matrix.Real](c *harness.Case, n, rhs int) (int, error) {
 	best, solver, least := product.Largest(), max(given, bySlivers), math.Inf(1)
 	if !product.Given(c) && given != bySubstitution {
 		for _, tile := range tiles() {
-			if !ringFits[T](c, tile.Rows(), tile.Columns()) {
+			if !ringFits[T](c, tile.Rows(), tile.Columns()) || tile.Spills(s.device) {
 				continue
 			}
 			for _, other := range []int{bySlivers, bySteps} {

@@ -47,6 +47,9 @@ func (t Tile) Use(c *harness.Case) {
 	}
 }
 
+// Spills reports whether a work-item's sums leave too few registers for its factors and addresses.
+func (t Tile) Spills(d harness.Device) bool { return 3*t.ItemRows*t.ItemColumns > d.Registers(0) }
+
 // Rows returns the tile's height.
 func (t Tile) Rows() int { return t.GroupSize / t.Across * t.ItemRows }
 

@@ -13,6 +13,7 @@ const (
 	deviceBoardNameAMD      = 0x4038
 	deviceSIMDsPerUnitAMD   = 0x4040
 	deviceSIMDWidthAMD      = 0x4041
+	deviceWavefrontAMD      = 0x4043
 	deviceMemChannelsAMD    = 0x4044
 	deviceIPVersionIntel    = 0x4250
 )
@@ -31,6 +32,7 @@ func describeArchitecture(d *record.Device, id handle) {
 		const channelBits = 32
 		d.Board = (&query{get: clGetDeviceInfo, object: id}).name(deviceBoardNameAMD)
 		d.UnitLanes = ask(deviceSIMDsPerUnitAMD) * ask(deviceSIMDWidthAMD)
+		d.MinSubgroupSize = ask(deviceWavefrontAMD)
 		d.MemoryBusBits = channelBits * ask(deviceMemChannelsAMD)
 	}
 	if d.Has("cl_intel_device_attribute_query") {

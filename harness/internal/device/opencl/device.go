@@ -170,7 +170,7 @@ func describe(platform, id handle) (Device, error) {
 		strings.HasPrefix(lenient().text(deviceLanguageVersion), "OpenCL C 2.")
 	d.DeviceFence = hasDeviceFence(d, lenient)
 	// This query came with OpenCL 2.1.
-	if most := number[uint32](lenient(), deviceMaxNumSubGroups); most > 0 {
+	if most := number[uint32](lenient(), deviceMaxNumSubGroups); most > 0 && d.MinSubgroupSize == 0 {
 		d.MinSubgroupSize = d.MaxGroupSize / most
 	}
 	return Device{Device: d, platform: platform, id: id}, cmp.Or(p.err, q.err)
