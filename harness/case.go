@@ -45,6 +45,14 @@ func (c *Case) HasBuildOption(option string) bool {
 // Folder returns the dataset's files, or nil if the driver is to generate the data.
 func (c *Case) Folder() *datasets.Folder { return c.job().Folder }
 
+// Generate calls fill, which makes the contents of inputs, unless only the case's program is wanted, as by
+// "suite export --kernels". So the defines and the choice of kernels must not depend on what fill does.
+func (c *Case) Generate(fill func()) {
+	if !c.job().WithoutData {
+		fill()
+	}
+}
+
 // AddSource appends generated OpenCL C to the variant's sources. It counts as input, so it is a part of
 // input_sha256. The second input must have the same text.
 func (c *Case) AddSource(text string) { c.job().Generated += text }

@@ -50,7 +50,7 @@ func Drive(c *harness.Case) error {
 		v:     harness.Input[float16.Float16](c, "v", cached),
 		o:     harness.Output[float32](c, "o", queried),
 	}
-	p.generate(c.Seed(fixedSeed), c.SecondInput())
+	c.Generate(func() { p.generate(c.Seed(fixedSeed), c.SecondInput()) })
 	p.o.Shaped(harness.Along("sequence", s.batch), harness.Along("head", s.heads), harness.Along("element", s.headSize))
 	p.o.Expect(p.check())
 	c.Work(harness.Work{Bytes: 4*cached + 6*queried, Flops: 4 * queried * s.context, Items: s.queries() * s.context})

@@ -45,8 +45,10 @@ func drive[A float32 | float64, T verify.Number](c *harness.Case, p precision[T]
 
 	x := harness.Input[T](c, "x", parts*xLayout.length())
 	y := harness.Input[T](c, "y", parts*yLayout.length())
-	p.generate(x.Data, c.Seed(xSeed))
-	p.generate(y.Data, c.Seed(ySeed))
+	c.Generate(func() {
+		p.generate(x.Data, c.Seed(xSeed))
+		p.generate(y.Data, c.Seed(ySeed))
+	})
 	alphas := p.alphas(alpha, yLayout.batches, c.Seed(alphaSeed))
 	input := &problem[T]{p, parts, alphas, x.Data, y.Data, xLayout, yLayout}
 	y.ExpectBlocks(func(first int, got []T) verify.Result {

@@ -33,7 +33,9 @@ func generate(c *harness.Case) (input, error) {
 	default:
 		neighbours, source = hubs(n), 0
 	}
-	return input{graph: neighbours.graph(n, source)}, nil
+	g := graph{nodes: make([]uint32, 2*n), source: source}
+	c.Generate(func() { g = neighbours.graph(n, source) })
+	return input{graph: g}, nil
 }
 
 func (neighbours shape) graph(n, source int) graph {

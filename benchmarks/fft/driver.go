@@ -48,7 +48,7 @@ func Drive(c *harness.Case) error {
 func drive[T matrix.Real](c *harness.Case, s shape) {
 	x, y := harness.Input[T](c, "x", 2*s.points()), harness.Output[T](c, "y", 2*s.points())
 	seed := c.Seed(signalSeed)
-	datasets.Fill(x.Data, func(i int) T { return T(seed.Between(i, -1, 1)) })
+	c.Generate(func() { datasets.Fill(x.Data, func(i int) T { return T(seed.Between(i, -1, 1)) }) })
 	y.Shaped(harness.Along("transform", s.batch), harness.Along("z", s.extents[2]), harness.Along("y", s.extents[1]),
 		harness.Along("x", s.extents[0]), harness.Along("part", 2))
 	y.Expect(check(s, x.Data))

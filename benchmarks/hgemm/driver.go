@@ -39,8 +39,10 @@ func Drive(c *harness.Case) error {
 	if c.SecondInput() {
 		p.c.Expect(p.drawSecond(c.Seed(secondSeed)))
 	} else {
-		fillUniform(p.a.Data, aSeed)
-		fillUniform(p.bt.Data, bSeed)
+		c.Generate(func() {
+			fillUniform(p.a.Data, aSeed)
+			fillUniform(p.bt.Data, bSeed)
+		})
 		p.c.Expect(p.check(reference))
 	}
 

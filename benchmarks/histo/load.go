@@ -26,8 +26,9 @@ func load(c *harness.Case) (problem, error) {
 	folder := c.Folder()
 	if folder == nil {
 		n, bins := c.SizeUpTo("n", maxCount), c.SizeUpTo("bins", maxCount)
-		image := harness.Input[uint32](c, "image", n)
-		return problem{image: image, bins: bins, columns: generate(image.Data, bins, c.Text("distribution"))}, nil
+		p := problem{image: harness.Input[uint32](c, "image", n), bins: bins}
+		c.Generate(func() { p.columns = generate(p.image.Data, bins, c.Text("distribution")) })
+		return p, nil
 	}
 	pixels, columns, rows, err := readImage(folder.Inputs[0])
 	if err != nil {

@@ -45,7 +45,7 @@ func drive[T verify.Number](c *harness.Case) {
 	if part := c.Part(parts); c.SecondInput() {
 		drawSecond(values.Data, c.Seed(secondSeed), part, parts)
 	} else {
-		generate(values.Data, c.Text("extremes"), c.Text("specials"))
+		c.Generate(func() { generate(values.Data, c.Text("extremes"), c.Text("specials")) })
 	}
 
 	extremes := harness.Output[T](c, "extremes", 2)

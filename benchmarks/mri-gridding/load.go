@@ -30,7 +30,7 @@ func load(c *harness.Case) (p problem, err error) {
 
 	if folder == nil {
 		p.input = harness.Input[float32](c, "samples", fields*p.samples)
-		generate(p.input.Data, p.header)
+		c.Generate(func() { generate(p.input.Data, p.header) })
 	} else {
 		samples, err := readSamples(source+".data", p.header, weights)
 		if err == nil && folder.Output != "" {

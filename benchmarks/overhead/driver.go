@@ -68,7 +68,7 @@ func Drive(c *harness.Case) error {
 // randomWords declares an input that holds the seed's words from first on.
 func (s sample) randomWords(name string, first, count int) *harness.Buffer[uint32] {
 	buffer, seed := harness.Input[uint32](s.Case, name, count), s.Seed(wordSeed)
-	datasets.Fill(buffer.Data, func(i int) uint32 { return uint32(seed.Bits(first + i)) })
+	s.Generate(func() { datasets.Fill(buffer.Data, func(i int) uint32 { return uint32(seed.Bits(first + i)) }) })
 	return buffer
 }
 

@@ -25,7 +25,7 @@ const (
 // randomWords declares an input, which no device can compress.
 func randomWords(c *harness.Case, name string, count int) *harness.Buffer[uint32] {
 	buffer, seed := harness.Input[uint32](c, name, count), c.Seed(wordSeed)
-	datasets.Fill(buffer.Data, func(i int) uint32 { return uint32(seed.Bits(i)) })
+	c.Generate(func() { datasets.Fill(buffer.Data, func(i int) uint32 { return uint32(seed.Bits(i)) }) })
 	return buffer
 }
 

@@ -51,7 +51,7 @@ func Drive(c *harness.Case) error {
 		x:       harness.Input[float16.Float16](c, "x", s.vectors*s.k),
 		y:       harness.Output[float32](c, "y", s.vectors*s.m),
 	}
-	p.generate(c.Seed(fixedSeed))
+	c.Generate(func() { p.generate(c.Seed(fixedSeed)) })
 	p.y.Shaped(harness.Along("vector", s.vectors), harness.Along("row", s.m)).Expect(p.check())
 	c.Work(harness.Work{
 		Bytes: s.m*s.blocks()*(s.blockBytes()+2) + s.vectors*(2*s.k+4*s.m),

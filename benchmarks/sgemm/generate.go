@@ -16,7 +16,9 @@ const (
 func generate(c *harness.Case) (problem, error) {
 	p := problem{m: matrix.Extent(c, "m"), n: matrix.Extent(c, "n"), k: matrix.Extent(c, "k"), random: true}
 	p.a, p.bt = harness.Input[float32](c, "a", p.m*p.k), harness.Input[float32](c, "bt", p.n*p.k)
-	datasets.Fill(p.a.Data, func(i int) float32 { return float32(aSeed.Between(i, -1, 1)) })
-	datasets.Fill(p.bt.Data, func(i int) float32 { return float32(bSeed.Between(i, -1, 1)) })
+	c.Generate(func() {
+		datasets.Fill(p.a.Data, func(i int) float32 { return float32(aSeed.Between(i, -1, 1)) })
+		datasets.Fill(p.bt.Data, func(i int) float32 { return float32(bSeed.Between(i, -1, 1)) })
+	})
 	return p, nil
 }

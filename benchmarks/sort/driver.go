@@ -19,8 +19,10 @@ func Drive(c *harness.Case) error {
 		// Keys that are in order would hide a pass that is left out, and values that never change need not be read.
 		distribution, pairs = "uniform", numbering(c.Seed(offsetSeed))
 	}
-	generateKeys(keys.Data, distribution, bits, c.Seed(keySeed))
-	datasets.Fill(values.Data, pairs.valueAt)
+	c.Generate(func() {
+		generateKeys(keys.Data, distribution, bits, c.Seed(keySeed))
+		datasets.Fill(values.Data, pairs.valueAt)
+	})
 
 	pairs.expectSorted(keys, values)
 

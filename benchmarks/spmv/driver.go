@@ -36,7 +36,7 @@ func Drive(c *harness.Case) error {
 		return err
 	}
 	if c.SecondInput() || c.Folder() == nil {
-		in.drawNumbers(c)
+		c.Generate(func() { in.drawNumbers(c) })
 	}
 	n := in.size()
 	starts := harness.InputFrom(c, "starts", in.starts)

@@ -33,17 +33,21 @@ func generate(c *harness.Case) (input, error) {
 	lengths := make([]uint32, n)
 	datasets.Fill(lengths, func(row int) uint32 { return uint32(shape.length(row)) })
 	in := input{matrix: newMatrix(lengths), x: make([]float32, n)}
+	c.Generate(func() { in.placeEntries(shape) })
+	return in, nil
+}
 
-	datasets.Parallel(n, func(start, end int) {
+// placeEntries gives each row's entries their columns.
+func (m matrix) placeEntries(shape shape) {
+	datasets.Parallel(m.size(), func(start, end int) {
 		for row := start; row < end; row++ {
-			first, last := int(in.starts[row]), int(in.starts[row+1])
+			first, last := int(m.starts[row]), int(m.starts[row+1])
 			for entry := first; entry < last; entry++ {
-				in.columns[entry] = uint32(shape.column(row, entry-first))
+				m.columns[entry] = uint32(shape.column(row, entry-first))
 			}
-			slices.Sort(in.columns[first:last])
+			slices.Sort(m.columns[first:last])
 		}
 	})
-	return in, nil
 }
 
 // drawNumbers gives the entries and x random values. The matrix keeps its structure, which decides the launches.

@@ -29,12 +29,13 @@ func generate(c *harness.Case) (input, error) {
 	}
 	interior, face := p.scales()
 	grid := harness.Input[float32](c, "grid", p.cells())
-	datasets.Fill(grid.Data, func(i int) float32 {
+	noise := func(i int) float32 {
 		scale := interior
 		if p.onFace(i) {
 			scale = face
 		}
 		return float32(scale * noiseSeed.Between(i, -1, 1))
-	})
+	}
+	c.Generate(func() { datasets.Fill(grid.Data, noise) })
 	return input{problem: p, grid: grid}, nil
 }

@@ -21,7 +21,7 @@ func drive[T matrix.Real](c *harness.Case) {
 	n, block := matrix.Extent(c, "n"), c.Int("block")
 	offset, padding := c.IntIn("offset", 0, matrix.MaxExtent), c.IntIn("padding", 0, matrix.MaxExtent)
 	a := triangular.Declare[T](c, matrix.View{Origin: offset, Down: 1, Across: n + padding})
-	a.Fill(a.Random)
+	c.Generate(func() { a.Fill(a.Random) })
 
 	length := inversesLength(n, block)
 	inverses := harness.Output[T](c, "inverses", length)

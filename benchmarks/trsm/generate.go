@@ -61,8 +61,10 @@ func generate[T matrix.Real](c *harness.Case) (system[T], error) {
 	if s.period = rhs; c.SecondInput() {
 		s.period = min(rhs, secondPeriod)
 	}
-	s.fillA()
-	s.fillB(s.b.Data, c.Seed(bSeed))
+	c.Generate(func() {
+		s.fillA()
+		s.fillB(s.b.Data, c.Seed(bSeed))
+	})
 	return s, nil
 }
 

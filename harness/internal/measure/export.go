@@ -59,6 +59,21 @@ func (t *Task) exporter() (w Worker, secondInput int, err error) {
 	return w, secondInput, nil
 }
 
+// ExportKernels writes the program that the case would build into an empty folder. It runs nothing.
+func (t *Task) ExportKernels(ctx context.Context, folder string) (protocol.Verdict, error) {
+	switch {
+	case t.Plan.Lacking != "":
+		return lacking(t.Plan), nil
+	case t.Plan.DriverFailure != "":
+		return protocol.Verdict{}, errors.New(t.Plan.DriverFailure)
+	}
+	got := Supervise(ctx, t.Worker(), protocol.ExportKernels{Folder: folder})
+	if got.Status == record.Skipped {
+		return got.Verdict, nil
+	}
+	return got.Verdict, got.Failure()
+}
+
 // exportAdvice is the last line of a failure's message.
 func (t *Task) exportAdvice() string {
 	s, c := t.run.header.Settings, t.Plan

@@ -9,25 +9,26 @@ import (
 // An Operation is a task for a worker, whose reply has a body of type R.
 type Operation[R any] interface{ repliesWith(R) }
 
-func (ListDevices) repliesWith(Listing)  {}
-func (ProbeDevice) repliesWith(Nothing)  {}
-func (Measure) repliesWith(Report)       {}
-func (Check) repliesWith(Report)         {}
-func (Compile) repliesWith(CompileTimes) {}
-func (Reference) repliesWith(Answers)    {}
-func (Hash) repliesWith(string)          {}
-func (Export) repliesWith(Nothing)       {}
-func (Unroll) repliesWith(Nothing)       {}
-func (RunSpecimen) repliesWith(Nothing)  {}
-func (BurnBenchmark) repliesWith(Report) {}
-func (BurnMix) repliesWith(Report)       {}
+func (ListDevices) repliesWith(Listing)   {}
+func (ProbeDevice) repliesWith(Nothing)   {}
+func (Measure) repliesWith(Report)        {}
+func (Check) repliesWith(Report)          {}
+func (Compile) repliesWith(CompileTimes)  {}
+func (Reference) repliesWith(Answers)     {}
+func (Hash) repliesWith(string)           {}
+func (Export) repliesWith(Nothing)        {}
+func (ExportKernels) repliesWith(Nothing) {}
+func (Unroll) repliesWith(Nothing)        {}
+func (RunSpecimen) repliesWith(Nothing)   {}
+func (BurnBenchmark) repliesWith(Report)  {}
+func (BurnMix) repliesWith(Report)        {}
 
 // wireTypes lists every type of ours that travels in an interface.
 func wireTypes() []any {
 	return []any{
 		ListDevices{}, ProbeDevice{}, Measure{}, Check{}, Compile{}, Reference{}, Hash{}, Export{},
 		Unroll{}, RunSpecimen{}, Built{},
-		BurnBenchmark{}, BurnMix{},
+		ExportKernels{}, BurnBenchmark{}, BurnMix{},
 		Request{}, Reply{}, NewInput{}, Printing{}, Stopped{}, Leaving, BurnStart{}, Tick{},
 		Nothing{}, Listing{}, Report{}, Answers{}, CompileTimes{},
 	}
@@ -134,6 +135,9 @@ type Reference struct {
 // Hash asks for the SHA-256 of the case's input, which is "" if the host driver did not declare the case.
 // It does not open the device.
 type Hash struct{}
+
+// ExportKernels asks for the case's program alone, in an empty folder. It does not open the device.
+type ExportKernels struct{ Folder string }
 
 // Export asks for a reproducer in an empty folder. It does not open the device.
 type Export struct {

@@ -14,8 +14,7 @@ func (w *worker) export(op protocol.Export) error {
 		if err := w.andData(w.declare()); err != nil && !isMisfit(err) {
 			return err
 		}
-		program := reproducer.Program{Title: w.ID, SPIRV: w.SPIRV}
-		program.Source, program.Options = execute.AsBuilt(w.job, w.Source, w.buildOptions())
+		program := w.programAsBuilt()
 		var second func() (*job.Job, error)
 		if op.SecondInput > 0 {
 			second = func() (*job.Job, error) {
@@ -26,4 +25,22 @@ func (w *worker) export(op protocol.Export) error {
 		defer w.phases.During("writing the reproducer")()
 		return refusal(reproducer.Write(op.Folder, w.job, second, program))
 	})
+}
+
+// exportKernels writes the program that the case would build.
+func (w *worker) exportKernels(op protocol.ExportKernels) error {
+	return w.fitted(func() error {
+		j := w.newJob()
+		j.WithoutData = true
+		if err := w.declareInto(j); err != nil {
+			return err
+		}
+		return refusal(reproducer.WriteKernels(op.Folder, j, w.programAsBuilt()))
+	})
+}
+
+func (w *worker) programAsBuilt() reproducer.Program {
+	program := reproducer.Program{Title: w.ID, SPIRV: w.SPIRV}
+	program.Source, program.Options = execute.AsBuilt(w.job, w.Source, w.buildOptions())
+	return program
 }

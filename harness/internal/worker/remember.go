@@ -36,7 +36,8 @@ func (w *worker) rememberTimed(name string, compute func() []byte) []byte {
 // the parameters and the dataset's files.
 func (w *worker) fromCache(name string, compute func() []byte) (data []byte, saved time.Duration) {
 	executable, err := os.Executable()
-	if err != nil {
+	// A result of inputs that were never generated must not be kept.
+	if err != nil || w.job.WithoutData {
 		return compute(), 0
 	}
 	files := []string{executable}

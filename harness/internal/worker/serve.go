@@ -151,6 +151,8 @@ func (w *worker) perform(operation any) (any, error) {
 		return protocol.Nothing{}, w.unroll(op)
 	case protocol.RunSpecimen:
 		return protocol.Nothing{}, w.runSpecimen(op)
+	case protocol.ExportKernels:
+		return protocol.Nothing{}, w.exportKernels(op)
 	case protocol.BurnBenchmark:
 		return w.burnBenchmark(op)
 	case protocol.BurnMix:

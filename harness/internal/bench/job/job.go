@@ -39,6 +39,8 @@ type Job struct {
 
 	// Draw says which input to declare.
 	Draw Draw
+	// WithoutData is set if only the program is wanted. A host driver in Go may then leave its inputs unfilled.
+	WithoutData bool
 
 	// IsReference is set if the outputs that would be compared with a reference variant's are to be that.
 	IsReference bool

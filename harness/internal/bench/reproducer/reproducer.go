@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"clsuite/harness/internal/bench/job"
@@ -72,19 +73,38 @@ func Write(folder string, j *job.Job, second func() (*job.Job, error), p Program
 	if err != nil {
 		return err
 	}
-	programFile, program := "kernels.cl", []byte(p.Source)
-	if p.SPIRV != nil {
-		programFile, program = "kernels.spv", p.SPIRV
+	programFile, err := w.writeProgram(p)
+	if err != nil {
+		return err
 	}
-	// host.c reads one line.
-	options := strings.NewReplacer("\r", " ", "\n", " ").Replace(p.Options) + "\n"
-	inC := w.caseInC(p, programFile, rows, secondRows, launches)
-	for name, data := range map[string][]byte{programFile: program, "options.txt": []byte(options), "case.c": inC} {
-		if err := w.writeBytes(name, data); err != nil {
-			return err
+	return w.writeBytes("case.c", w.caseInC(p, programFile, rows, secondRows, launches))
+}
+
+// WriteKernels fills an empty folder with the program, its options, and the names of the kernels that j launches.
+func WriteKernels(folder string, j *job.Job, p Program) error {
+	w := &writer{job: j, folder: folder}
+	if _, err := w.writeProgram(p); err != nil {
+		return err
+	}
+	var launched []string
+	for step := range j.AllSteps() {
+		if step.Kernel != "" && !slices.Contains(launched, step.Kernel) {
+			launched = append(launched, step.Kernel)
 		}
 	}
-	return nil
+	return w.writeBytes("launched.txt", []byte(strings.Join(append(launched, ""), "\n")))
+}
+
+func (w *writer) writeProgram(p Program) (file string, err error) {
+	file, program := "kernels.cl", []byte(p.Source)
+	if p.SPIRV != nil {
+		file, program = "kernels.spv", p.SPIRV
+	}
+	if err := w.writeBytes(file, program); err != nil {
+		return "", err
+	}
+	// host.c reads one line.
+	return file, w.writeBytes("options.txt", []byte(strings.NewReplacer("\r", " ", "\n", " ").Replace(p.Options)+"\n"))
 }
 
 func (w *writer) writeSecond(declare func() (*job.Job, error)) (rows string, err error) {

@@ -34,8 +34,8 @@ func Command(a *commands.App) *cobra.Command {
 			"unless a flag names another. This needs the packages cvise and oclgrind.",
 		Example: `  suite export histo/cpu/small -o histo-bug && make -C histo-bug run
   suite export ./my-kernel --param n=1000 --build-options -cl-fast-relaxed-math -o bug
-  suite export blame/fft_fwd --reduce --reference-env OCL_ICD_VENDORS=good/ -o bug`,
-		Args: commands.OneArgument,
+  suite export blame/fft_fwd --reduce --reference-env OCL_ICD_VENDORS=good/ -o bug
+  suite export --kernels --all --dataset large -o kernels`,
 	}
 	o := flags.Defaults()
 	o.Settings.NoSamples, o.Settings.Rounds, o.Selection.Breadth = true, 1, plan.Plain
@@ -46,7 +46,13 @@ func Command(a *commands.App) *cobra.Command {
 	cmd.Flags().StringVarP(&o.Output, "output", "o", "", "write the reproducer to `DIR`, which must be new or empty")
 	reducing := cmd.Flags().Bool("reduce", false, "shrink the case to a few lines that still fail, for a bug report")
 	budget := cmd.Flags().Duration("budget", defaultBudget, "how long --reduce may search")
+	kernelsOnly := cmd.Flags().Bool("kernels", false,
+		"run nothing, and write only each case's source and options, for any number of benchmarks or --all")
+	cmd.MarkFlagsMutuallyExclusive("kernels", "reduce")
 	cmd.RunE = func(cmd *cobra.Command, names []string) error {
+		if err := commands.OneArgument(cmd, names); err != nil && !*kernelsOnly {
+			return err
+		}
 		switch {
 		case o.Output == "":
 			return errors.New("give -o with a folder for the reproducer")
@@ -54,6 +60,9 @@ func Command(a *commands.App) *cobra.Command {
 			return errors.New("--budget and --reference-env need --reduce")
 		case *budget <= 0:
 			return errors.New("--budget must be positive, such as 10m")
+		}
+		if *kernelsOnly {
+			return exportKernels(cmd.Context(), a, o, names)
 		}
 		request, err := o.Request(names)
 		if err != nil {
