@@ -59,6 +59,24 @@ install_captured_programs() {
   install_packages ffmpeg python3-pyopencl
 }
 
+# Installs LLVM's AMDGPU back end and Intel's GPU compiler, and puts them in the environment. Intel's package is
+# unpacked and not installed, or its platform would join every later run on this machine.
+install_vendor_compilers() {
+  local home=${XDG_CACHE_HOME:-$HOME/.cache}/clsuite-tools/ocloc
+  if [[ -z ${HIP_DEVICE_LIB_PATH:-} ]]; then
+    install_packages clang-15 rocm-device-libs
+    HIP_DEVICE_LIB_PATH=$(dpkg --listfiles rocm-device-libs | grep '/amdgcn/bitcode$')
+    export HIP_DEVICE_LIB_PATH
+  fi
+  PATH=$PATH:$home/bin
+  command -v ocloc >/dev/null && return
+  mkdir -p "$home/bin"
+  unpack_package intel-opencl-icd "$home"
+  printf '#!/usr/bin/env bash\nLD_LIBRARY_PATH=%q exec %q "$@"\n' \
+    "$(dirname "$home"/usr/lib/*/libocloc.so)" "$home/usr/bin/ocloc" >"$home/bin/ocloc"
+  chmod +x "$home/bin/ocloc"
+}
+
 install_lint_packages() {
   install_packages shellcheck cppcheck flake8 mypy gcc libc6-dev opencl-c-headers
 }

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"encoding/json"
+	"fmt"
 	"os"
 	"regexp"
 	"slices"
@@ -10,37 +12,22 @@ import (
 	"clsuite/internal/imitate"
 )
 
-// The limits are those that clinfo reports for each device. docs/runtimes.md lists them.
 func TestDefaultVariantsRunOnImitatedDevices(t *testing.T) {
 	skipIfShort(t)
 	needFP64 := []string{"math/portable/small/function=log,type=double", "peak/portable/small/limit=fp64", "tpacf/gpu/small"}
-	for name, device := range map[string]struct {
-		settings string
+	for _, device := range []struct {
+		imitate.Card
 		skipped  []string
 		badClock bool
 	}{
-		"AMD Radeon RX 6800": {settings: "UNITS=30 MAX_GROUP=256 MAX_ITEM=1024 LOCAL_MEM=65536 UNIFIED=0 CACHE=16384 ALIGN_BITS=2048"},
-		"Intel Iris Xe": {
-			settings: "UNITS=96 MAX_GROUP=512 KERNEL_GROUP=256 LOCAL_MEM=65536 NO_FP64=1 UNIFIED=1",
-			skipped:  needFP64,
-		},
-		"Apple M1": {
-			settings: "UNITS=8 VERSION=1.2 MAX_GROUP=256 LOCAL_MEM=32768 NO_FP64=1 UNIFIED=1 TIMER_DIVIDE=41.67 ALIGN_BITS=32768",
-			skipped:  needFP64,
-			badClock: true,
-		},
-		"VideoCore IV": {
-			settings: "UNITS=1 VERSION=1.2 MAX_GROUP=12 LOCAL_MEM=32768 NO_FP64=1 EMBEDDED=1 UNIFIED=1 GLOBAL_MEM=268435456 MAX_ALLOC=268435456",
-			skipped:  needFP64,
-		},
+		{Card: imitate.InstinctMI210},
+		{Card: imitate.IrisXe, skipped: needFP64},
+		{Card: imitate.AppleM1, skipped: needFP64, badClock: true},
+		{Card: imitate.VideoCoreIV, skipped: needFP64},
 	} {
-		t.Run(name, func(t *testing.T) {
+		t.Run(device.Name, func(t *testing.T) {
 			d := newDesk(t)
-			settings := []string{"SHIM_TYPE=gpu", "SHIM_NAME=" + name}
-			for setting := range strings.FieldsSeq(device.settings) {
-				settings = append(settings, "SHIM_"+setting)
-			}
-			d.env = append(d.env, imitate.Env(t, settings...)...)
+			d.env = append(d.env, imitate.Env(t, device.Without("cl_khr_fp16").Settings()...)...)
 			d.start("suite run --all --dataset small --rounds 1 --cache warm -o r.json").exits(0)
 			var skipped []string
 			for _, c := range d.result("r.json").Cases {
@@ -63,7 +50,35 @@ func TestDefaultVariantsRunOnImitatedDevices(t *testing.T) {
 			if !slices.Equal(skipped, device.skipped) {
 				t.Errorf("skipped %v, want %v", skipped, device.skipped)
 			}
+			// On the other cards, some cases are planned again once their kernels are built.
+			if device.Name == imitate.InstinctMI210.Name {
+				d.wantKernelsOf("r.json")
+			}
 		})
+	}
+}
+
+// wantKernelsOf requires the programs that are planned without data to have the defines with which a result's cases ran.
+func (d *desk) wantKernelsOf(result string) {
+	d.start("suite export --kernels --all --dataset small -o kernels").exits(0, "limit=matrix_fp16 is skipped")
+	var ran struct {
+		Cases []struct {
+			ID, Status string
+			Defines    map[string]any
+		}
+	}
+	d.must(json.Unmarshal([]byte(d.read(result)), &ran))
+	for _, c := range ran.Cases {
+		source := d.read("kernels/" + c.ID + "/kernels.cl")
+		if (source == "") != (c.Status == "skipped") {
+			d.Errorf("%s has the status %s, and a source of %d bytes", c.ID, c.Status, len(source))
+		}
+		for name, value := range c.Defines {
+			number, isNumber := value.(float64)
+			if isNumber && source != "" && !strings.Contains(source, fmt.Sprintf("#define %s %.0f\n", name, number)) {
+				d.Errorf("%s ran with %s=%v, which its exported source lacks", c.ID, name, value)
+			}
+		}
 	}
 }
 
