@@ -34,7 +34,8 @@ var riskyWarnings = strings.Fields(`
 	array-bounds null-dereference division-by-zero integer-overflow literal-conversion format
 	implicit-int implicit-function-declaration int-conversion incompatible-pointer-types pointer-integer-compare
 	compare-distinct-pointer-types conditional-type-mismatch excess-initializers missing-declarations
-	zero-length-array gnu-empty-struct gnu-conditional-omitted-operand gnu-statement-expression`)
+	zero-length-array gnu-empty-struct gnu-conditional-omitted-operand gnu-statement-expression
+	c2x-extensions c23-extensions`)
 
 // Oclgrind lets these operations pass, though each device may give another result. Clang's sanitizer calls a handler for
 // them, whose trap Oclgrind reports with the name of its "file". The sanitizer's check of signed overflow needs
@@ -48,6 +49,24 @@ void __ubsan_handle_divrem_overflow_minimal(void) { __builtin_trap(); }
 void __ubsan_handle_float_cast_overflow_minimal(void) { __builtin_trap(); }
 `
 )
+
+// imageTraps catch a write past the end of an image's row or slice, which Oclgrind lets run on into the next one.
+const imageTraps = `#line 1 "a write outside an image"
+#define SUITE_INSIDE(T, AT, OUTSIDE) \
+  __attribute__((overloadable)) AT suite_inside(T image, AT at) { if (OUTSIDE) __builtin_trap(); return at; }
+#define SUITE_IMAGES(ACCESS) \
+  SUITE_INSIDE(ACCESS image1d_t, int, 0) \
+  SUITE_INSIDE(ACCESS image1d_buffer_t, int, 0) \
+  SUITE_INSIDE(ACCESS image2d_t, int2, (uint)at.x >= get_image_width(image)) \
+  SUITE_INSIDE(ACCESS image3d_t, int4, (uint)at.x >= get_image_width(image) || (uint)at.y >= get_image_height(image))
+SUITE_IMAGES(write_only)
+#if __OPENCL_C_VERSION__ == 200
+SUITE_IMAGES(read_write)
+#endif
+#define write_imagef(image, at, ...) write_imagef(image, suite_inside(image, at), __VA_ARGS__)
+#define write_imagei(image, at, ...) write_imagei(image, suite_inside(image, at), __VA_ARGS__)
+#define write_imageui(image, at, ...) write_imageui(image, suite_inside(image, at), __VA_ARGS__)
+`
 
 var (
 	diagnosticPragma = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*pragma[ \t]+(clang|GCC)[ \t]+diagnostic.*`)
@@ -65,6 +84,9 @@ func (a audit) trial(s specimen.Specimen, limit time.Duration) measure.Trial {
 	}
 	s.Options = strings.Join(options, " ")
 	prelude := "#pragma clang diagnostic ignored \"-Weverything\"\n"
+	if clsource.UsesImages(s.Source) {
+		prelude += imageTraps
+	}
 	for _, warning := range a.warnings {
 		prelude += fmt.Sprintf("#pragma clang diagnostic error \"-W%s\"\n", warning)
 	}
@@ -159,7 +181,7 @@ func strictestAudit(
 				return a, o, err
 			}
 			sifted = true
-		case a.arithmetic && strings.Contains(lower, "trap instruction"):
+		case a.arithmetic && strings.Contains(lower, "trap instruction") && !strings.Contains(lower, "outside an image"):
 			a.arithmetic = false
 		case a.uniformWrites && strings.Contains(lower, "write-write data race"):
 			a.uniformWrites = false

@@ -38,7 +38,7 @@ var stages = []stage{
 		clang:replace-callexpr clang:simplify-if clang:remove-unused-field clang:replace-simple-typedef
 		clangbinarysearch:remove-unused-var balanced:curly-only lines:1 lines:2 lines:8 lines:0`},
 	{"expressions", `ternary:b ternary:c balanced:parens-to-zero balanced:parens clex:rm-toks-8 clex:rm-toks-4
-		clex:rm-toks-2 balanced:parens-only`},
+		clex:rm-toks-2 balanced:parens-only lines:8`},
 	{"tokens", `clang:copy-propagation clang:aggregate-to-scalar clang:remove-pointer clang:remove-array clex:define
 		clex:rm-toks-6 clex:rm-toks-5 clex:rm-toks-3 clex:rm-toks-1 lines:8`},
 }

@@ -63,8 +63,6 @@ type Reduction struct {
 	milestones []*evidence
 
 	best *evidence
-	// unconfirmed, if set, is smaller than best, but the budget ended before the reference had seen it.
-	unconfirmed *evidence
 	// eager is set once the reference has objected to a candidate that Oclgrind had passed.
 	eager bool
 
@@ -81,6 +79,9 @@ func (r *Reduction) Run(ctx context.Context, q specimen.Sequence) (*Report, erro
 	began := signals.Now()
 	budget, stop := signals.WithTimeout(ctx, r.Budget)
 	defer stop()
+	// The last twentieth is kept for fitting the launch and the data to the last source.
+	searching, stopSearching := signals.WithTimeout(budget, r.Budget-r.Budget/20)
+	defer stopSearching()
 	for i := range min(runtime.GOMAXPROCS(0), mostLanes) {
 		l := newLane(filepath.Join(r.Scratch, strconv.Itoa(i)), r.Sides, r.Timeout)
 		defer l.close()
@@ -95,9 +96,9 @@ func (r *Reduction) Run(ctx context.Context, q specimen.Sequence) (*Report, erro
 	r.say("%s %s on %s: reducing it for up to %v, and Ctrl-C keeps the best so far",
 		subjectOf(r.original), r.best.standard.failure, r.Tested.Device.Runtime(), r.Budget)
 	r.milestones = []*evidence{r.best}
-	r.shrink(budget)
+	r.shrink(budget, searching)
 
-	report := &Report{Sides: r.Sides, original: r.original, CutShort: budget.Err() != nil, Fault: r.fault}
+	report := &Report{Sides: r.Sides, original: r.original, CutShort: searching.Err() != nil, Fault: r.fault}
 	if ctx.Err() == nil {
 		report.confirmed = r.confirm(ctx)
 	}
@@ -111,7 +112,8 @@ func (r *Reduction) say(format string, args ...any) {
 	r.Say(format, args...)
 }
 
-func (r *Reduction) shrink(ctx context.Context) {
+// shrink lets C-Vise run until searching ends, and its own steps until ctx does.
+func (r *Reduction) shrink(ctx, searching context.Context) {
 	holds := func(s specimen.Specimen) bool { return r.try(ctx, s) }
 	r.status.set("shrinking the launch")
 	if source, ok := preprocess(ctx, r.best.Specimen, r.Tested.Device); ok {
@@ -123,11 +125,11 @@ func (r *Reduction) shrink(ctx context.Context) {
 	for before := ""; before != essence(r.best.Source); {
 		before = essence(r.best.Source)
 		for _, s := range stages {
-			if ctx.Err() != nil || r.fault != nil {
-				return
+			if searching.Err() != nil || r.fault != nil {
+				break
 			}
 			earlier := r.best
-			if r.shrinkSource(ctx, s); r.best != earlier {
+			if r.shrinkSource(ctx, searching, s); r.best != earlier {
 				r.trySource(holds, prune(r.best.Source, r.best.Kernel))
 				r.shrinkLaunch(holds)
 				r.finishStage(ctx, s.name)
@@ -192,10 +194,7 @@ func (r *Reduction) finishStage(ctx context.Context, name string) {
 // confirm goes back to the latest candidate that also fails in new processes, as it must in the reproducer.
 func (r *Reduction) confirm(ctx context.Context) bool {
 	r.status.set("checking the outcome in new processes")
-	for _, candidate := range slices.Backward(append(r.milestones, r.best, r.unconfirmed)) {
-		if candidate == nil {
-			continue
-		}
+	for _, candidate := range slices.Backward(append(r.milestones, r.best)) {
 		r.lanes[0].close()
 		std := candidate.standard
 		std.limits = limits{}

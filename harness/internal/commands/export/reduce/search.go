@@ -27,15 +27,15 @@ type search struct {
 
 func (e *evidence) size() int { return len(essence(e.Source)) }
 
-// shrinkSource runs one stage of C-Vise.
-func (r *Reduction) shrinkSource(ctx context.Context, stage stage) {
+// shrinkSource runs one stage of C-Vise, at most until searching ends.
+func (r *Reduction) shrinkSource(ctx, searching context.Context, stage stage) {
 	s := &search{Reduction: r, base: r.best, smallest: r.best, idle: make(chan *lane, len(r.lanes))}
 	for _, l := range r.lanes {
 		s.idle <- l
 	}
 	s.verdicts.Store(sha256.Sum256([]byte(essence(s.base.Source))), true)
 	r.status.set("shrinking the " + stage.name)
-	running, stop := context.WithCancel(ctx)
+	running, stop := context.WithCancel(searching)
 	defer stop()
 	err := stage.run(running, r.CVise, s.base.Source, len(r.lanes), func(source string, wanted func() bool) bool {
 		interesting := s.verdict(running, source, wanted)
@@ -50,16 +50,11 @@ func (r *Reduction) shrinkSource(ctx context.Context, stage stage) {
 		r.fault = err
 	}
 	if !s.misled && s.smallest.size() < r.best.size() {
-		if r.unconfirmed = s.smallest; ctx.Err() == nil {
-			s.askReference(ctx, r.lanes[0], s.smallest)
-		}
-	}
-	if ctx.Err() == nil {
-		r.unconfirmed = nil
+		s.askReference(ctx, r.lanes[0], s.smallest)
 	}
 	if s.misled {
 		r.eager = true
-		r.shrinkSource(ctx, stage)
+		r.shrinkSource(ctx, searching, stage)
 	}
 }
 
