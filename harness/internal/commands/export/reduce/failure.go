@@ -45,8 +45,21 @@ func failureOf(o measure.Observation) failure {
 			lines = slices.DeleteFunc(lines, func(line string) bool { return strings.Contains(line, "warning") })
 		}
 	}
-	f.signature = number.ReplaceAllString(place.ReplaceAllString(strings.Join(lines, "\n"), ""), "$1")
+	f.signature = withoutParticulars(strings.Join(lines, "\n"))
 	return f
+}
+
+func withoutParticulars(text string) string {
+	return number.ReplaceAllString(place.ReplaceAllString(text, ""), "$1")
+}
+
+// addsErrors reports whether a build log has an error that the original's lacks. Where no other compiler takes the
+// program, nothing else keeps a candidate from falling apart after its first error.
+func addsErrors(log, original string) bool {
+	known := strings.Split(withoutParticulars(original), "\n")
+	return slices.ContainsFunc(strings.Split(withoutParticulars(log), "\n"), func(line string) bool {
+		return compilerError.MatchString(line) && !slices.Contains(known, line)
+	})
 }
 
 // givesOutputs reports whether the launch ran to its end.

@@ -43,6 +43,8 @@ type standard struct {
 	audit     audit
 	// audited is unset only for a failed build that Oclgrind cannot build either.
 	audited bool
+	// buildLog is the original's, if the standard is not audited.
+	buildLog string
 	// oclgrindAgrees is set if Oclgrind gives the reference's outputs. Few kinds of undefined or implementation-defined
 	// behaviour have the same outcome on an interpreter and on an optimising compiler.
 	oclgrindAgrees bool
@@ -87,6 +89,9 @@ func (std standard) screen(ctx context.Context, l *lane, s specimen.Specimen, wa
 		return nil, err
 	}
 	if failureOf(e.tested) != std.failure || std.oclgrindAgrees && !e.showsFault() || !wanted() {
+		return nil, nil
+	}
+	if !std.audited && addsErrors(e.tested.Message, std.buildLog) {
 		return nil, nil
 	}
 	if std.audited {

@@ -84,3 +84,13 @@ func TestAFailureIsKnownByItsCause(t *testing.T) {
 		}
 	}
 }
+
+func TestACandidateMayLoseErrorsAndGainNone(t *testing.T) {
+	const original = "error: k.cl:9:3: unknown type 'half8'\nerror: k.cl:12:1: no function 'f'"
+	if addsErrors("warning: k.cl:1:1: unused\nerror: k.cl:2:1: unknown type 'half8'", original) {
+		t.Error("a lost error or a warning counts")
+	}
+	if !addsErrors("error: k.cl:2:1: unknown type 'half8'\nerror: k.cl:2:22: expected '}'", original) {
+		t.Error("a new error does not count")
+	}
+}

@@ -170,7 +170,7 @@ func (r *Reduction) calibrate(ctx context.Context, e *evidence) error {
 	audit, simulated, err := strictestAudit(ctx, l, e.Specimen, r.MayBeUninitialised)
 	if std.failure.inBuild && errors.As(err, new(objection)) {
 		// The program may use a vendor's extension. It never runs, so it cannot have undefined behaviour.
-		err, std.audited = nil, false
+		err, std.buildLog = nil, e.tested.Message
 	} else if err == nil {
 		std.audit, std.audited, std.limits.oclgrind = audit, true, oclgrindLimit(simulated.Took)
 		e.Specimen, err = e.Bind(simulated.Parameters)
