@@ -24,7 +24,7 @@ func zeros(b specimen.Buffer) []byte { return make([]byte, len(b.Bytes)) }
 
 // plainData replaces each buffer's bytes with the first of the fills that keeps the fault. A report then needs none of
 // the application's data. Distinct values also let more of the source go: they show a wrong index or a stale value.
-func plainData(s specimen.Specimen, holds test, fills ...func(specimen.Buffer) []byte) specimen.Specimen {
+func plainData(s specimen.Specimen, holds test, fills ...func(specimen.Buffer) []byte) {
 	for i, b := range s.Buffers {
 		for _, fill := range fills {
 			filled, candidate := b, s
@@ -37,7 +37,6 @@ func plainData(s specimen.Specimen, holds test, fills ...func(specimen.Buffer) [
 			}
 		}
 	}
-	return s
 }
 
 // smallestValues lowers the integer arguments. Most of them are sizes, which keep the loops long and the buffers large.

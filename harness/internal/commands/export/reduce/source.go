@@ -125,7 +125,7 @@ func declarations(source string) (all []declaration) {
 			depth--
 		}
 		name, isFunction := declaredName(outer)
-		if depth != 0 || token.Text != ";" && !(token.Text == "}" && isFunction) {
+		if ends := token.Text == ";" || token.Text == "}" && isFunction; depth != 0 || !ends {
 			continue
 		}
 		d := declaration{start: tokens[start].Start, end: token.End, name: name}
