@@ -42,6 +42,11 @@ install_test_packages() {
   install_packages ocl-icd-libopencl1 pocl-opencl-icd oclgrind cvise gcc make git libc6-dev opencl-c-headers
 }
 
+# scripts/check-windows links a DLL with binutils.
+install_wine() {
+  install_packages ocl-icd-libopencl1 pocl-opencl-icd wine64 binutils
+}
+
 # Ubuntu has Chromium only as a snap. Without a browser, the tests of the HTML report skip.
 install_browser() {
   if ! grep -qs '^ID=ubuntu' /etc/os-release; then
@@ -93,4 +98,12 @@ install_golangci_lint() {
   fi
   [[ -x $home/bin/golangci-lint ]] ||
     CGO_ENABLED=0 GOBIN=$home/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+}
+
+# Puts nFPM, which makes the .deb and the .rpm, in a folder of the cache, which the PATH gains.
+install_nfpm() {
+  local version=v2.45.2
+  local home=${XDG_CACHE_HOME:-$HOME/.cache}/clsuite-tools/nfpm-$version
+  PATH=$home:$PATH
+  [[ -x $home/nfpm ]] || CGO_ENABLED=0 GOBIN=$home go install "github.com/goreleaser/nfpm/v2/cmd/nfpm@$version"
 }

@@ -43,6 +43,9 @@ func RestoreInJSON(data []byte) []byte {
 
 const separator = string(filepath.Separator)
 
+// Tilde is what Hide writes for the home folder.
+const Tilde = "~" + separator
+
 func hide(text string, escape func(string) string) string {
 	for _, folder := range folders() {
 		if folder, slash := escape(folder), escape(separator); strings.Contains(text, folder) {

@@ -1,25 +1,40 @@
-// Package shell quotes the commands that messages advise, so that they can be pasted into bash or zsh.
+// Package shell quotes the commands that messages advise, so that they can be pasted into bash or zsh, or on Windows
+// into PowerShell.
 package shell
 
 import (
-	"regexp"
+	"runtime"
 	"strings"
 
 	"clsuite/internal/home"
-
-	"mvdan.cc/sh/v3/syntax"
 )
 
-// pieces cuts a word where the library's rules, which are for scripts, do not fit a prompt. An argument's "=" needs
-// no quotes, and "!" would recall the history even between double quotes.
-var pieces = regexp.MustCompile(`[^=!]+|!`)
+// A dialect is the syntax of one family of shells.
+type dialect interface {
+	// quote writes a word that is not empty.
+	quote(word string) string
+	// aroundHome writes one word, with the reader's home folder between each part and the next.
+	aroundHome(parts []string) string
+	// assign sets a variable to a quoted value, and inherit passes on the reader's own value.
+	assign(name, value string) string
+	inherit(name string) string
+	// withVariables puts the results of assign and inherit before a command.
+	withVariables(settings []string, command string) string
+}
+
+var native = func() dialect {
+	if runtime.GOOS == "windows" {
+		return powerShell{}
+	}
+	return bash{}
+}()
 
 // Join returns the words as a command line. Bytes that cannot be printed become escapes.
 func Join(words ...string) string {
 	quoted := make([]string, len(words))
 	for i, word := range words {
-		if quoted[i] = pieces.ReplaceAllStringFunc(word, quote); word == "" {
-			quoted[i] = "''"
+		if quoted[i] = "''"; word != "" {
+			quoted[i] = native.quote(word)
 		}
 	}
 	return strings.Join(quoted, " ")
@@ -30,35 +45,35 @@ func Join(words ...string) string {
 func JoinForResult(words ...string) string {
 	quoted := make([]string, len(words))
 	for i, word := range words {
-		if quoted[i] = Join(word); word == "" || strings.Contains(word, "~/") {
-			continue
+		if hidden := home.Hide(word); hidden == word || strings.Contains(word, home.Tilde) {
+			quoted[i] = Join(word)
+		} else {
+			quoted[i] = native.aroundHome(strings.Split(hidden, home.Tilde))
 		}
-		parts := strings.Split(home.Hide(word), "~/")
-		for k, part := range parts {
-			parts[k] = pieces.ReplaceAllStringFunc(part, quote)
-		}
-		quoted[i] = strings.Join(parts, `"$HOME"/`)
 	}
 	return strings.Join(quoted, " ")
 }
 
-// FromEnvironment returns the argument for env that passes on the reader's own value of a variable. It is "" for
-// a name that a shell does not take.
-func FromEnvironment(name string) string {
-	if !syntax.ValidName(name) {
-		return ""
+// WithVariables returns a command for a result, with the K=V pairs set. A variable that may not be shown takes the
+// reader's own value.
+func WithVariables(pairs []string, mayShow func(name string) bool, command string) string {
+	var settings []string
+	for _, pair := range pairs {
+		if name, value, _ := strings.Cut(pair, "="); mayShow(name) {
+			settings = append(settings, native.assign(name, JoinForResult(value)))
+		} else if setting := FromEnvironment(name); setting != "" {
+			settings = append(settings, setting)
+		}
 	}
-	return name + `="$` + name + `"`
+	if settings == nil {
+		return command
+	}
+	return native.withVariables(settings, command)
 }
 
-func quote(piece string) string {
-	if piece == "!" {
-		return `\!`
-	}
-	// The only error is for a zero byte, which no argument can hold.
-	quoted, _ := syntax.Quote(strings.ReplaceAll(piece, "\x00", "?"), syntax.LangBash)
-	return quoted
-}
+// FromEnvironment returns the setting that passes on the reader's own value of a variable. It is "" if the shell
+// needs none, or does not take the name.
+func FromEnvironment(name string) string { return native.inherit(name) }
 
 // Path quotes a path, and keeps it from being taken for a flag.
 func Path(path string) string {

@@ -42,3 +42,18 @@ func TestAStoredCommandNamesTheHomeFolderByItsVariable(t *testing.T) {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
+
+func TestVariablesPrecedeACommandInEachShell(t *testing.T) {
+	t.Setenv("HOME", "/home/ada")
+	defer func(was dialect) { native = was }(native)
+	pairs, words := []string{"A=1", "SECRET=x", "B=/home/ada/b"}, []string{`C:\k\a.json`, "n=1,m=2", "-I.", "$a `\"b\"\n"}
+	for shell, want := range map[dialect]string{
+		bash{}:       `env A=1 SECRET="$SECRET" B="$HOME"/b 'C:\k\a.json' n=1,m=2 -I. $'$a ` + "`" + `"b"\n'`,
+		powerShell{}: `${env:A}="1"; ${env:B}="$HOME\b"; C:\k\a.json "n=1,m=2" "-I." "` + "`$a ```\"b`\"$([char]10)\"",
+	} {
+		native = shell
+		if got := WithVariables(pairs, func(name string) bool { return name != "SECRET" }, JoinForResult(words...)); got != want {
+			t.Errorf("got  %s\nwant %s", got, want)
+		}
+	}
+}

@@ -14,6 +14,7 @@ import (
 
 	"clsuite/harness/internal/protocol"
 	"clsuite/harness/internal/record"
+	"clsuite/internal/advice"
 )
 
 const listingTimeout = 30 * time.Second
@@ -27,7 +28,7 @@ func Devices(ctx context.Context, env []string) (Listing, error) {
 }
 
 func devicesWithin(ctx context.Context, env []string, limit time.Duration) (Listing, error) {
-	const wayOut = "To use another driver alone, set OCL_ICD_VENDORS to its .icd file in /etc/OpenCL/vendors."
+	wayOut := advice.Here.AvoidDriver
 	got := Supervise(ctx, Worker{Env: env, Limit: limit}, protocol.ListDevices{})
 	switch got.Ending {
 	case TimedOut:

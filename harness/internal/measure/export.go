@@ -111,25 +111,9 @@ func (t *Task) exportAdvice() string {
 	var env []string
 	if !t.run.header.Device.Simulated() {
 		flag("device", s.Device)
-		env = envPrefix(s.Env)
+		env = s.Env
 	}
-	return record.ReproducerAdvice + strings.Join(append(env, shell.JoinForResult(words...)), " ") + " -o DIR"
-}
-
-// envPrefix returns the shell's words that set these variables. A value that a result must not keep is
-// taken from the reader's own environment.
-func envPrefix(pairs []string) (words []string) {
-	for _, pair := range pairs {
-		if name, _, _ := strings.Cut(pair, "="); record.IsHarmless(name) {
-			words = append(words, shell.JoinForResult(pair))
-		} else if word := shell.FromEnvironment(name); word != "" {
-			words = append(words, word)
-		}
-	}
-	if words == nil {
-		return nil
-	}
-	return append([]string{"env"}, words...)
+	return record.ReproducerAdvice + shell.WithVariables(env, record.IsHarmless, shell.JoinForResult(words...)) + " -o DIR"
 }
 
 // fromHere shortens a path that lies under the working directory.

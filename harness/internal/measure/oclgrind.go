@@ -15,6 +15,7 @@ import (
 	"clsuite/harness/internal/bench/plan"
 	"clsuite/harness/internal/protocol"
 	"clsuite/harness/internal/record"
+	"clsuite/internal/advice"
 	"clsuite/internal/format/sourcemap"
 )
 
@@ -41,7 +42,7 @@ func SanitizerEnv() ([]string, error) {
 			}
 		}
 	}
-	return nil, errors.New("--sanitize and --reduce need Oclgrind: install the package oclgrind")
+	return nil, errors.New("--sanitize and --reduce need Oclgrind: " + advice.Here.InstallOclgrind)
 }
 
 func skipsUninitialised(c plan.Case) bool { return c.Of != nil && c.Of.SkipUninitialisedCheck }

@@ -15,6 +15,7 @@ import (
 	"clsuite/harness/internal/bench/plan"
 	"clsuite/harness/internal/protocol"
 	"clsuite/harness/internal/record"
+	"clsuite/internal/advice"
 )
 
 // references holds what reference variants have given on one device. Each runs once for a problem, in a
@@ -38,7 +39,7 @@ type referenceOutcome struct {
 // open makes the file for the outputs. On Linux it has no name, and so cannot be left behind.
 func (r *references) open() (err error) {
 	if r.file, err = os.CreateTemp("", "clsuite-reference-"); err != nil {
-		return fmt.Errorf("cannot keep the reference's outputs, which TMPDIR can move: %w", err)
+		return fmt.Errorf("cannot keep the reference's outputs, which %s can move: %w", advice.Here.TempVariable, err)
 	}
 	r.known, r.free.Path = map[[sha256.Size]byte]*referenceOutcome{}, r.file.Name()
 	// /proc knows this process by another number than getpid if it is of an outer namespace.

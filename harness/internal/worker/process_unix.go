@@ -7,8 +7,8 @@ import (
 	"syscall"
 )
 
-// yieldToParent asks Linux to end this process first when memory runs out.
-func yieldToParent() { _ = os.WriteFile("/proc/self/oom_score_adj", []byte("1000"), 0) }
+// prepareProcess asks Linux to end this process first when memory runs out.
+func prepareProcess() { _ = os.WriteFile("/proc/self/oom_score_adj", []byte("1000"), 0) }
 
 // abandon ends the process group that the worker leads, so also a linker that the runtime started.
 func abandon() {

@@ -6,6 +6,7 @@ import (
 
 	"clsuite/harness/internal/bench/job"
 	"clsuite/harness/internal/protocol"
+	"clsuite/internal/advice"
 )
 
 // reference runs a reference variant, and keeps the outputs of its first execution on each input.
@@ -50,7 +51,7 @@ func (w *worker) writeAnswers(to *protocol.Answers) map[string]protocol.Extent {
 		}
 	}
 	if err = cmp.Or(err, file.Close()); err != nil {
-		job.Refuse("cannot keep the reference's outputs in %s, which TMPDIR can move: %v", os.TempDir(), err)
+		job.Refuse("cannot keep the reference's outputs in %s, which %s can move: %v", os.TempDir(), advice.Here.TempVariable, err)
 	}
 	return extents
 }

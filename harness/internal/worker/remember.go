@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"clsuite/harness/internal/fileio/cache"
+	"clsuite/internal/hosttime"
 )
 
 const computing = "in the host driver, computing or loading an input or a reference"
@@ -26,9 +27,9 @@ func (w *worker) remember(name string, compute func() []byte) []byte {
 // rememberTimed is the cache for a result that a second input will find there too.
 func (w *worker) rememberTimed(name string, compute func() []byte) []byte {
 	defer w.phases.During(computing)()
-	began := time.Now()
+	began := hosttime.Now()
 	data, _ := w.fromCache(name, compute)
-	w.inputCost.Add(-int64(time.Since(began)))
+	w.inputCost.Add(-int64(hosttime.Since(began)))
 	return data
 }
 

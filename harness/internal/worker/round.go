@@ -14,6 +14,7 @@ import (
 	"clsuite/harness/internal/worker/check"
 	"clsuite/harness/internal/worker/execute"
 	"clsuite/harness/internal/worker/sample"
+	"clsuite/internal/hosttime"
 	"clsuite/internal/signals"
 )
 
@@ -93,10 +94,10 @@ func (w *worker) round(
 		}
 		if err == nil && op.SecondInput {
 			// The round's phases describe the timed input, as those of the other rounds do.
-			began, phases := time.Now(), maps.Clone(w.phases.NS)
+			began, phases := hosttime.Now(), maps.Clone(w.phases.NS)
 			err = w.trySecondInputs(second)
 			if times.PhasesNS = phases; w.timed != nil {
-				phases[protocol.SecondInputPhase] = time.Since(began).Nanoseconds()
+				phases[protocol.SecondInputPhase] = hosttime.Since(began).Nanoseconds()
 			}
 		}
 		if w.checker.Verdict() != nil {
@@ -139,7 +140,7 @@ func (w *worker) replyEarly(body any, err error, limit time.Duration) {
 func (w *worker) runFirst() (time.Duration, error) {
 	w.checker = check.New(w.session, w.settings.Seed, w.ExecutionsBefore)
 	w.checker.RightOutputs = w.RightOutputs
-	began := time.Now()
+	began := hosttime.Now()
 	leave := w.phases.Enter("first_launch", "preparing the first execution")
 	w.setPrinting(true)
 	err := w.withDeviceLock(w.checker.RunFirst)
@@ -148,7 +149,7 @@ func (w *worker) runFirst() (time.Duration, error) {
 		err = w.checker.OnHost()
 	}
 	w.inputCost.Add(w.phases.NS["io"] + w.phases.NS["verify"] + int64(w.job.SavedByCache))
-	return time.Since(began), err
+	return hosttime.Since(began), err
 }
 
 // setPrinting tells the parent whether to keep what the kernels print from now on.

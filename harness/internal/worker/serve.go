@@ -50,7 +50,7 @@ type request struct {
 func Serve(drivers map[string]harness.Driver, stdin io.Reader, stdout io.Writer) error {
 	// Oclgrind keeps a context's state in the thread that created it.
 	runtime.LockOSThread()
-	yieldToParent()
+	prepareProcess()
 
 	receive := protocol.NewReceiver(stdin)
 	message, err := receive()

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"clsuite/harness/internal/record"
+	"clsuite/internal/advice"
 )
 
 // whyUnusable returns "" for a device that, by its own account, can build and run kernels.
@@ -30,19 +31,19 @@ func whyUnusable(d record.Device, id handle) string {
 
 // whyEmpty gives the likely cause of a platform without devices.
 func whyEmpty(platform string) string {
-	advice := "its hardware may be absent, or closed to this user. For the CPU, install pocl-opencl-icd"
+	cause := "its hardware may be absent, or closed to this user. For the CPU, install " + advice.Here.InstallForCPU
 	switch platform {
 	case "Portable Computing Language":
-		advice = "see POCL_DEVICES, and run with POCL_DEBUG=err"
+		cause = "see POCL_DEVICES, and run with POCL_DEBUG=err"
 		if cache := poclCache(); !canWriteIn(cache) {
-			advice = fmt.Sprintf("it cannot write its cache in %s. Set POCL_CACHE_DIR or HOME to a writable folder", cache)
+			cause = fmt.Sprintf("it cannot write its cache in %s. Set POCL_CACHE_DIR or HOME to a writable folder", cache)
 		}
 	case "rusticl":
 		if os.Getenv("RUSTICL_ENABLE") == "" {
-			advice = "set RUSTICL_ENABLE to your GPU's Mesa driver, such as radeonsi or iris, or to llvmpipe"
+			cause = "set RUSTICL_ENABLE to your GPU's Mesa driver, such as radeonsi or iris, or to llvmpipe"
 		}
 	}
-	return platform + " has no device: " + advice
+	return platform + " has no device: " + cause
 }
 
 func poclCache() string {

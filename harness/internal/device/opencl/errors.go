@@ -3,11 +3,12 @@ package opencl
 import (
 	"errors"
 	"fmt"
+
+	"clsuite/internal/advice"
 )
 
 // ErrNoDriver means that the machine has no OpenCL library, or no platform behind it.
-var ErrNoDriver = errors.New("no OpenCL driver is installed: install your GPU vendor's, " +
-	"or for the CPU the package pocl-opencl-icd (Debian, Ubuntu) or pocl (Fedora, Arch)")
+var ErrNoDriver = errors.New("no OpenCL driver is installed: install your GPU vendor's, or for the CPU " + advice.Here.InstallForCPU)
 
 // A Code is an OpenCL error code. Test for one with errors.Is.
 type Code int32

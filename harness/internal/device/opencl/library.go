@@ -9,6 +9,8 @@ import (
 	"sync"
 	"unsafe"
 
+	"clsuite/internal/advice"
+
 	"github.com/ebitengine/purego"
 )
 
@@ -111,7 +113,7 @@ var load = sync.OnceValue(func() error {
 		address, err := findSymbol(library, name)
 		if err != nil {
 			return fmt.Errorf("the library %s lacks %s, which OpenCL 1.2 has. "+
-				"If it is an OpenCL driver that needs a loader, name it in OCL_ICD_VENDORS", path, name)
+				"If it is an OpenCL driver that needs a loader, name it in %s", path, name, advice.Here.DriverVariable)
 		}
 		register(function, address)
 	}

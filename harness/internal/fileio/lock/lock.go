@@ -31,8 +31,8 @@ func Exclusive(ctx context.Context, path string, waiting func()) (unlock func(),
 // leaving a file. A process needs one, and its zero value is ready.
 type Presence struct {
 	mutex sync.Mutex
-	// folders are never closed: closing any descriptor of one would drop all this process's locks on it.
-	folders map[string]int
+	// handles stay open until the process ends.
+	handles map[string]int
 }
 
 // Announce takes a shared lock on a name within a folder, and reports whether another process holds
@@ -42,6 +42,9 @@ func (p *Presence) Announce(folder, name string) (contested bool) {
 	hash.Write([]byte(name))
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	// An offset is signed, and needs room for the byte behind it.
-	return p.lockByte(folder, int64(hash.Sum64()>>2))
+	if p.handles == nil {
+		p.handles = map[string]int{}
+	}
+	// On Unix the key is an offset, which is signed, and needs room for the byte behind it.
+	return p.announce(folder, int64(hash.Sum64()>>2))
 }

@@ -11,6 +11,7 @@ import (
 	"clsuite/harness/internal/bench/job"
 	"clsuite/harness/internal/record"
 	"clsuite/harness/internal/worker/execute"
+	"clsuite/internal/hosttime"
 )
 
 //go:embed mix.cl
@@ -250,12 +251,12 @@ func (m *Mix) tryChecks() error {
 
 // Next runs a batch, and returns what a Load does.
 func (m *Mix) Next() (executions int, faults []record.BurnEvent, err error) {
-	first, began := m.done, time.Now()
+	first, began := m.done, hosttime.Now()
 	entries, err := m.execute(m.batch, nil)
 	if err != nil {
 		return 0, nil, err
 	}
-	fitting := int(batchTime * time.Duration(m.batch) / max(1, time.Since(began)))
+	fitting := int(batchTime * time.Duration(m.batch) / max(1, hosttime.Since(began)))
 	m.batch = max(1, min(fitting, largestBatch))
 	for i, e := range entries {
 		if !e.right() {

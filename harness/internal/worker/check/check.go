@@ -13,6 +13,7 @@ import (
 	"clsuite/harness/internal/bench/job"
 	"clsuite/harness/internal/record"
 	"clsuite/harness/internal/worker/execute"
+	"clsuite/internal/hosttime"
 )
 
 // A Checker follows the executions of one session.
@@ -120,9 +121,9 @@ func (c *Checker) RunNext() error {
 func (c *Checker) run(prepare func() error) error {
 	err := prepare()
 	if err == nil {
-		began := time.Now()
+		began := hosttime.Now()
 		_, err = c.session.Run(execute.Options{})
-		c.Took = time.Since(began)
+		c.Took = hosttime.Since(began)
 	}
 	return err
 }

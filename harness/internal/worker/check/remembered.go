@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"clsuite/harness/internal/stats"
+	"clsuite/internal/hosttime"
 )
 
 const (
@@ -33,7 +34,7 @@ type InputTimer interface {
 // caches, low clocks and a busy machine are then as likely to slow one as the other. None of them can make
 // an execution fast, so a single fast first execution clears the kernels.
 func RememberedAnswer(timer InputTimer, sampled float64, patience time.Duration) (string, error) {
-	began := time.Now()
+	began := hosttime.Now()
 	var firsts, laters []float64
 	for number, inARow := 1, 0; ; number++ {
 		first, later, err := timeInput(timer, number, sampled)
@@ -45,7 +46,7 @@ func RememberedAnswer(timer InputTimer, sampled float64, patience time.Duration)
 		} else {
 			inARow = 0
 		}
-		slow, unclear, spent := len(firsts), number-len(firsts), time.Since(began)
+		slow, unclear, spent := len(firsts), number-len(firsts), hosttime.Since(began)
 		switch {
 		case inARow >= inputsInARow && (slow >= inputsBeyondChance || spent > patience):
 			return fmt.Sprintf("the kernels remember their answer: on %d new inputs, the first execution took "+

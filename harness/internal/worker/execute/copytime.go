@@ -2,9 +2,9 @@ package execute
 
 import (
 	"cmp"
-	"time"
 
 	"clsuite/harness/internal/bench/job"
+	"clsuite/internal/hosttime"
 )
 
 // TimeTransfers returns the wall-clock time of copying one execution's inputs to the device, and its outputs
@@ -21,22 +21,22 @@ func (s *Session) TimeTransfers() (uploadNS, downloadNS int64, err error) {
 			continue
 		}
 		for offset := 0; offset < b.Size(); offset += job.BlockBytes {
-			block, began := s.staging[:min(job.BlockBytes, b.Size()-offset)], time.Now()
+			block, began := s.staging[:min(job.BlockBytes, b.Size()-offset)], hosttime.Now()
 			if err := s.mainQueue.Read(s.body(b), offset, block, nil); err != nil {
 				return 0, 0, err
 			}
 			if isOutput {
-				downloadNS += time.Since(began).Nanoseconds()
+				downloadNS += hosttime.Since(began).Nanoseconds()
 			}
 			if !isInput {
 				continue
 			}
 			// A blocking write may return before the bytes have arrived.
-			began = time.Now()
+			began = hosttime.Now()
 			if err := cmp.Or(s.mainQueue.Write(s.body(b), offset, block, nil), s.mainQueue.Finish()); err != nil {
 				return 0, 0, err
 			}
-			uploadNS += time.Since(began).Nanoseconds()
+			uploadNS += hosttime.Since(began).Nanoseconds()
 		}
 	}
 	return uploadNS, downloadNS, nil

@@ -9,6 +9,7 @@ import (
 
 	"clsuite/harness/internal/bench/job"
 	"clsuite/harness/internal/device/opencl"
+	"clsuite/internal/hosttime"
 )
 
 // Options say how to run the steps.
@@ -76,7 +77,7 @@ func (s *Session) Run(options Options) (t Timing, err error) {
 		}
 		e.pace.behind.Release()
 		if err = cmp.Or(err, e.takeBuffersBack()); err != nil && !t.Began.IsZero() {
-			err = blameWatchdog(err, s.Device, time.Since(t.Began))
+			err = blameWatchdog(err, s.Device, hosttime.Since(t.Began))
 		}
 	}()
 	// A loop's expressions are evaluated on the way.
@@ -95,18 +96,18 @@ func (s *Session) Run(options Options) (t Timing, err error) {
 		enqueueAll = e.replay
 	}
 
-	t.Began = time.Now()
+	t.Began = hosttime.Now()
 	if err := enqueueAll(); err != nil {
 		return t, err
 	}
 	if err := e.flushQueues(); err != nil {
 		return t, err
 	}
-	t.Enqueued, t.Blocked = time.Now(), e.blocker != nil && e.blocker.Pending()
+	t.Enqueued, t.Blocked = hosttime.Now(), e.blocker != nil && e.blocker.Pending()
 	if err := e.onQueues(e.started, opencl.Queue.Finish); err != nil {
 		return t, err
 	}
-	t.Ended = time.Now()
+	t.Ended = hosttime.Now()
 
 	err = e.collect(len(e.marks))
 	t.Spans = e.spans

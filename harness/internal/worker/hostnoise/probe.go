@@ -3,6 +3,8 @@ package hostnoise
 import (
 	"runtime"
 	"time"
+
+	"clsuite/internal/hosttime"
 )
 
 // Conditions say what state the cores are in.
@@ -70,9 +72,9 @@ func (p *Prober) Probe() Conditions {
 }
 
 func timeOf(work func() uint64) time.Duration {
-	start := time.Now()
+	start := hosttime.Now()
 	work()
-	return time.Since(start)
+	return hosttime.Since(start)
 }
 
 // fillCore keeps all of a core's integer units busy for some 50 µs. So it slows down when the core's

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"sync"
 	"time"
+
+	"clsuite/internal/hosttime"
 )
 
 // A Tracker follows one goroutine through nested phases. Any goroutine may call Describe.
@@ -21,7 +23,7 @@ type Tracker struct {
 
 // NewTracker returns a tracker that is in no phase.
 func NewTracker() *Tracker {
-	return &Tracker{NS: map[string]int64{}, activity: "starting", began: time.Now()}
+	return &Tracker{NS: map[string]int64{}, activity: "starting", began: hosttime.Now()}
 }
 
 // Enter starts a phase, and returns the function that ends it. The time of a phase without a name
@@ -41,7 +43,7 @@ func (t *Tracker) Download() (leave func()) { return t.Enter("download", t.activ
 func (t *Tracker) change(name, activity string) {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
-	now := time.Now()
+	now := hosttime.Now()
 	if t.name != "" {
 		t.NS[t.name] += now.Sub(t.charged).Nanoseconds()
 	}
@@ -55,5 +57,5 @@ func (t *Tracker) change(name, activity string) {
 func (t *Tracker) Describe() string {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
-	return fmt.Sprintf("for the last %.1f s it was %s", time.Since(t.began).Seconds(), t.activity)
+	return fmt.Sprintf("for the last %.1f s it was %s", hosttime.Since(t.began).Seconds(), t.activity)
 }

@@ -2,6 +2,8 @@ package sample
 
 import (
 	"time"
+
+	"clsuite/internal/hosttime"
 )
 
 const (
@@ -70,7 +72,7 @@ func (c *clockCheck) fault() string {
 func (s *Sampler) clockFault() (fault string, err error) {
 	for range 2 {
 		if s.clock.gap() < clockBaseline {
-			time.Sleep(clockBaseline - time.Since(s.clock.first.Ended))
+			time.Sleep(clockBaseline - hosttime.Since(s.clock.first.Ended))
 			if err := s.executeUntimed(); err != nil {
 				return "", err
 			}

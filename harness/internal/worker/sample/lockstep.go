@@ -8,6 +8,7 @@ import (
 	"clsuite/harness/internal/stats"
 	"clsuite/harness/internal/worker/hostnoise"
 	"clsuite/harness/internal/worker/lockstep"
+	"clsuite/internal/hosttime"
 )
 
 // inLockStep calls use once the other side's worker is ready too, and while that one waits.
@@ -38,12 +39,12 @@ func (s *Sampler) handOver(more bool) bool {
 func (s *Sampler) takeInTurn(measure func() (int64, error)) error {
 	// The first turn went to warming up.
 	s.handOver(true)
-	began := time.Now()
+	began := hosttime.Now()
 	var spent time.Duration
 	var prober hostnoise.Prober
 	var probes, exchanges []int64
 	for taken, more := 1, true; more; taken++ {
-		start := time.Now()
+		start := hosttime.Now()
 		if s.Settings.Cache == record.Warm {
 			if err := rewarmQuota().Repeat(s.executeUntimed); err != nil {
 				return err
@@ -56,12 +57,12 @@ func (s *Sampler) takeInTurn(measure func() (int64, error)) error {
 		if ns > 0 {
 			s.Round.SamplesNS = append(s.Round.SamplesNS, ns)
 		}
-		spent += time.Since(start)
+		spent += hosttime.Since(start)
 		// These times may later be held against another run's, which shared no disturbance with them.
 		conditions := prober.Probe()
 		probes, exchanges = append(probes, conditions.ProbeNS), append(exchanges, conditions.ExchangeNS)
 		// A fast side must not hold a slow one to all the samples that it could take itself.
-		more = s.handOver(!s.sampleQuota().met(taken, spent) && time.Since(began) < verySlow)
+		more = s.handOver(!s.sampleQuota().met(taken, spent) && hosttime.Since(began) < verySlow)
 	}
 	s.Round.ProbeNS, s.Round.ExchangeNS = int64(stats.Median(probes)), int64(stats.Median(exchanges))
 	s.Round.ControlNS = hostnoise.Control()

@@ -1,6 +1,10 @@
 package sample
 
-import "time"
+import (
+	"time"
+
+	"clsuite/internal/hosttime"
+)
 
 // A Quota says how often to repeat something: at least Few times and at most Many, until Enough time
 // has passed. Something very slow is done once.
@@ -33,12 +37,12 @@ func (s *Sampler) hurried(q Quota) Quota {
 
 // Repeat calls do until the quota is met, or until it fails.
 func (q Quota) Repeat(do func() error) error {
-	start := time.Now()
+	start := hosttime.Now()
 	for done := 1; ; done++ {
 		if err := do(); err != nil {
 			return err
 		}
-		if q.met(done, time.Since(start)) {
+		if q.met(done, hosttime.Since(start)) {
 			return nil
 		}
 	}
