@@ -9,7 +9,8 @@ import (
 // dataset has the same bytes on every machine however many threads fill it.
 //
 // To keep that true, a generator wraps each product that feeds a sum in float64(…), which stops
-// the compiler from fusing the two, and avoids math.Exp, math.Sin and their kin.
+// the compiler from fusing the two, and avoids math.Exp, math.Sin and their kin. A test holds the built-in
+// generators to that.
 type Seed uint64
 
 // Bits returns entry i as 64 random bits.

@@ -40,7 +40,7 @@ func (g generator) hard(count int) []arguments {
 			x = g.withBits(uint64(i/kinds)*part + draw.Bits(1)%part)
 		}
 		y := g.partner(x, datasets.Seed(draw.Bits(2)))
-		z := g.partner(-x*y, datasets.Seed(draw.Bits(3)))
+		z := g.partner(float64(-x*y), datasets.Seed(draw.Bits(3)))
 		return g.call(x, y, z)
 	})
 	return calls
@@ -85,9 +85,9 @@ func (g generator) number(kind int, draw datasets.Seed) float64 {
 	case wholeRange:
 		return g.withBits(draw.Bits(1))
 	case nearLandmark:
-		return sign * g.nudged(g.landmark(draw), datasets.Seed(draw.Bits(4)))
+		return float64(sign * g.nudged(g.landmark(draw), datasets.Seed(draw.Bits(4))))
 	}
-	return sign * math.Ldexp(draw.Between(1, 1, 2), draw.Below(2, 24)-12)
+	return float64(sign * math.Ldexp(draw.Between(1, 1, 2), draw.Below(2, 24)-12))
 }
 
 // landmark returns a place where some function has a zero or a pole, changes its method, overflows or underflows.
@@ -109,7 +109,7 @@ func (g generator) landmark(draw datasets.Seed) float64 {
 
 // nudged moves x by a share that is as likely to be a few ULP as a few percent.
 func (g generator) nudged(x float64, draw datasets.Seed) float64 {
-	return x * (1 + math.Ldexp(draw.Between(0, -1, 1), -draw.Below(1, g.digits+2)))
+	return float64(x * (1 + math.Ldexp(draw.Between(0, -1, 1), -draw.Below(1, g.digits+2))))
 }
 
 // partner returns a further argument to go with x.
@@ -121,7 +121,7 @@ func (g generator) partner(x float64, draw datasets.Seed) float64 {
 		// Differences cancel.
 		return g.nudged(x, draw)
 	case choice == kinds+1:
-		return x * g.number(moderateSize, draw)
+		return float64(x * g.number(moderateSize, draw))
 	}
 	// x to this power lies anywhere in the type's range, where an error of the logarithm is magnified most.
 	exponent := draw.Between(0, float64(g.minExponent-g.digits), float64(g.maxExponent))

@@ -100,7 +100,7 @@ func readSamples(path string, h header, weights []float32) ([]float32, error) {
 			return nil, file.Errorf("sample %d (counting from 0) holds a number that is not finite: %v", i, sample)
 		}
 		re, im := math.Abs(float64(sample[fieldRe])), math.Abs(float64(sample[fieldIm]))
-		if room -= max(re, im) * math.Abs(float64(sample[fieldDensityFactor])); room < 0 {
+		if room -= float64(max(re, im) * math.Abs(float64(sample[fieldDensityFactor]))); room < 0 {
 			return nil, file.Errorf("with sample %d (counting from 0) the weighted signals could overflow float32", i)
 		}
 		for axis, size := range h.grid {

@@ -54,7 +54,7 @@ func (h *header) drawSecond(seed datasets.Seed, samples, weights []float32) {
 			sample := samples[fields*i:][:fields]
 			draw := func(field int) float64 { return seed.Between(fields*i+field, -1, 1) }
 			_, z := math.Modf(begin + float64(i)/float64(h.samples))
-			_, y := math.Modf(z * planes)
+			_, y := math.Modf(float64(z * planes))
 			for axis, place := range [3]float64{draw(fieldKx), 2*y - 1, 2*z - 1} {
 				sample[fieldKx+axis] = float32(extent * place * float64(h.kmax[axis]))
 			}

@@ -50,7 +50,7 @@ func gaussianCholesky(n int, unit bool) band {
 	)
 	covariance, ratio := [width + 1]float64{1}, neighbours
 	for d := range width {
-		covariance[d+1], ratio = covariance[d]*ratio, ratio*(neighbours*neighbours)
+		covariance[d+1], ratio = float64(covariance[d]*ratio), ratio*(neighbours*neighbours)
 	}
 	covariance[0] += jitter
 

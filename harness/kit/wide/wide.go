@@ -97,8 +97,8 @@ func (x Real) Add(y Real) Real {
 		return x
 	}
 	scale := math.Ldexp(1, y.exp-x.exp)
-	hi, hiRest := twoSum(x.hi, y.hi*scale)
-	lo, loRest := twoSum(x.lo, y.lo*scale)
+	hi, hiRest := twoSum(x.hi, float64(y.hi*scale))
+	lo, loRest := twoSum(x.lo, float64(y.lo*scale))
 	hi, lo = twoSum(hi, hiRest+lo)
 	return normalised(hi, lo+loRest, x.exp)
 }
@@ -108,15 +108,15 @@ func (x Real) Sub(y Real) Real { return x.Add(y.Neg()) }
 
 // Mul returns x·y. The product of two float64 is exact.
 func (x Real) Mul(y Real) Real {
-	// The conversion keeps the compiler from fusing this product into a later sum.
+	// The conversions keep the compiler from fusing a product into a sum.
 	hi := float64(x.hi * y.hi)
-	return normalised(hi, math.FMA(x.hi, y.hi, -hi)+(x.hi*y.lo+x.lo*y.hi), x.exp+y.exp)
+	return normalised(hi, math.FMA(x.hi, y.hi, -hi)+(float64(x.hi*y.lo)+float64(x.lo*y.hi)), x.exp+y.exp)
 }
 
 // Div returns x/y, for a y that is not 0.
 func (x Real) Div(y Real) Real {
 	hi := x.hi / y.hi
-	return normalised(hi, (math.FMA(-hi, y.hi, x.hi)+x.lo-hi*y.lo)/y.hi, x.exp-y.exp)
+	return normalised(hi, (math.FMA(-hi, y.hi, x.hi)+x.lo-float64(hi*y.lo))/y.hi, x.exp-y.exp)
 }
 
 // Sqrt returns the square root of an x that is not negative.

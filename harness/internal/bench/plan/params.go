@@ -100,7 +100,7 @@ func parseRange(text string, like any) (values []any, err error) {
 		numbers[i], _ = record.Number(value)
 	}
 	first, last, by := numbers[0], numbers[1], numbers[2]
-	at := func(i float64) float64 { return first + i*by }
+	at := func(i float64) float64 { return first + float64(i*by) }
 	if parts[3] == "*" {
 		at = func(i float64) float64 { return first * math.Pow(by, i) }
 	}
