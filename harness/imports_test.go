@@ -21,7 +21,7 @@ func mayImport() map[string][]string {
 		stats                           = internal + "stats"
 		opencl, execute                 = device + "/opencl", worker + "/execute"
 		api, verify, suitetest          = "harness", "harness/verify", "benchmarks/internal/suitetest"
-		kit                             = "harness/kit"
+		kit, hashes                     = "harness/kit", internal + "release/hashes"
 	)
 	return map[string][]string{
 		"internal": {},
@@ -47,11 +47,13 @@ func mayImport() map[string][]string {
 
 		"harness/cli":        {"internal", api, record, bench, doc, protocol, commands, worker},
 		internal + "release": {record, bench, measure + "/driverbuild"},
+		hashes:               {record, bench, protocol, worker, "benchmarks"},
 		kit:                  {"datasets", api, verify},
 		"benchmarks":         {"datasets", api, verify, kit},
 		suitetest:            {"internal/imitate", "datasets", api, "harness/cli", "benchmarks"},
 		"suite":              {"benchmarks", "harness/cli"},
 		"scripts":            {"internal"},
+		"scripts/manual":     {"benchmarks", "harness/cli"},
 	}
 }
 

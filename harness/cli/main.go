@@ -70,28 +70,8 @@ func Main(builtin fs.FS, drivers map[string]harness.Driver, args []string, stdou
 	// Ctrl-C then ends the process at once, should it still be busy.
 	context.AfterFunc(ctx, func() { time.AfterFunc(time.Second, stop) })
 
-	root := &cobra.Command{
-		Use:   "suite",
-		Short: "Run, check and time OpenCL benchmarks",
-		Long:  "Run, check and time OpenCL benchmarks.\nA time is reported only for a right answer, and a change only when it is real.",
-		Example: `  suite run histo
-  suite run --all -o baseline.json
-  suite compare baseline.json`,
-		Version:       version(),
-		SilenceUsage:  true,
-		SilenceErrors: true,
-
-		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error { return flags.Complete(cmd.Flags(), a.Say) },
-	}
-	for _, command := range allCommands {
-		root.AddCommand(command(a))
-	}
+	root := newRoot(a, builtin)
 	root.SetArgs(append([]string{}, args...))
-	root.SetFlagErrorFunc(explainFlag)
-	root.SetOut(stdout)
-	root.SetErr(stderr)
-	acceptOffline(root)
-	addCompletion(root, builtin)
 	var cmd *cobra.Command
 	var err error
 	done := make(chan struct{})
@@ -116,6 +96,36 @@ func Main(builtin fs.FS, drivers map[string]harness.Driver, args []string, stdou
 		err = compare.Untestable(a, err)
 	}
 	return exit(a, err)
+}
+
+// Commands returns the tree of commands for a program that documents them. Only Main can run them.
+func Commands(builtin fs.FS) *cobra.Command {
+	return newRoot(commands.NewApp(builtin, nil, version(), io.Discard, io.Discard), builtin)
+}
+
+func newRoot(a *commands.App, builtin fs.FS) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "suite",
+		Short: "Run, check and time OpenCL benchmarks",
+		Long:  "Run, check and time OpenCL benchmarks.\nA time is reported only for a right answer, and a change only when it is real.",
+		Example: `  suite run histo
+  suite run --all -o baseline.json
+  suite compare baseline.json`,
+		Version:       version(),
+		SilenceUsage:  true,
+		SilenceErrors: true,
+
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error { return flags.Complete(cmd.Flags(), a.Say) },
+	}
+	for _, command := range allCommands {
+		root.AddCommand(command(a))
+	}
+	root.SetFlagErrorFunc(explainFlag)
+	root.SetOut(a.Stdout)
+	root.SetErr(a.Stderr)
+	acceptOffline(root)
+	addCompletion(root, builtin)
+	return root
 }
 
 // A checkedWriter remembers its first error, so that no table is lost unnoticed.
