@@ -14,6 +14,7 @@ import (
 	"clsuite/harness/internal/bench/job"
 	"clsuite/harness/internal/bench/script"
 	"clsuite/harness/internal/fileio/cache"
+	"clsuite/internal/advice"
 	"clsuite/internal/format/element"
 	"clsuite/internal/format/npy"
 )
@@ -157,7 +158,7 @@ func (d *driver) produce(inputs []*buffer, products []product) (data []byte) {
 	defer workspace.Close()
 	for _, b := range inputs {
 		if err := writeArray(filepath.Join(workspace.Path, b.declared.Name+".npy"), b.declared); err != nil {
-			job.Refuse("cannot write the script's input, which TMPDIR can move: %v", err)
+			job.Refuse("cannot write the script's input, which %s can move: %v", advice.Here.TempVariable, err)
 		}
 	}
 	output, err = workspace.Run(d.script, d.scriptSeed(), d.job.Params)

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"clsuite/harness/internal/record"
+	"clsuite/internal/advice"
 	"clsuite/internal/shell"
 )
 
@@ -45,7 +46,7 @@ func NewWorkspace() (*Workspace, error) {
 	}
 	w := &Workspace{}
 	if w.Path, err = os.MkdirTemp(temporary, "clsuite-script-"); err != nil {
-		return nil, fmt.Errorf("cannot make a folder for its buffers, which TMPDIR can move: %w", err)
+		return nil, fmt.Errorf("cannot make a folder for its buffers, which %s can move: %w", advice.Here.TempVariable, err)
 	}
 	if w.keeper, err = startKeeper(w.Path); err != nil {
 		return nil, errors.Join(err, os.Remove(w.Path))
