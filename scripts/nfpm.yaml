@@ -11,6 +11,8 @@ description: |
   The command suite runs, checks and times OpenCL kernels, and compares results
   between devices, runtimes and versions.
 umask: 0o022
+# The default would publish the name of the machine.
+rpm: {buildhost: localhost}
 contents:
   - {src: suite, dst: /usr/bin/suite}
   - {src: ../manual/man1/*.gz, dst: /usr/share/man/man1/}
