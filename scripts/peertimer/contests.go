@@ -22,6 +22,8 @@ type peer struct {
 	name        string
 	readsInputs bool
 	time        func(cases []measured) ([]float64, error)
+	// build returns the path of a timer that has to be compiled.
+	build func() (string, error)
 }
 
 // each makes a peer's time from that of one case.

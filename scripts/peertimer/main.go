@@ -8,6 +8,7 @@ import (
 	"log"
 	"os"
 	"slices"
+	"sync"
 )
 
 var (
@@ -17,6 +18,7 @@ var (
 	seed    = flag.Uint64("seed", 1, "the seed of the drawn shapes")
 	draws   = flag.Uint("draws", 24, "how many shapes each sweep draws, besides its fixed ones")
 	rounds  = flag.Uint("rounds", 3, "how often each case and each peer is measured")
+	turns   = flag.Uint("turns", 0, "how many turns we and the peers take, which share the rounds (default: one for each round)")
 	chart   = flag.String("chart", "", "an SVG `file` for the sweeps' ratios")
 	parboil = flag.String("parboil", "", "a `folder` with Parboil's datasets (default: fetch them on demand)")
 	builds  = flag.String("builds", "bin", "the `folder` for the compiled peers")
@@ -29,6 +31,13 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
+	if *turns == 0 {
+		*turns = *rounds
+	}
+	if *rounds == 0 || *rounds%*turns != 0 {
+		log.Fatalf("-rounds is %d, and must be a positive multiple of -turns", *rounds)
+	}
+	buildPeers(selected)
 	fmt.Println("| Case | Ours (µs) | Peer | Peer (µs) | Ratio |\n|---|--:|---|--:|--:|")
 	var swept []outcome
 	failed := false
@@ -52,6 +61,21 @@ func main() {
 	if failed {
 		os.Exit(1)
 	}
+}
+
+func roundsPerTurn() string { return fmt.Sprint(*rounds / *turns) }
+
+// buildPeers compiles all timers at once, and before anything is timed. A failure is reported when its timer is needed.
+func buildPeers(contests []contest) {
+	var compilers sync.WaitGroup
+	for _, c := range contests {
+		for _, p := range c.peers {
+			if p.build != nil {
+				compilers.Go(func() { _, _ = p.build() })
+			}
+		}
+	}
+	compilers.Wait()
 }
 
 func selectContests(benchmarks []string) (selected []contest, err error) {

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 //go:embed native
@@ -47,7 +48,7 @@ var cudaMemcpy = peer{name: "cudaMemcpy", time: each(func(ours measured) (float6
 })}
 
 func (l library) peer(job string) peer {
-	return peer{name: l.name, readsInputs: true, time: func(cases []measured) (times []float64, err error) {
+	return peer{name: l.name, readsInputs: true, build: l.buildOnce, time: func(cases []measured) (times []float64, err error) {
 		cmd, err := l.command()
 		if err != nil {
 			return nil, fmt.Errorf("%w: %w", errNotBuilt, err)
@@ -65,6 +66,7 @@ func (l library) peer(job string) peer {
 		cmd.Env = slices.DeleteFunc(os.Environ(), func(pair string) bool {
 			return strings.HasPrefix(pair, "OPENBLAS_CORETYPE=") || strings.HasPrefix(pair, "OPENBLAS_L2_SIZE=")
 		})
+		cmd.Env = append(cmd.Env, "PEER_ROUNDS="+roundsPerTurn())
 		stdout, err := output(cmd)
 		for _, line := range strings.Fields(string(stdout)) {
 			ns, err := strconv.ParseFloat(line, 64)
@@ -83,8 +85,19 @@ func (l library) command() (*exec.Cmd, error) {
 		script, err := nativeSources.ReadFile("native/" + l.source)
 		return exec.Command("python3", "-c", string(script)), err
 	}
-	program, err := l.build()
+	program, err := l.buildOnce()
 	return exec.Command(program), err
+}
+
+// Several jobs share a library's timer, so its build is kept by the library's name.
+var buildsByLibrary sync.Map
+
+func (l library) buildOnce() (string, error) {
+	if l.compiler == "" {
+		return "", nil
+	}
+	build, _ := buildsByLibrary.LoadOrStore(l.name, sync.OnceValues(l.build))
+	return build.(func() (string, error))()
 }
 
 // build compiles the library's timer, unless that has been done for these sources.

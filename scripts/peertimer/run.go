@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
+	"sync"
 )
 
-// An entrant is one of our cases, with each round's time and each peer's.
+// An entrant is one of our cases, with each turn's time and each peer's.
 type entrant struct {
 	measured
 	ours   []float64
@@ -16,31 +18,30 @@ type entrant struct {
 }
 
 // run takes our rounds and the peers' in turn, so that both meet the same busy minutes. It returns a
-// row for each case and peer that were timed in every round.
+// row for each case and peer that were timed in every turn.
 func (c contest) run() (rows []row, err error) {
 	folder, err := os.MkdirTemp("", "peers")
 	if err != nil {
 		return nil, err
 	}
 	defer os.RemoveAll(folder)
-	args := c.args
 	if slices.ContainsFunc(c.peers, func(p peer) bool { return p.readsInputs }) {
-		args = slices.Concat(args, []string{"--save", folder})
+		c.saveBuffers(folder)
 	}
-	first, err := runCases(args)
+	first, err := runCases(c.args)
 	faults := []error{err}
 	var entrants []*entrant
 	for _, ours := range first {
 		ours.saved = filepath.Join(folder, ours.ID)
 		entrants = append(entrants, &entrant{ours, []float64{ours.KernelNS}, make([][]float64, len(c.peers))})
 	}
-	for round := range int(max(*rounds, 1)) {
-		if round > 0 {
+	for turn := range int(*turns) {
+		if turn > 0 {
 			again, err := runCases(c.args)
-			entrants, faults = addRound(entrants, again), append(faults, err)
+			entrants, faults = addTurn(entrants, again), append(faults, err)
 		}
 		for i, p := range c.peers {
-			unfailed := slices.DeleteFunc(slices.Clone(entrants), func(e *entrant) bool { return len(e.theirs[i]) < round })
+			unfailed := slices.DeleteFunc(slices.Clone(entrants), func(e *entrant) bool { return len(e.theirs[i]) < turn })
 			faults = append(faults, p.timeAll(unfailed, i))
 		}
 	}
@@ -57,8 +58,27 @@ func (c contest) run() (rows []row, err error) {
 	return rows, errors.Join(faults...)
 }
 
-// addRound keeps the entrants that passed again, with their new times.
-func addRound(entrants []*entrant, passed []measured) (kept []*entrant) {
+// saveBuffers runs the cases once for their inputs and outputs. Nothing is timed yet, so a sweep's cases can build their
+// kernels and compute their references side by side. A case that fails here fails again, and is reported, when it is timed.
+func (c contest) saveBuffers(folder string) {
+	shares := [][]string{c.args}
+	if c.sweep != "" {
+		shares = make([][]string, min(len(c.args), max(1, runtime.NumCPU()/2)))
+		for i, id := range c.args {
+			// Long and short shapes alternate, so each share takes them in pairs.
+			share := i / 2 % len(shares)
+			shares[share] = append(shares[share], id)
+		}
+	}
+	var runs sync.WaitGroup
+	for _, share := range slices.DeleteFunc(shares, func(share []string) bool { return len(share) == 0 }) {
+		runs.Go(func() { _, _ = runCases(slices.Concat(share, []string{"--rounds", "1", "--save", folder})) })
+	}
+	runs.Wait()
+}
+
+// addTurn keeps the entrants that passed again, with their new times.
+func addTurn(entrants []*entrant, passed []measured) (kept []*entrant) {
 	for _, e := range entrants {
 		if i := slices.IndexFunc(passed, func(m measured) bool { return m.ID == e.ID }); i >= 0 {
 			e.ours = append(e.ours, passed[i].KernelNS)
@@ -68,7 +88,7 @@ func addRound(entrants []*entrant, passed []measured) (kept []*entrant) {
 	return kept
 }
 
-// timeAll adds a round to each case's times of the peer with this index. It goes on after a case that fails.
+// timeAll adds a turn to each case's times of the peer with this index. It goes on after a case that fails.
 func (p peer) timeAll(entrants []*entrant, index int) error {
 	var faults []error
 	for len(entrants) > 0 {

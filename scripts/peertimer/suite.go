@@ -22,7 +22,7 @@ type measured struct {
 	device, saved string
 }
 
-// runSuite measures one round of the one case that the flags select.
+// runSuite measures one turn of the one case that the flags select.
 func runSuite(benchmark string, flags ...string) (measured, error) {
 	cases, err := runCases(append([]string{benchmark}, flags...))
 	if err != nil {
@@ -31,7 +31,7 @@ func runSuite(benchmark string, flags ...string) (measured, error) {
 	return cases[0], nil
 }
 
-// runCases measures one round of the cases that the arguments select. Peers are timed with a warm cache, so these are
+// runCases measures one turn of the cases that the arguments select. Peers are timed with a warm cache, so these are
 // too. It returns those that passed, and an error for the others.
 func runCases(args []string) (passed []measured, err error) {
 	folder, err := os.MkdirTemp("", "peers")
@@ -40,7 +40,7 @@ func runCases(args []string) (passed []measured, err error) {
 	}
 	defer os.RemoveAll(folder)
 	stdout, err := output(exec.Command(*suite, slices.Concat([]string{
-		"run", "--device", *device, "--cache", "warm", "--rounds", "1",
+		"run", "--device", *device, "--cache", "warm", "--rounds", roundsPerTurn(),
 		"--json", "-o", filepath.Join(folder, "result.json"),
 	}, args)...))
 	var result struct {

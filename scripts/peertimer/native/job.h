@@ -73,14 +73,22 @@ struct Job {
     }
 };
 
-// Returns the median of some timings, after one that warms up.
+template <typename Timing> double median(int count, Timing timing)
+{
+    std::vector<double> times(count);
+    std::generate(times.begin(), times.end(), timing);
+    std::sort(times.begin(), times.end());
+    return times[count / 2];
+}
+
+// Returns the median of PEER_ROUNDS rounds. A round is the median of some timings, after one that warms up.
 template <typename Timing> double median_of(int repeats, Timing time_once)
 {
-    time_once();
-    std::vector<double> times(repeats);
-    std::generate(times.begin(), times.end(), time_once);
-    std::sort(times.begin(), times.end());
-    return times[repeats / 2];
+    const char *rounds = std::getenv("PEER_ROUNDS");
+    return median(rounds ? std::stoi(rounds) : 1, [&] {
+        time_once();
+        return median(repeats, time_once);
+    });
 }
 
 // Reads a job from each line of the input, and prints its time in nanoseconds.

@@ -4,6 +4,7 @@
 # Only a machine with a GPU needs PyTorch.
 # mypy: disable-error-code="import"
 
+import os
 import statistics
 import sys
 from collections.abc import Callable
@@ -36,6 +37,10 @@ class Job:
 
 
 def device_time(work: Work) -> float:
+    return statistics.median(round_time(work) for _ in range(int(os.environ["PEER_ROUNDS"])))
+
+
+def round_time(work: Work) -> float:
     """Returns the median in nanoseconds. The work is queued behind a spin, so that it never waits for the host."""
     repeats, spin_cycles = 31, 2_000_000
     start, end = torch.cuda.Event(enable_timing=True), torch.cuda.Event(enable_timing=True)
