@@ -28,7 +28,7 @@ func TestEveryCaseIsARowAndTroubleComesFirst(t *testing.T) {
 		result(timed("same", 1), timed("slow", 2), timed("slowest", 16), timed("fast", 0.5), otherInput,
 			timed("new", 100),
 			ended("broken", record.Wrong), ended("skipped", record.Skipped), timed("mended", 100),
-			ended("hopeless", record.Timeout)),
+			ended("hopeless", record.Wrong)),
 		DefaultThreshold)
 	want := []string{
 		"broken failed", "skipped failed", "gone missing", "slowest slower", "slow slower", "input incomparable",
@@ -39,6 +39,32 @@ func TestEveryCaseIsARowAndTroubleComesFirst(t *testing.T) {
 	}
 	if c.GeomeanCases != 4 || math.Abs(c.Geomean-2) > 1e-9 {
 		t.Errorf("the geometric mean is %g over %d cases, want 2 over 4", c.Geomean, c.GeomeanCases)
+	}
+}
+
+func TestAKnownFailureDoesNotHideAWorseOne(t *testing.T) {
+	wrong := func(mismatches, wrongExecutions int) *record.Case {
+		c := ended("k", record.Wrong)
+		c.Check = record.Check{Elements: 1000, Mismatches: mismatches, Executions: 10, WrongExecutions: wrongExecutions}
+		return c
+	}
+	for name, test := range map[string]struct {
+		base, next *record.Case
+		want       Verdict
+	}{
+		"the same fault":           {wrong(64, 10), wrong(64, 10), KnownFailure},
+		"a second fault":           {wrong(64, 10), wrong(128, 10), Failed},
+		"a race":                   {wrong(1, 3), wrong(9, 4), KnownFailure},
+		"now a crash":              {wrong(64, 10), ended("k", record.Crash), Failed},
+		"now a hang":               {wrong(64, 10), ended("k", record.Timeout), Failed},
+		"no longer built":          {ended("k", record.Crash), ended("k", record.BuildError), Failed},
+		"still a crash":            {ended("k", record.Crash), ended("k", record.Crash), KnownFailure},
+		"an answer, if a bad one":  {ended("k", record.Crash), wrong(64, 10), KnownFailure},
+		"the feature is withdrawn": {wrong(64, 10), ended("k", record.Skipped), KnownFailure},
+	} {
+		if got := Results(result(test.base), result(test.next), DefaultThreshold).Rows[0]; got.Verdict != test.want {
+			t.Errorf("%s: the verdict is %s (%s), want %s", name, got.Verdict, got.Reason, test.want)
+		}
 	}
 }
 
