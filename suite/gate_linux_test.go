@@ -10,9 +10,9 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// documentedSteps returns the scripts of the CI job in docs/nightly.md, by their names.
+// documentedSteps returns the scripts of the CI job in docs/runtime-guide.md, by their names.
 func documentedSteps(d *desk) map[string]string {
-	page, err := os.ReadFile("../docs/nightly.md")
+	page, err := os.ReadFile("../docs/runtime-guide.md")
 	d.must(err)
 	_, text, _ := strings.Cut(string(page), "```yaml\n")
 	text, _, _ = strings.Cut(text, "```")

@@ -1,5 +1,5 @@
 // Package compare says, case by case, whether a new run differs from a baseline.
-// docs/comparing.md explains the method.
+// docs/statistics.md explains the method.
 package compare
 
 import (

@@ -13,7 +13,7 @@ import (
 )
 
 var (
-	many        = flag.Bool("many", false, "simulate as many fleets as docs/fleet.md gives figures for")
+	many        = flag.Bool("many", false, "simulate as many fleets as docs/statistics.md gives figures for")
 	noise       = flag.String("noise", "", "a result whose rounds the cards draw from, in place of the recorded ones")
 	independent = flag.Bool("independent", false, "draw the 1% between cards anew for each case")
 )

@@ -1,5 +1,5 @@
 // Package history finds, in many results, the nights at which a case changed for good.
-// docs/nightly.md explains the method.
+// docs/statistics.md explains the method.
 package history
 
 import (

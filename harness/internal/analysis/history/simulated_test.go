@@ -11,7 +11,7 @@ import (
 	"clsuite/harness/internal/record"
 )
 
-var many = flag.Bool("many", false, "simulate as many histories as docs/nightly.md gives figures for")
+var many = flag.Bool("many", false, "simulate as many histories as docs/statistics.md gives figures for")
 
 // A machine makes nights from recorded runs on two shared cores: three idle ones, and one under load.
 type machine struct {

@@ -1,4 +1,4 @@
-// Package speedup sets each variant of a run against one of them. docs/reports.md explains the method.
+// Package speedup sets each variant of a run against one of them. docs/statistics.md explains the method.
 package speedup
 
 import (
