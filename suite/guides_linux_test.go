@@ -9,6 +9,7 @@ import (
 // smaller makes the guides' commands cheap: one benchmark, small data, few rounds, a short burn and two nodes.
 var smaller = strings.NewReplacer(
 	"check --all", "check scan --case '*/portable/small'",
+	"suite run --all --compile", "suite run axpy --dataset small --rounds 1 --cache warm --patience 0 --compile",
 	"suite run --all", "suite run scan --dataset small --quick --cache warm",
 	"suite run sort --param 'n=1024..16777216*4'", "suite run scan --param 'n=1024..16384*4' --quick --cache warm",
 	"suite run -o", "suite run scan/portable/small --quick --cache warm -o",
