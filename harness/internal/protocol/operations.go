@@ -15,6 +15,7 @@ func (Measure) repliesWith(Report)        {}
 func (Check) repliesWith(Report)          {}
 func (Compile) repliesWith(CompileTimes)  {}
 func (Reference) repliesWith(Answers)     {}
+func (Replay) repliesWith(Nothing)        {}
 func (Hash) repliesWith(string)           {}
 func (Export) repliesWith(Nothing)        {}
 func (ExportKernels) repliesWith(Nothing) {}
@@ -27,7 +28,7 @@ func (BurnMix) repliesWith(Report)        {}
 func wireTypes() []any {
 	return []any{
 		ListDevices{}, ProbeDevice{}, Measure{}, Check{}, Compile{}, Reference{}, Hash{}, Export{},
-		Unroll{}, RunSpecimen{}, Built{},
+		Replay{}, Unroll{}, RunSpecimen{}, Built{},
 		ExportKernels{}, BurnBenchmark{}, BurnMix{},
 		Request{}, Reply{}, NewInput{}, Printing{}, Stopped{}, Leaving, BurnStart{}, Tick{},
 		Nothing{}, Listing{}, Report{}, Answers{}, CompileTimes{},
@@ -131,6 +132,10 @@ type Reference struct {
 	// SecondInput asks for the outputs on that input too.
 	SecondInput bool
 }
+
+// Replay asks for one execution that is not checked. Each buffer that the kernels may write goes to a file of its
+// name in Folder. The worker keeps the program for later requests.
+type Replay struct{ Folder string }
 
 // Hash asks for the SHA-256 of the case's input, which is "" if the host driver did not declare the case.
 // It does not open the device.

@@ -115,11 +115,11 @@ func (s *server) answer(r request) (stays bool) {
 	final := reply(w.perform(r.Operation))
 	// A host driver that skips its case has not touched the device.
 	final.Stays = !r.Last && (w.released || final.Status == record.Skipped && !w.opened)
-	if final.Stays {
+	if _, untimed := r.Operation.(protocol.Replay); !final.Stays {
+		s.hardware.closeCard()
+	} else if !untimed {
 		// The next case gets the memory that a new process would, and no collector's work in its samples.
 		debug.FreeOSMemory()
-	} else {
-		s.hardware.closeCard()
 	}
 	s.busy.Store(nil)
 	s.send(final)
@@ -143,6 +143,8 @@ func (w *worker) perform(operation any) (any, error) {
 		return w.compile()
 	case protocol.Reference:
 		return w.reference(op)
+	case protocol.Replay:
+		return protocol.Nothing{}, w.replay(op)
 	case protocol.Hash:
 		return w.hash()
 	case protocol.Export:

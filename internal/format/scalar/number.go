@@ -1,6 +1,7 @@
 package scalar
 
 import (
+	"cmp"
 	"math"
 	"strconv"
 )
@@ -56,4 +57,9 @@ func (n Number) String() string {
 		return strconv.FormatInt(n.low, 10)
 	}
 	return strconv.FormatUint(uint64(n.low), 10)
+}
+
+// Compare orders numbers of one kind as cmp.Compare does.
+func (n Number) Compare(other Number) int {
+	return cmp.Or(cmp.Compare(n.float, other.float), cmp.Compare(n.low, other.low))
 }

@@ -34,6 +34,11 @@ type Capture struct {
 	// devices holds the listing for each environment that a process had.
 	devices map[string][]record.Device
 	ending  ending
+	// taken has the names in dir, and earlier those that were there at the start.
+	taken   manifesttext.Names
+	earlier map[string]bool
+	// comparison is set if there is a reference.
+	comparison *comparison
 }
 
 // A Status is what became of a kernel.
@@ -104,36 +109,50 @@ func Begin(ctx context.Context, dir string, settings spool.Settings) (c *Capture
 
 var unfitForFolder = regexp.MustCompile(`[^A-Za-z0-9_]`)
 
+func folderName(kernel string) string {
+	const longest = 128
+	return unfitForFolder.ReplaceAllString(kernel[:min(len(kernel), longest)], "_")
+}
+
+// NewFolder makes an empty folder for a kernel, under a name that is not taken.
+func (c *Capture) NewFolder(kernel string) (string, error) {
+	if c.taken == nil {
+		entries, err := os.ReadDir(c.dir)
+		if err != nil {
+			return "", err
+		}
+		c.taken, c.earlier = manifesttext.Names{}, map[string]bool{}
+		for _, entry := range entries {
+			c.taken[strings.ToLower(entry.Name())], c.earlier[entry.Name()] = true, true
+		}
+	}
+	dir := filepath.Join(c.dir, c.taken.Take(folderName(kernel), "-", ""))
+	return dir, os.Mkdir(dir, 0o777)
+}
+
 // Collect writes and replays a folder for each wanted kernel, with these settings. If ctx ends,
 // the remaining folders are written and not replayed. The kernels with the most time come first.
 func (c *Capture) Collect(ctx context.Context, a *commands.App, settings record.Settings) ([]Kernel, error) {
-	const longestName = 128
 	found, err := c.spool.Kernels()
 	if err != nil {
 		return nil, err
-	}
-	entries, err := os.ReadDir(c.dir)
-	taken, earlier := manifesttext.Names{}, map[string]bool{}
-	for _, entry := range entries {
-		taken[strings.ToLower(entry.Name())], earlier[entry.Name()] = true, true
 	}
 	// write gives a kernel its folder, unless fill returns an error.
 	write := func(k *Kernel, fill func(context.Context, *Kernel, string, replay) error) error {
 		if doc.IsTerminal(a.Stderr) && ctx.Err() == nil {
 			a.Say("replaying %s", k.Name)
 		}
-		name := unfitForFolder.ReplaceAllString(k.Name[:min(len(k.Name), longestName)], "_")
-		dir := filepath.Join(c.dir, taken.Take(name, "-", ""))
-		if err := os.Mkdir(dir, 0o777); err != nil {
+		dir, err := c.NewFolder(k.Name)
+		if err != nil {
 			return err
 		}
 		if err := fill(ctx, k, dir, replay{app: a, settings: settings, saveTo: filepath.Join(c.spool.Dir, "replay")}); err != nil {
 			_ = os.RemoveAll(dir)
-			delete(taken, strings.ToLower(filepath.Base(dir)))
+			delete(c.taken, strings.ToLower(filepath.Base(dir)))
 			return err
 		}
-		if k.Folder = dir; earlier[name] {
-			k.Messages = append(k.Messages, filepath.Join(c.dir, name)+" was there already, and is left as it is")
+		if k.Folder = dir; c.earlier[folderName(k.Name)] {
+			k.Messages = append(k.Messages, filepath.Join(c.dir, folderName(k.Name))+" was there already, and is left as it is")
 		}
 		return nil
 	}
@@ -146,6 +165,8 @@ func (c *Capture) Collect(ctx context.Context, a *commands.App, settings record.
 			continue
 		case c.ending.mayHaveFailed(k.Running) && write(k, c.collectCrash) == nil:
 			continue
+		case c.comparison != nil:
+			// The judge has taken its launches.
 		case k.File == "":
 			k.Status, k.Messages = NotCaptured, []string{k.Refusal}
 		default:

@@ -27,9 +27,12 @@ func Command(a *commands.App) *cobra.Command {
 		Short: "Turn the kernels of any OpenCL program into checked benchmarks",
 		Long: "Run a program, record its OpenCL calls, and write a benchmark folder for each of its kernels. The expected outputs are\n" +
 			"what the program got. Its input, output and exit code are passed on, and the list of kernels goes to stderr.\n" +
-			"The folders hold the program's source and data.",
+			"The folders hold the program's source and data.\n\n" +
+			"With --reference-env or --reference-device, replay every launch on that reference, and name the first that differs.\n" +
+			"Only the kernels that differ get a folder, which expects the reference's outputs. The exit code is then 1.",
 		Example: `  suite capture -o kernels -- python3 script.py && suite run kernels/*
-  suite capture --kernel 'Xgemm*' --launch 3 -o gemm -- ./solver input.dat`,
+  suite capture --kernel 'Xgemm*' --launch 3 -o gemm -- ./solver input.dat
+  suite capture --reference-env OCL_ICD_VENDORS=good/ -o blame -- ./solver input.dat`,
 	}
 	o, set := flags.Defaults(), cmd.Flags()
 	o.Settings.NoSamples, o.Settings.Rounds = true, 1
@@ -41,6 +44,7 @@ func Command(a *commands.App) *cobra.Command {
 	maxBytes := set.String("max-bytes", "1GiB", "record at most `SIZE` in all")
 	set.DurationVar(&o.Settings.Timeout, "timeout", o.Settings.Timeout, "the time limit of one replay")
 	set.BoolVar(&o.Strict, "strict", false, "exit with 4 if the program succeeds, and a kernel is not captured or does not pass")
+	o.Register(set, flags.Referring)
 	cmd.RunE = func(cmd *cobra.Command, command []string) (err error) {
 		settings.MaxBytes, err = humanize.ParseBytes(*maxBytes)
 		switch {
@@ -50,6 +54,8 @@ func Command(a *commands.App) *cobra.Command {
 			return errors.New("name a folder and a program: suite capture -o DIR -- PROGRAM [ARG]…")
 		case set.Changed("launch") && settings.Launch == 0:
 			return errors.New("--launch counts from 1")
+		case set.Changed("launch") && o.Gave(flags.Referring):
+			return errors.New("with a reference, every launch is replayed: leave --launch out")
 		}
 		for _, glob := range settings.Globs {
 			if _, err := path.Match(glob, ""); err != nil || strings.TrimSpace(glob) == "" {
@@ -66,6 +72,11 @@ func capture(ctx context.Context, a *commands.App, o *flags.Options, settings sp
 	if err != nil {
 		return err
 	}
+	reference, err := o.Reference(request.Settings)
+	if err != nil {
+		return err
+	}
+	request.Settings.ReferenceDevice = ""
 	program := exec.Command(command[0], command[1:]...)
 	program.Stdin, program.Stdout, program.Stderr = os.Stdin, a.Stdout, a.Stderr
 	if wrapped, ok := a.Stdout.(interface{ Unwrap() io.Writer }); ok {
@@ -77,15 +88,26 @@ func capture(ctx context.Context, a *commands.App, o *flags.Options, settings sp
 		return err
 	}
 	defer c.Close()
-	code, err := c.Run(program)
-	if err != nil {
-		return fmt.Errorf("cannot run the program: %w", err)
+	if reference != nil {
+		if err := c.compareWith(ctx, a, request.Settings, *reference); err != nil {
+			return err
+		}
 	}
+	finishJudging := c.comparison.start(ctx)
+	code, runErr := c.Run(program)
 	ctx, stop := untilNextSignal(ctx)
 	defer stop()
+	if err := finishJudging(ctx); runErr != nil {
+		return fmt.Errorf("cannot run the program: %w", runErr)
+	} else if err != nil {
+		return fmt.Errorf("cannot judge the launches: %w", err)
+	}
 	kernels, err := c.Collect(ctx, a, request.Settings)
 	if err != nil {
 		return err
+	}
+	if c.comparison != nil {
+		return c.comparison.conclude(a, kernels, code, o.Strict)
 	}
 	complete := showCapture(a, kernels, settings.Globs, c.spool.Loaded())
 	switch {
@@ -97,8 +119,10 @@ func capture(ctx context.Context, a *commands.App, o *flags.Options, settings sp
 	return nil
 }
 
-// showCapture prints on stderr, since stdout is the program's. It reports whether all that was asked for passes.
-func showCapture(a *commands.App, kernels []Kernel, globs []string, loaded bool) (complete bool) {
+const privacyAdvice = "the folders hold the program's source and data: look at them before you share them"
+
+// hasKernels says why there are none, if that is so.
+func hasKernels(a *commands.App, kernels []Kernel, loaded bool) bool {
 	switch {
 	case !loaded:
 		a.Say("nothing is captured: no process was seen to call OpenCL. The program does not use OpenCL, " +
@@ -106,6 +130,26 @@ func showCapture(a *commands.App, kernels []Kernel, globs []string, loaded bool)
 		return false
 	case len(kernels) == 0:
 		a.Say("nothing is captured: the program launched no kernel, perhaps because it found no device that suits it")
+		return false
+	}
+	return true
+}
+
+// matchesEveryGlob warns of each --kernel that names none of the kernels.
+func matchesEveryGlob(a *commands.App, kernels []Kernel, globs []string) bool {
+	complete := true
+	for _, glob := range globs {
+		if !slices.ContainsFunc(kernels, func(k Kernel) bool { return k.matches(glob) }) {
+			a.Say("warning: no kernel matches --kernel %q", glob)
+			complete = false
+		}
+	}
+	return complete
+}
+
+// showCapture prints on stderr, since stdout is the program's. It reports whether all that was asked for passes.
+func showCapture(a *commands.App, kernels []Kernel, globs []string, loaded bool) (complete bool) {
+	if !hasKernels(a, kernels, loaded) {
 		return false
 	}
 	fmt.Fprintln(a.Stderr)
@@ -116,14 +160,9 @@ func showCapture(a *commands.App, kernels []Kernel, globs []string, loaded bool)
 		complete = complete && (!k.Wanted || k.Status == Captured)
 	}
 	fmt.Fprintln(a.Stderr)
-	for _, glob := range globs {
-		if !slices.ContainsFunc(kernels, func(k Kernel) bool { return k.matches(glob) }) {
-			a.Say("warning: no kernel matches --kernel %q", glob)
-			complete = false
-		}
-	}
+	complete = matchesEveryGlob(a, kernels, globs) && complete
 	if slices.ContainsFunc(kernels, func(k Kernel) bool { return k.Folder != "" }) {
-		a.Say("the folders hold the program's source and data: look at them before you share them")
+		a.Say(privacyAdvice)
 	}
 	if !slices.ContainsFunc(kernels, Kernel.hasLaunchFolder) {
 		a.Say("no launch is captured")

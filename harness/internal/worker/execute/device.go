@@ -1,6 +1,7 @@
 package execute
 
 import (
+	"crypto/sha256"
 	_ "embed"
 	"errors"
 	"fmt"
@@ -51,6 +52,8 @@ type OpenDevice struct {
 	keptBytes int
 	// programFolders has the folder in PoCL's cache for each Session.BuildKey.
 	programFolders map[string]string
+	// keptPrograms has those of Session.BuildOnce, by the hash of their code and options.
+	keptPrograms map[[sha256.Size]byte]opencl.Program
 }
 
 // Open makes a context on the device that the parent chose.
@@ -81,6 +84,7 @@ func newOpenDevice(
 	device record.Device, context *opencl.Context, harnessProgram func() (opencl.Program, error),
 ) (d *OpenDevice, err error) {
 	d = &OpenDevice{device: device, context: context, harnessProgram: harnessProgram, programFolders: map[string]string{}}
+	d.keptPrograms = map[[sha256.Size]byte]opencl.Program{}
 	d.staging = sync.OnceValue(d.allocateStaging)
 	d.queue, err = context.NewQueue()
 	return d, err

@@ -38,14 +38,23 @@ type Buffer struct {
 	element       *element.Type
 	shape         []int
 	// image is the manifest's table, or "".
-	image     string
-	tolerance tolerance
+	image string
+	// steps is the tolerance of a buffer of integers.
+	steps tolerance
+	// expectsItself is set in a manifest that checks nothing.
+	expectsItself bool
 }
 
 func (b *Buffer) isChecked() bool { return b.Role == InPlace || b.Role == Output }
 
-func (b *Buffer) file() string       { return b.Name + ".npy" }
-func (b *Buffer) expectFile() string { return b.Name + ".expected.npy" }
+func (b *Buffer) file() string { return b.Name + ".npy" }
+
+func (b *Buffer) expectFile() string {
+	if b.expectsItself {
+		return b.file()
+	}
+	return b.Name + ".expected.npy"
+}
 
 // Differences compares two .npy files of the buffer's values, and returns how many elements differ.
 // The path "" stands for what the program's launch left.
@@ -120,9 +129,6 @@ func (f *Folder) gatherBuffers(taken manifesttext.Names) error {
 		} else if err := b.typeImage(); err != nil {
 			return err
 		}
-		if b.element.Floating() {
-			b.tolerance = floatTolerance(b, f.isRelaxed())
-		}
 		f.Buffers = append(f.Buffers, b)
 	}
 	return nil
@@ -150,9 +156,18 @@ func (b *Buffer) join() {
 	}
 }
 
-// typeBuffer takes the kernel's type where whole elements of it fill the buffer.
+// typeBuffer takes the kernel's type where whole elements of it fill the buffer. For a pointer to bytes, that is the
+// type to which the kernel casts it.
 func (f *Folder) typeBuffer(b *Buffer, a *spool.Argument) {
 	t := f.types.Named(a.Type)
+	cast, mixed := f.castType(slices.Index(f.Launch.Arguments, a))
+	if cast != nil && len(b.before)%cast.Size == 0 {
+		t = cast
+	}
+	if t != nil && (mixed || cast != nil && cast != t && cast.Floating()) && b.Role != Input {
+		f.note("%s is compared as %s, exactly, since the kernel's casts do not give it one type: for floats, give it a type and a tolerance",
+			b.Name, t.Name)
+	}
 	for t != nil && (t.Kind == element.Array || t.Kind == element.Vector && len(b.before)%t.Size != 0) {
 		t = t.Members[0].Type
 	}
@@ -188,7 +203,7 @@ func (b *Buffer) typeImage() error {
 	}
 	if b.image += fmt.Sprintf(", channels = %q", channels); normalized {
 		b.image += ", normalized = true"
-		b.tolerance = tolerance{abs: 1, reason: "the kernel writes floats, which a runtime may round to either neighbour"}
+		b.AllowOneStep()
 	}
 	return nil
 }

@@ -33,7 +33,7 @@ const (
 
 // NewFailedBuild is New for a program that did not build. Its folder passes if the program builds.
 func NewFailedBuild(dir string, program *spool.Launch) (f *Folder, err error) {
-	f = &Folder{Dir: dir, Launch: program, kernel: spool.Kernel{Name: probeKernel}}
+	f = &Folder{Dir: dir, Launch: program, source: new(source), kernel: spool.Kernel{Name: probeKernel}}
 	program.Failure = "the program did not build"
 	if f.program, err = newProgram(program); err != nil {
 		return nil, err

@@ -13,11 +13,9 @@ import (
 
 	"clsuite/harness/internal/bench/manifest"
 	"clsuite/harness/internal/bench/manifesttext"
-	"clsuite/harness/internal/bench/typedefs"
 	"clsuite/harness/internal/commands/capture/layer"
 	"clsuite/harness/internal/commands/capture/spool"
 	"clsuite/harness/internal/fileio/atomicfile"
-	"clsuite/internal/format/clsource"
 	"clsuite/internal/format/npy"
 )
 
@@ -31,11 +29,11 @@ type Folder struct {
 	// Notes say what is lost of the launch, and what may keep it from passing on another device.
 	Notes []string
 
+	// wrongOn names the program's device, where the expected outputs are a reference's.
+	wrongOn string
 	kernel  spool.Kernel
 	program *program
-	// code is the preprocessed source.
-	code      []clsource.Token
-	types     typedefs.Types
+	*source
 	structs   manifesttext.Structs
 	arguments []argument
 }
@@ -49,35 +47,39 @@ func New(ctx context.Context, dir string, kernel spool.Kernel, launch *spool.Lau
 	if err := f.program.write(dir); err != nil {
 		return nil, err
 	}
-	for i, size := range launch.Local {
-		if size < 1 || launch.Global[i]%size != 0 {
-			return nil, errors.New("its work-groups are not uniform, which a manifest cannot say")
-		}
-	}
 	var preprocessed string
 	if source := f.program.text(); source != "" {
 		preprocessed = cmp.Or(layer.Preprocess(ctx, dir, source, f.program.macros()), source)
 	}
-	f.code, f.types = clsource.Code(preprocessed), typedefs.Parse(preprocessed)
-	for _, signature := range clsource.Signatures(clsource.Words(preprocessed)) {
-		if signature.Name == kernel.Name {
-			launch.NameArguments(signature)
+	f.source = readSource(preprocessed, f.program.options, kernel.Name, launch)
+	return f, f.describeLaunch()
+}
+
+// describeLaunch gives the folder the launch's buffers and arguments.
+func (f *Folder) describeLaunch() error {
+	for i, size := range f.Launch.Local {
+		if size < 1 || f.Launch.Global[i]%size != 0 {
+			return errors.New("its work-groups are not uniform, which a manifest cannot say")
 		}
 	}
 	taken := manifesttext.Reserved()
 	if err := f.gatherBuffers(taken); err != nil {
-		return nil, err
+		return err
 	}
 	f.structs.Taken = taken
-	for _, a := range launch.Arguments {
+	for _, a := range f.Launch.Arguments {
 		listed, err := f.argument(a)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		f.arguments = append(f.arguments, listed)
 	}
+	// Copies of the folder share the table of structs, so it must be whole by now.
+	for _, b := range f.Buffers {
+		f.structs.Name(b.element)
+	}
 	f.noteObstacles()
-	return f, nil
+	return nil
 }
 
 func (f *Folder) note(format string, args ...any) {
@@ -106,12 +108,17 @@ func (f *Folder) writeArray(b *Buffer, name string, contents []byte, wanted bool
 	case present:
 		return os.Remove(path)
 	}
+	return atomicfile.Stream(path, b.array(contents))
+}
+
+// array returns the function that writes a state of the buffer as a .npy file.
+func (b *Buffer) array(contents []byte) func(io.Writer) error {
 	dtype, lanes := npy.DType(b.element)
-	return atomicfile.Stream(path, func(w io.Writer) error {
+	return func(w io.Writer) error {
 		if err := npy.WriteHeader(w, dtype, slices.Concat(b.shape, lanes)...); err != nil {
 			return err
 		}
 		_, err := w.Write(contents)
 		return err
-	})
+	}
 }

@@ -26,13 +26,19 @@ func (f *Folder) manifest() string {
 	description := fmt.Sprintf("%s, launch %d of %d in %s", f.kernel.Name, l.Launch, f.kernel.Launches, l.Program)
 	if l.Launch == 0 {
 		description = "a program that did not build in " + l.Program
+	} else if f.kernel.Launches == 0 {
+		// The program is still running.
+		description = fmt.Sprintf("%s, launch %d in %s", f.kernel.Name, l.Launch, l.Program)
 	}
 	t.Set("description", description)
 
-	if l.Failure == "" {
-		t.Line("\n# The expected outputs are what the kernel gave here. They were not checked against anything else.")
-	} else {
+	switch {
+	case l.Failure != "":
 		t.Line("\n# No output is known. A pass means only that the failure is gone.")
+	case f.wrongOn != "":
+		t.Line("\n# The expected outputs are those of the reference, which is named here. The program got others on %q.", f.wrongOn)
+	default:
+		t.Line("\n# The expected outputs are what the kernel gave here. They were not checked against anything else.")
 	}
 	t.Line("[recording]")
 	t.Set("program", l.Program)
@@ -73,18 +79,21 @@ func (f *Folder) writeBuffer(t *manifesttext.Text, b *Buffer) {
 	if !b.isChecked() {
 		return
 	}
-	t.Set("expect_file", b.expectFile())
-	if f.Exact || b.tolerance == (tolerance{}) {
+	if t.Set("expect_file", b.expectFile()); f.Exact {
+		return
+	}
+	allowed := f.tolerance(b)
+	if allowed == (tolerance{}) {
 		return
 	}
 	var terms []string
-	if b.tolerance.abs > 0 {
-		terms = append(terms, fmt.Sprintf("abs = %.2g", b.tolerance.abs))
+	if allowed.abs > 0 {
+		terms = append(terms, fmt.Sprintf("abs = %.2g", allowed.abs))
 	}
-	if b.tolerance.rel > 0 {
-		terms = append(terms, fmt.Sprintf("rel = %.2g", b.tolerance.rel))
+	if allowed.rel > 0 {
+		terms = append(terms, fmt.Sprintf("rel = %.2g", allowed.rel))
 	}
-	t.Line("%s", strings.TrimSuffix(fmt.Sprintf("tolerance = { %s }   # %s", strings.Join(terms, ", "), b.tolerance.reason), "   # "))
+	t.Line("%s", strings.TrimSuffix(fmt.Sprintf("tolerance = { %s }   # %s", strings.Join(terms, ", "), allowed.reason), "   # "))
 }
 
 func (f *Folder) writeLaunch(t *manifesttext.Text) {

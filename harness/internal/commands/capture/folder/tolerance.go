@@ -7,6 +7,7 @@ import (
 	"regexp"
 
 	"clsuite/harness/internal/stats"
+	"clsuite/internal/format/clsource"
 	"clsuite/internal/format/element"
 	"clsuite/internal/format/scalar"
 )
@@ -23,19 +24,33 @@ var (
 		`(?:native|half)_(?:cos|divide|exp|exp2|exp10|log|log2|log10|powr|recip|rsqrt|sin|sqrt|tan))$`)
 )
 
-// isRelaxed reports whether the program gives up the accuracy that OpenCL promises.
-func (f *Folder) isRelaxed() bool {
-	return relaxedOption.MatchString(f.program.options) || f.calls(relaxedFunction)
-}
-
-// calls reports whether the program calls a function whose name matches. A variable may have such a name too.
-func (f *Folder) calls(function *regexp.Regexp) bool {
-	for i := 1; i < len(f.code); i++ {
-		if f.code[i].Text == "(" && function.MatchString(f.code[i-1].Text) {
+// calls reports whether the code calls a function whose name matches. A variable may have such a name too.
+func calls(code []clsource.Token, function *regexp.Regexp) bool {
+	for i := 1; i < len(code); i++ {
+		if code[i].Text == "(" && function.MatchString(code[i-1].Text) {
 			return true
 		}
 	}
 	return false
+}
+
+func (f *Folder) tolerance(b *Buffer) tolerance {
+	if b.element.Floating() {
+		return floatTolerance(b, f.relaxed)
+	}
+	return b.steps
+}
+
+// Tolerance returns how far a buffer's values may be from the expected ones. It does not hold for integers that
+// stand beside floats in a struct.
+func (f *Folder) Tolerance(b *Buffer) (abs, rel float64) {
+	allowed := f.tolerance(b)
+	return allowed.abs, allowed.rel
+}
+
+// AllowOneStep gives a buffer of integers the tolerance of pixels.
+func (b *Buffer) AllowOneStep() {
+	b.steps = tolerance{abs: 1, reason: "the kernel computes floats, which a runtime may round to either neighbour"}
 }
 
 // precision returns the relative error that a type is allowed, and the distance of its numbers near 1.

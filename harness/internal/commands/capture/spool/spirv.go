@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"fmt"
+	"iter"
 )
 
 // SPIR-V's opcodes.
@@ -11,23 +12,46 @@ const (
 	opName, opEntryPoint                                = 5, 15
 	opTypeInt, opTypeFloat, opTypeVector, opTypePointer = 21, 22, 23, 32
 	opFunction, opFunctionParameter                     = 54, 55
+	opAtomicLoad, opAtomicXor, opAtomicFAdd             = 227, 242, 6035
 )
+
+const headerBytes, wordBytes = 20, 4
+
+// instructions yields the opcodes and the operands of a module, up to the first that is damaged.
+func instructions(module []byte) iter.Seq2[uint16, []byte] {
+	return func(yield func(uint16, []byte) bool) {
+		for rest := module[min(headerBytes, len(module)):]; len(rest) >= wordBytes; {
+			opcode, length := binary.LittleEndian.Uint16(rest), wordBytes*int(binary.LittleEndian.Uint16(rest[2:]))
+			if length == 0 || length > len(rest) || !yield(opcode, rest[wordBytes:length]) {
+				return
+			}
+			rest = rest[length:]
+		}
+	}
+}
+
+// FloatsAndAtomics reports whether a SPIR-V module has a floating type, and whether it has an atomic operation.
+func FloatsAndAtomics(module []byte) (floats, atomics bool) {
+	for opcode := range instructions(module) {
+		floats = floats || opcode == opTypeFloat
+		atomics = atomics || opAtomicLoad <= opcode && opcode <= opAtomicXor || opcode == opAtomicFAdd
+	}
+	return floats, atomics
+}
 
 // nameFromModule gives the arguments what a SPIR-V module says of them, where the runtime told nothing.
 // Its integers have no sign, and its structs stay unknown.
 func nameFromModule(arguments []*Argument, module []byte, kernel string) {
-	const headerBytes, wordBytes = 20, 4
 	names, types, spaces := map[uint32]string{}, map[uint32]string{}, map[uint32]int{}
 	var entry, function uint32
-	for rest := module[min(headerBytes, len(module)):]; len(rest) >= wordBytes && len(arguments) > 0; {
-		opcode, length := binary.LittleEndian.Uint16(rest), wordBytes*int(binary.LittleEndian.Uint16(rest[2:]))
-		if length == 0 || length > len(rest) {
+	for opcode, given := range instructions(module) {
+		if len(arguments) == 0 {
 			return
 		}
 		// The padding stands for the operands that an instruction lacks.
-		operands := append(bytes.Clone(rest[wordBytes:length]), make([]byte, 3*wordBytes)...)
+		operands := append(bytes.Clone(given), make([]byte, 3*wordBytes)...)
 		word := func(i int) uint32 { return binary.LittleEndian.Uint32(operands[wordBytes*i:]) }
-		switch rest = rest[length:]; opcode {
+		switch opcode {
 		case opName:
 			names[word(0)] = text(operands[wordBytes:])
 		case opEntryPoint:

@@ -53,7 +53,7 @@ func (s Spool) Loaded() bool {
 
 // A Kernel sums up the launches of one kernel, in all processes.
 type Kernel struct {
-	Name         string
+	Key, Name    string
 	Launches, NS uint64
 	Wanted       bool
 	// File is its recorded launch, or else Refusal says why it has none.
@@ -89,14 +89,12 @@ func (s Spool) Kernels() (kernels []Kernel, err error) {
 		if !isTally {
 			continue
 		}
-		data, err := os.ReadFile(stem + ".tally")
+		t, err := readTally(stem)
 		if err != nil {
 			return nil, err
 		}
-		// A process may have died before it gave the file its length.
-		var t tally
-		if _, err := binary.Decode(data, binary.NativeEndian, &t); err == nil && t.Launches+t.InCommandBuffers > 0 {
-			k := s.kernel(stem, &t)
+		if t.Launches+t.InCommandBuffers > 0 {
+			k := s.kernel(stem, t)
 			if at := slices.IndexFunc(running, func(file string) bool { return strings.HasPrefix(file, stem) }); at >= 0 {
 				k.Running = running[at]
 			}
@@ -107,9 +105,17 @@ func (s Spool) Kernels() (kernels []Kernel, err error) {
 	return kernels, err
 }
 
+// readTally returns an empty one if a process died before it gave the file its length.
+func readTally(stem string) (*tally, error) {
+	t := new(tally)
+	data, err := os.ReadFile(stem + ".tally")
+	_, _ = binary.Decode(data, binary.NativeEndian, t)
+	return t, err
+}
+
 // kernel takes the recording of the size class with the most time, among those that changed anything.
 func (s Spool) kernel(stem string, t *tally) Kernel {
-	k := Kernel{Name: text(t.Name[:]), Wanted: t.Wanted != 0, order: t.Order}
+	k := Kernel{Key: filepath.Base(stem), Name: text(t.Name[:]), Wanted: t.Wanted != 0, order: t.Order}
 	k.Launches, k.InCommandBuffers = t.Launches+t.InCommandBuffers, t.InCommandBuffers
 	if t.Binary != 0 {
 		k.Binary = filepath.Join(s.Dir, fmt.Sprintf("%016x.binary", t.Binary))

@@ -21,7 +21,7 @@ typedef struct {
 
 typedef struct {
   Tally *tally;
-  uint64_t key;
+  uint64_t key, order;  // Only a launch for the queue has an order.
   // A recording that is not due is only a precaution, and lacks the outputs.
   int size_class, due, launched;
   Blob fields;
@@ -40,6 +40,7 @@ typedef struct {
 static atomic_int awaited, writing;
 static _Atomic int64_t precautions_left;
 static uint64_t chosen_launch;
+static int queues_all;
 static pid_t process;
 
 // ---- Describing a launch
@@ -208,6 +209,10 @@ static void keep(Recording *r) {
     else free(m->after), m->after = NULL;
     bytes += (m->after ? 2 : 1) * (m->size + FIELD_BYTES);
   }
+  if (r->order) {
+    refuse(r->tally, put_in_queue(r->order, r->key, bytes, write_recording, r));
+    return;
+  }
   _Atomic uint64_t *best = &r->tally->classes[r->size_class].changed;
   if (changed < *best) return;
   const char *refusal = store(r->tally, r->key, r->size_class, bytes, write_recording, r);
@@ -330,7 +335,8 @@ static cl_int launch(cl_command_queue queue, cl_kernel handle, cl_uint dimension
   // Recording a class's launches 1, 2, 4, 8… costs little, and ends with one from the run's later half.
   int size_class = 63 - __builtin_clzll(items);
   uint64_t number = ++tally->launches, in_class = ++tally->classes[size_class].launches;
-  int due = tally->wanted && (chosen_launch ? number == chosen_launch : !(in_class & (in_class - 1)));
+  uint64_t order = queues_all && tally->wanted ? await_queue() : 0;
+  int due = queues_all ? order > 0 : tally->wanted && (chosen_launch ? number == chosen_launch : !(in_class & (in_class - 1)));
   int precaution = tally->wanted && !chosen_launch && !unset_user_events && precautions_left > 0;
   Recording *r = due || precaution ? describe(queue, handle, kernel, number, due, dimensions, offset, global, local) : NULL;
   Chain chain = {waits, wait_for, NULL};
@@ -344,7 +350,7 @@ static cl_int launch(cl_command_queue queue, cl_kernel handle, cl_uint dimension
   } else if (whole) {
     next->clRetainEvent(ran);
     extend(&chain, ran);
-    r->size_class = size_class, r->launched = due && read_all(queue, r, 1, &chain);
+    r->order = order, r->size_class = size_class, r->launched = due && read_all(queue, r, 1, &chain);
   }
   if (r) finish(queue, r, chain.own, saved);
   if (code == CL_SUCCESS) when_done(ran, on_run, &tally->classes[size_class]);
@@ -362,6 +368,7 @@ void hook_launches(Api *table) {
   const char *number = getenv("SUITE_CAPTURE_LAUNCH");
   chosen_launch = number ? strtoull(number, NULL, 10) : 0;
   precautions_left = PRECAUTION_BYTES;
+  queues_all = open_queue();
   process = getpid();
   atexit(at_exit);
   table->clEnqueueNDRangeKernel = launch;

@@ -86,6 +86,7 @@ void hook_launches(Api *table);
 #define HASH_START 0xcbf29ce484222325
 typedef void Writer(FILE *to, void *data);
 int open_spool(void);
+void *map_file(const char *name, size_t size);
 uint64_t hash(uint64_t sum, Blob blob);
 Tally *tally_of(cl_kernel handle, Object *kernel);
 void refuse(Tally *tally, const char *cause);
@@ -100,6 +101,11 @@ Blob read_to_end(FILE *from);
 Blob ask_for_headers(Blob program);
 void put(FILE *to, const char *name, const void *bytes, size_t size);
 void put_text(FILE *to, const char *name, const char *text);
+
+// queue.c
+int open_queue(void);
+uint64_t await_queue(void);
+const char *put_in_queue(uint64_t order, uint64_t key, uint64_t bytes, Writer *write, void *data);
 
 #define PUT_NUMBERS(to, name, ...) put(to, name, (uint64_t[]){__VA_ARGS__}, sizeof((uint64_t[]){__VA_ARGS__}))
 

@@ -27,7 +27,7 @@ void put(FILE *to, const char *name, const void *bytes, size_t size) {
 void put_text(FILE *to, const char *name, const char *text) { put(to, name, text, strlen(text)); }
 
 // Its blocks are allocated first, since a write to a mapped hole on a full disk ends the process.
-static void *map(const char *name, size_t size) {
+void *map_file(const char *name, size_t size) {
   char path[PATH_MAX];
   snprintf(path, sizeof path, "%s/%s", spool, name);
   int file = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
@@ -41,7 +41,7 @@ int open_spool(void) {
   const char *folder = getenv("SUITE_CAPTURE_SPOOL"), *bytes = getenv("SUITE_CAPTURE_BYTES"), *kernels = getenv("SUITE_CAPTURE_KERNELS");
   if (!folder || !bytes || !kernels) return 0;
   spool = strdup(folder), patterns = strdup(kernels), limit = strtoull(bytes, NULL, 10);
-  return spool && patterns && (used = map("used", sizeof *used)) && (arrivals = map("arrivals", sizeof *arrivals));
+  return spool && patterns && (used = map_file("used", sizeof *used)) && (arrivals = map_file("arrivals", sizeof *arrivals));
 }
 
 static int is_wanted(const char *name) {
@@ -72,7 +72,7 @@ static Tally *map_tally(uint64_t key, const char *name) {
     if (mapped[i].key == key) return mapped[i].tally;
   char file[32];
   snprintf(file, sizeof file, "%016" PRIx64 ".tally", key);
-  Tally *tally = count < MOST_KERNELS ? map(file, sizeof *tally) : NULL;
+  Tally *tally = count < MOST_KERNELS ? map_file(file, sizeof *tally) : NULL;
   if (!tally) return NULL;
   memcpy(tally->name, name, strnlen(name, sizeof tally->name - 1));
   tally->wanted = is_wanted(name);
