@@ -59,6 +59,9 @@ func comparisonDocument(kernels []judgedKernel, reference record.Device) *doc.Do
 		doc.Text("folder", "", func(k judgedKernel) string { return first(k).Folder }),
 	)
 	answer := doc.Textf("No launch differs: %d of %d were judged.", judged, launches)
+	if judged < launches {
+		answer = doc.Textf("Only %d of %d launches could be judged, and none of those differs.", judged, launches)
+	}
 	if differing != nil {
 		d := kernels[0].First
 		answer = doc.Textf("The first launch that differs is launch %d of %s (number %d of all %d).", d.Launch, differing[0], d.Order, launches)
