@@ -44,8 +44,8 @@ func devicesWithin(ctx context.Context, env []string, limit time.Duration) (List
 	return Listing(got.Reply), got.Failure()
 }
 
-// TryDefault opens the default device, where another could take its place. It marks one that fails
-// as unusable, and tries the next.
+// TryDefault tries to open the default device, if there are others to fall back on. It marks a device that fails as
+// unusable, and tries the next.
 func (l Listing) TryDefault(ctx context.Context, env []string) error {
 	for {
 		usable := slices.DeleteFunc(slices.Clone(l.Devices), func(d record.Device) bool { return d.Unusable != "" })
@@ -111,9 +111,9 @@ func Choose(devices []record.Device, selector string) (chosen record.Device, amb
 // AllDevices is the selector for every GPU, or for every device where there is no GPU.
 const AllDevices = "all"
 
-// ChooseSeveral picks the devices that AllDevices or a list of selectors names. It returns none for a
-// selector of one device, whose name may well hold a comma. A broken card is among all: its failure
-// is what the user is looking for.
+// ChooseSeveral picks the devices that AllDevices or a list of selectors names. It returns none for a selector of one
+// device, whose name may well hold a comma. "all" includes a broken card, because its failure is what the user is
+// looking for.
 func ChooseSeveral(devices []record.Device, selector string) (chosen []record.Device, err error) {
 	if strings.EqualFold(strings.TrimSpace(selector), AllDevices) {
 		hasGPU := slices.ContainsFunc(devices, func(d record.Device) bool { return d.Type == "gpu" && !d.Simulated() })
@@ -129,7 +129,7 @@ func ChooseSeveral(devices []record.Device, selector string) (chosen []record.De
 		device, ambiguous, err := Choose(devices, part)
 		switch {
 		case strings.TrimSpace(part) == "":
-			return nil, fmt.Errorf("the list of devices %q has an empty place", selector)
+			return nil, fmt.Errorf("the list of devices %q has an empty entry", selector)
 		case err != nil && device.Unusable == "":
 			return nil, err
 		case ambiguous != nil:
@@ -172,7 +172,7 @@ func hasAddress(d record.Device, text string) bool {
 	return parts != nil && strings.HasSuffix(d.PCI, parts[1]+":"+parts[2])
 }
 
-// rank comes before counting compute units, which differ too much between kinds of device.
+// rank orders the kinds of device. It takes priority over compute units, which are not comparable between kinds.
 func rank(d record.Device) int {
 	switch {
 	case d.Unusable != "":
@@ -189,8 +189,8 @@ func rank(d record.Device) int {
 	return 1
 }
 
-// EachDevice calls use for each device, and returns the first error. Cards go at once. A card that two
-// runtimes offer goes once for each, in turn, and so does the CPU, once the cards need it no more.
+// EachDevice calls use for each device, and returns the first error. Different cards run concurrently. Two runtimes on
+// one card run one after the other, and so do the CPU's runtimes, after the cards have finished.
 func EachDevice(devices []record.Device, use func(i int) error) error {
 	faults := make([]error, len(devices))
 	inTurn := func(queue []int) {

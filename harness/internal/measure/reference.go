@@ -24,7 +24,7 @@ type references struct {
 	mutex sync.Mutex
 	known map[[sha256.Size]byte]*referenceOutcome
 	file  *os.File
-	// free says where the next outputs go.
+	// free is the place in the file for the next outputs.
 	free protocol.Reference
 }
 
@@ -42,7 +42,7 @@ func (r *references) open() (err error) {
 		return fmt.Errorf("cannot keep the reference's outputs, which %s can move: %w", advice.Here.TempVariable, err)
 	}
 	r.known, r.free.Path = map[[sha256.Size]byte]*referenceOutcome{}, r.file.Name()
-	// /proc knows this process by another number than getpid if it is of an outer namespace.
+	// A /proc of an outer PID namespace knows this process by another number than getpid gives.
 	if self, err := os.Readlink("/proc/self"); runtime.GOOS == "linux" && err == nil &&
 		os.Remove(r.file.Name()) == nil {
 		r.free.Path = fmt.Sprintf("/proc/%s/fd/%d", self, r.file.Fd())
@@ -59,7 +59,7 @@ func (h *Host) Close() {
 	}
 }
 
-// outcome runs a reference, unless the same one has run before. Its worker is a new one, in the place of the seat's.
+// outcome runs a reference variant, unless that has run before. It ends the seat's worker, and uses a new one.
 func (r *references) outcome(ctx context.Context, c plan.Case, run *Run, at *seat) (*referenceOutcome, error) {
 	if c.Lacking != "" {
 		return &referenceOutcome{Verdict: lacking(c)}, nil
@@ -100,7 +100,7 @@ func (t *Task) awaitReference(ctx context.Context, at *seat) (ok bool, err error
 	if err != nil {
 		return false, t.blame(err)
 	}
-	// The user's build options are on trial too, so the reference goes without them.
+	// The user's build options are under test too, so the reference is built without them.
 	run := t.run.like()
 	run.header.Device, run.header.Settings.BuildOpts = device, ""
 	ofDevice, _ := t.run.host.references.LoadOrStore(device.Index, new(references))
@@ -125,7 +125,7 @@ func (t *Task) awaitReference(ctx context.Context, at *seat) (ok bool, err error
 	case status == record.Skipped:
 		message = fmt.Sprintf("its reference, %s, is skipped: %s", name, message)
 	default:
-		// This variant has not been tried, and so is not the one that is wrong.
+		// The reference failed and this variant has not run, so the status is error, and not wrong.
 		status, message = record.Error, fmt.Sprintf("its reference, %s, gives no answer: %s: %s", name, status, message)
 	}
 	t.Record.RuledOut = outcome.RuledOut

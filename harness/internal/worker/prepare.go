@@ -39,7 +39,7 @@ type worker struct {
 
 	job     *job.Job
 	session *execute.Session
-	// survey is how the card stood before the case.
+	// survey holds the card's limits and error counts from before the case.
 	survey *record.Telemetry
 	// loadedLink is the card's link right after the case's executions.
 	loadedLink record.Link
@@ -111,7 +111,7 @@ func (w *worker) declareInto(j *job.Job) (err error) {
 	}
 	isChecked := func(b *job.Buffer) bool { return b.Check != nil }
 	if w.Manifest == nil && (len(j.Steps) == 0 || !slices.ContainsFunc(j.Buffers, isChecked)) {
-		return errors.New("the driver must declare a launch and an expected output")
+		return errors.New("the host driver must declare a launch and an expected output")
 	}
 	j.WithData(func() {
 		if j.Draw.Parts > 0 && !j.Draw.Second {
@@ -121,8 +121,8 @@ func (w *worker) declareInto(j *job.Job) (err error) {
 	return execute.CheckShapes(w.Device, j.Steps...)
 }
 
-// andData makes the job's data after a declaration, where no build comes between the two. A case that does not fit
-// the device has data too.
+// andData makes the job's data right after a declaration, for operations that build nothing. It does so even if the
+// case does not fit the device.
 func (w *worker) andData(declared error) error {
 	if declared != nil && !isMisfit(declared) {
 		return declared

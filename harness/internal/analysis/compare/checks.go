@@ -9,7 +9,7 @@ import (
 // changedCheck names the part of a row's check that differs between its sides. What is "" if the results show none.
 func (c *Comparison) changedCheck(row *Row) Difference {
 	base, next := row.Base, row.New
-	// Another input has other right answers as a matter of course.
+	// Different inputs have different right answers, so that is no change of the check.
 	if base == nil || next == nil || base.InputSHA256 != next.InputSHA256 {
 		return Difference{}
 	}
@@ -42,9 +42,9 @@ func referenceCode(c *record.Case) string {
 
 func short(hash string) string { return fmt.Sprintf("%.12s", hash) }
 
-// noteChangedCheck withdraws a speed-up that a weaker check may have bought.
+// noteChangedCheck withdraws a speed-up if the check has changed, because a looser check may be the cause.
 func (c *Comparison) noteChangedCheck(row *Row) {
 	if row.ChangedCheck = c.changedCheck(row).What; row.ChangedCheck != "" && row.Verdict == Faster {
-		row.Verdict, row.Reason = Incomparable, "it takes less time under a check with another "+row.ChangedCheck
+		row.Verdict, row.Reason = Incomparable, "it takes less time, but its check has another "+row.ChangedCheck
 	}
 }

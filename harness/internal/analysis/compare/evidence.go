@@ -8,10 +8,10 @@ import (
 	"clsuite/harness/internal/record"
 )
 
-// loosestBound is the largest slowdown that an unsure row may leave open, and still pass.
+// loosestBound is the largest slowdown that an unsure row's interval may include for the row to pass.
 const loosestBound = 2
 
-// bounded reports whether the row's interval rules out a slowdown that must not pass unseen.
+// bounded reports whether the row's interval rules out a slowdown of more than loosestBound.
 func (c *Comparison) bounded(row *Row) bool {
 	return row.High > 0 && row.High <= max(loosestBound, 1+c.Threshold)
 }
@@ -33,7 +33,7 @@ func (c *Comparison) Evidence() *evidence.Ledger {
 	if c.New.Unfinished {
 		enterUnfinished(&ledger, c.New, "the new run", "measure it again")
 	}
-	// A warning does not make evidence of a comparison that has none.
+	// Warnings must not make a comparison pass in which nothing was compared.
 	if ledger.Verdict() != evidence.Skipped {
 		c.enterWarnings(&ledger)
 	}
@@ -51,7 +51,7 @@ func (c *Comparison) finding(row *Row) (finding evidence.Finding, reason string)
 	case Same, Unchanged, Faster, MoreAccurate, Fixed:
 		return evidence.Good, ""
 	case Added, KnownFailure, Skipped:
-		// To a check, a failure that was expected is an answer.
+		// When a check is the baseline, a known failure that recurs counts as compared and good.
 		if c.StatusesOnly && row.New.Status.Failed() {
 			return evidence.Good, ""
 		}
@@ -86,7 +86,7 @@ func (c *Comparison) enterWarnings(ledger *evidence.Ledger) {
 			ledger.EnterWarnings(row.ID, side)
 		}
 		if slices.ContainsFunc(sides, func(c *record.Case) bool { return c.HasWarning(record.RuntimeNotLoaded) }) {
-			ledger.Enter(row.ID, evidence.Unproven, "a side did not use the runtime that it names: correct that")
+			ledger.Enter(row.ID, evidence.Unproven, "a side did not use the runtime that it names: correct its path")
 		}
 	}
 }

@@ -10,7 +10,7 @@ import (
 // fewestStored is the fewest rounds a side whose median survives one bad round.
 const fewestStored = 3
 
-// steadyHost is how far the logarithms of the host's readings vary while nothing changes.
+// steadyHost is how far the logarithms of the host's readings vary on an undisturbed machine.
 const steadyHost = 0.1
 
 // A storedChange is what two separate runs say of one case. No number of rounds averages their drift
@@ -18,11 +18,12 @@ const steadyHost = 0.1
 type storedChange struct {
 	// verdict is Slower, Faster or "".
 	verdict Verdict
-	// The change lies from low to high, and is slower from margin on. All four are logarithms.
+	// The change lies between low and high, and counts as slower from margin on. All four are logarithms.
 	change, low, high, margin float64
 	// near is set for a change of at least half of its margin.
 	near bool
-	// busier is how much more of a slowdown than of a speed-up the host's readings could explain.
+	// busier is positive if the host was busier in the new run. It is the slowdown that the host's readings could
+	// explain, minus the speed-up that they could explain.
 	busier float64
 }
 
@@ -49,7 +50,7 @@ func (c *Comparison) testStored(p pair, d drift) storedChange {
 	drifted := oneSided * d.deviation(p, interference{})
 	s.low = s.change - min(max(math.Hypot(nextBelow, baseAbove), drifted)+hostSlower, up-threshold)
 	s.high = s.change + min(max(math.Hypot(nextAbove, baseBelow), drifted)+hostFaster, down-threshold)
-	// The fastest samples show what a side's load may have hidden.
+	// Load on one side may hide a change, so the interval is widened to include that of the fastest samples.
 	if slower.load > 0 {
 		s.low = min(s.low, fastest)
 	}
@@ -59,8 +60,8 @@ func (c *Comparison) testStored(p pair, d drift) storedChange {
 	return s
 }
 
-// medianReach returns how far the side's true median may lie below and above that of its rounds, in logarithms.
-// It goes by the rounds' order, because noise adds time: a few slow rounds leave no doubt about the lower end.
+// medianReach returns how far the side's true median may lie below and above the measured one, in logarithms. It uses
+// order statistics, because noise only adds time: a few slow rounds must not widen the lower end.
 func (s side) medianReach() (below, above float64) {
 	logs, count := stats.Logs(s.medians), float64(len(s.medians))
 	share, widening := oneSided/(2*math.Sqrt(count)), 1+1/count
@@ -68,7 +69,7 @@ func (s side) medianReach() (below, above float64) {
 	return widening * (median - stats.Quantile(logs, 0.5-share)), widening * (stats.Quantile(logs, 0.5+share) - median)
 }
 
-// standardError is that of the difference of the sides' medians, widened for few rounds as Student's t is.
+// standardError is the standard error of the difference between the medians, widened for few rounds as in Student's t.
 func (p pair) standardError(scatter float64) float64 {
 	base, next := stats.MedianError(scatter, len(p.base.rounds)), stats.MedianError(scatter, len(p.next.rounds))
 	return math.Hypot(base, next) * (1 + 1/float64(p.fewest()))
@@ -76,13 +77,14 @@ func (p pair) standardError(scatter float64) float64 {
 
 // margin returns the logarithm of the smallest slowdown that noise cannot explain.
 func (d drift) margin(p pair, h interference, threshold float64) float64 {
-	// A change in most cases needs less of a margin than one in a single case, since their own drift averages out.
+	// A change in most cases needs a smaller margin than a change in one case, since the cases' noise averages out.
 	const runWideShare = 0.75
 	noise := d.noise(p, h)
 	if !d.many {
 		return threshold + math.Hypot(noise, h.most())
 	}
-	// The other cases show what SMT contention did. Load and placement strike single cases too.
+	// SMT contention affects all cases, so the other cases account for it. Load and core placement can hit a single
+	// case.
 	own := math.Hypot(noise, max(h.load, h.placement))
 	if runWide := threshold + h.most() + runWideShare*noise; d.common > runWide && h.load == 0 {
 		return runWide
@@ -124,7 +126,8 @@ func (c *Comparison) judgeStored(row *Row, d drift) {
 	}
 	s := c.testStored(p, d)
 	row.Low, row.High, row.Detectable = math.Exp(s.low), math.Exp(s.high), math.Exp(s.margin)
-	// Only the new side gets more rounds. They help where drift leaves room for a verdict, and may find a bound.
+	// Only the new side can get more rounds. They are worth taking if the change is near its margin, if the row has no
+	// bound yet, or if its interval is narrow enough to fit within the threshold.
 	row.worthMoreRounds = s.near || !c.bounded(row) || math.Sqrt(row.High/row.Low) < 1+c.Threshold
 	switch row.Verdict = Unsure; {
 	case s.verdict != "":
@@ -134,13 +137,13 @@ func (c *Comparison) judgeStored(row *Row, d drift) {
 	case s.busier > steadyHost:
 		row.Reason = "the machine itself was busier than for the baseline: try again, or use suite ab"
 	case s.busier < -steadyHost:
-		row.Reason = "the machine itself was busier for the baseline: use a new one, or suite ab"
+		row.Reason = "the machine itself was busier for the baseline: record a new baseline, or use suite ab"
 	default:
-		row.Reason = "within what noise and drift between two runs explain: suite ab resolves more"
+		row.Reason = "within what noise and drift between two runs explain: suite ab can find smaller changes"
 	}
 }
 
-// controlRatio is that of the calibration loop, or 0 where it has no bearing.
+// controlRatio is the calibration loop's new time over its stored time, or 0 if the host does not affect the times.
 func (p pair) controlRatio() float64 {
 	was, now := readingsOf(p.base.rounds).control, readingsOf(p.next.rounds).control
 	if len(was) == 0 || len(now) == 0 || !p.base.onHost || !p.next.onHost {

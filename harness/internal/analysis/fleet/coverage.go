@@ -11,11 +11,11 @@ import (
 	"clsuite/harness/internal/record"
 )
 
-// findUnproven holds each card to the cases that it had to have: those that it planned or ran, and those that
-// most of its peers ran. Each must have passed in full, and its time must have been judged.
+// findUnproven looks for the cases that a card lacks, among those that it planned or ran and those that most of its
+// peers ran. Each must have passed in full, and its time must have been judged.
 func (g *Group) findUnproven() {
 	if g.Size < LeastCards {
-		g.Notes = append(g.Notes, fmt.Sprintf("too few cards to judge against each other, which takes %d; "+
+		g.Notes = append(g.Notes, fmt.Sprintf("too few cards to judge against each other, which takes at least %d; "+
 			"--baseline holds them against a known good card", LeastCards))
 	}
 	ran := map[task]int{}
@@ -48,7 +48,7 @@ func (g *Group) findBriefBurns() {
 	usual := slices.Sorted(slices.Values(longest))[(len(longest)-1)/2]
 	for i, c := range g.Cards {
 		if longest[i] > 0 && 2*longest[i] < usual {
-			c.find(unproven, "it was burnt for %v, and its peers for %v", longest[i], usual)
+			c.find(unproven, "its burn lasted %v, and its peers' %v", longest[i], usual)
 		}
 	}
 }
@@ -102,7 +102,7 @@ func (g *Group) findUnjudged(c *Card, usual []task) {
 		if t.judged {
 			continue
 		}
-		// A burn asks first whether a card lasts, and so passes without peers, as a lone burn does.
+		// A burn mainly tests whether a card stays correct, so it passes without peers, as it does outside a fleet.
 		needed := t.task.operation != record.Burning || g.Size >= LeastCards
 		if unjudged++; needed && slices.Contains(usual, t.task) {
 			weight = unproven

@@ -119,7 +119,7 @@ func (c *Card) pattern() string {
 	case slow[transfers] == len(c.Cases):
 		return "transfers alone are slow, which points to the PCIe link"
 	case slow[launches] == len(c.Cases):
-		return "launches alone are slow, which points to the host's CPU or the driver"
+		return "launches alone are slow, which points to the host's CPU or the OpenCL driver"
 	case slow[memory]+slow[arithmetic] == 0:
 		return "transfers and launches alone are slow, which points to the PCIe link or the host's CPU"
 	case min(share(memory), share(arithmetic)) >= 0.75:

@@ -10,7 +10,7 @@ import (
 	"clsuite/harness/internal/stats"
 )
 
-// weigh lists every case that each device has had, with what its latest result and the changes in force show.
+// weigh lists every case that each device has had, with a finding from its latest result and its changes in force.
 func (h *History) weigh(o Options) *evidence.Ledger {
 	var ledger evidence.Ledger
 	for _, d := range h.Devices {
@@ -64,14 +64,14 @@ func (d *Device) latestFinding(t *track, o Options) (finding evidence.Finding, r
 	case last.Status == record.Unchecked && !accepted:
 		return evidence.Failed, last.measured.Message
 	case last.Status != record.Pass:
-		// A failure that is new is a change, and any other is known.
+		// A new failure is reported as a change, and any other is a known failure.
 		return evidence.Skipped, ""
 	case accepted || night.result.Unfinished:
 		return evidence.Good, ""
 	case len(night.burnDoubts) > 0:
 		return evidence.Unproven, "in " + night.File + ", " + night.burnDoubts[0]
 	case last.NS == 0 && !night.statusesOnly, d.lacksTimes(t, o):
-		return evidence.Unproven, fmt.Sprintf("%s has no %s time of it that counts: measure it again alone",
+		return evidence.Unproven, fmt.Sprintf("%s has no usable %s time for it: measure it again alone",
 			night.File, cmp.Or(o.Metric, record.KernelTime))
 	case last.NS > 0 && last.rounds < min(night.result.Settings.Rounds, mostRounds):
 		return evidence.Unproven, night.File + " lacks some of its rounds: measure it again"
@@ -79,8 +79,8 @@ func (d *Device) latestFinding(t *track, o Options) (finding evidence.Finding, r
 		return evidence.Unproven, "it took over 10× its usual time in " + night.File + ": measure it again"
 	}
 	if first := t.slowerSeriesStart(); first != nil && !d.Nights[first.Night].Started.Before(o.Since) {
-		return evidence.Unproven, "it is measured another way since " + d.Nights[first.Night].File +
-			", and takes over twice as long: give --since to accept that"
+		return evidence.Unproven, "its input, cache mode or timing method differs since " + d.Nights[first.Night].File +
+			", and it takes over twice as long: give --since to accept that"
 	}
 	return evidence.Good, ""
 }
@@ -92,7 +92,7 @@ func (t *track) slowerSeriesStart() *Point {
 	points := t.series.timed()
 	timed := slices.DeleteFunc(slices.Clone(t.points), func(p Point) bool { return p.NS == 0 })
 	earlier := len(timed) - len(points)
-	// Series that take turns have replaced nothing.
+	// Two series that alternate have not replaced each other.
 	if len(points) == 0 || earlier == 0 || timed[earlier].Night != points[0].Night {
 		return nil
 	}
@@ -118,7 +118,7 @@ func (d *Device) lacksTimes(t *track, o Options) bool {
 	return timed.overdue(d.moment(len(d.Nights)-1), o.Now) && !firstUntimed.Started.Before(o.Since)
 }
 
-// isFarOff reports whether the latest time is so long that one night is reason to doubt, though it makes no step.
+// isFarOff reports whether the latest time is so long that it raises a doubt, though one night makes no change point.
 func isFarOff(t *track) bool {
 	const hugeFactor = 10
 	points := t.series.timed()

@@ -29,7 +29,7 @@ type Limit struct {
 	Rating   record.Rating
 	// Cause is set if the limit is far below its rating.
 	Cause string
-	// OutsideCard marks a Cause that lies in the host or in another program.
+	// OutsideCard is set if the Cause lies in the host or in another program.
 	OutsideCard bool
 }
 
@@ -94,8 +94,8 @@ func LimitOf(r *record.Result, c *record.Case) (Limit, bool) {
 	return l, true
 }
 
-// asShipped reports whether a case of peak should reach the limit. A small size, a kernel for CPUs or the user's
-// own options would make a healthy card look slow.
+// asShipped reports whether a case of peak ran with a size and options at which it should reach its rating. A small
+// size, a kernel for CPUs or the user's own options would make a healthy card look slow.
 func asShipped(r *record.Result, c *record.Case) bool {
 	resized := slices.ContainsFunc(c.Overrides.Names(), func(name string) bool { return name != roofline.Axis })
 	return (c.Dataset == "default" || c.Dataset == "large") && !resized && c.Variant != "cpu" &&
@@ -130,7 +130,7 @@ func linkCause(l record.Link) (text string, outsideCard bool) {
 	case l.Generation > 0 && l.Generation < l.MaxGeneration:
 		return fmt.Sprintf("the PCIe link, which ran at generation %d of %d", l.Generation, l.MaxGeneration), false
 	}
-	return "the host (a shared PCIe switch, a far NUMA node or an IOMMU), since the card's link is whole", true
+	return "the host (a shared PCIe switch, a far NUMA node or an IOMMU), since the card's link is not degraded", true
 }
 
 // Remark explains a share that would surprise the reader, or returns "".

@@ -56,7 +56,7 @@ func Flags(set *pflag.FlagSet) *flags.Options {
 		Cache: record.Warm, NoSamples: true, Burn: defaultBurn,
 	}
 	o.Register(set, flags.Burning|flags.Selecting|flags.Building|flags.Reporting).AllowSeveralDevices()
-	set.Lookup("timeout").Usage = "the time limit of a worker's start, and the most for one execution"
+	set.Lookup("timeout").Usage = "the time limit for starting a worker, and for one execution"
 	set.Lookup("strict").Usage = "exit with 4 on a warning"
 	return o
 }

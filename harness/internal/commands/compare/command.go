@@ -26,7 +26,8 @@ func Command(a *commands.App) *cobra.Command {
 		Short: "Say which cases became slower, faster or wrong",
 		Long: "Say which cases became slower, faster or wrong.\n" +
 			"Without NEW, it measures the baseline's cases now. It takes the baseline's settings, except for those given as flags.\n" +
-			"On a CPU it also runs the baseline's kernels where they differ from today's. A check is checked again.\n" +
+			"On a CPU it also runs the baseline's kernels where they differ from today's.\n" +
+			"If the baseline is from \"suite check\", its cases are checked again and not timed.\n" +
 			"The exit code is 1 if a case failed or is missing, else 3 if one is slower,\n" +
 			"and else 4 if a changed one was not measured well enough to rule out that it takes twice as long.",
 		Example: `  suite run --all -o baseline.json
@@ -45,7 +46,7 @@ func Command(a *commands.App) *cobra.Command {
 	latest := cmd.Flags().Bool("latest", false, "take the newest result in ./results/ as NEW")
 	cmd.Flags().BoolVar(&j.stored, "stored", false, "judge by the baseline's stored times, and do not run its kernels again")
 	cmd.Flags().BoolVar(&j.bisect, "bisect", false,
-		"exit as \"git bisect run\" wants: 0 for good, 1 for bad, and 125 for no driver or no decision")
+		"exit as \"git bisect run\" wants: 0 for good, 1 for bad, and 125 for no OpenCL driver or no decision")
 	cmd.RunE = func(cmd *cobra.Command, files []string) error { return j.compare(cmd.Context(), files, *latest) }
 	return cmd
 }

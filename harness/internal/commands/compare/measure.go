@@ -78,7 +78,7 @@ func (j *judge) inherit(base *record.Result) (err error) {
 	}
 	maps.DeleteFunc(added, func(name, _ string) bool { return os.Getenv(name) != "" })
 	if len(added) > 0 {
-		j.Say("warning: the baseline was measured with %s set, and a result passes on no variable: set what you need yourself",
+		j.Say("warning: the baseline was measured with %s set, and variables are not taken from a result: set them yourself",
 			strings.Join(slices.Sorted(maps.Keys(added)), ", "))
 	}
 	return nil

@@ -65,7 +65,7 @@ func (r *replay) restore(ctx context.Context, w *workflow.Workflow, now *record.
 	if obstacle == "" {
 		var err error
 		if kept, err = snapshot.Open(ctx, path); err != nil {
-			return fmt.Errorf("%s: cannot unpack the baseline's kernels, which --stored does without: %w", path, err)
+			return fmt.Errorf("%s: cannot unpack the baseline's kernels (--stored does not need them): %w", path, err)
 		}
 	} else {
 		w.Say("the baseline cannot be run again, so its stored times are used: %s", obstacle)

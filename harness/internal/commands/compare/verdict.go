@@ -111,7 +111,7 @@ func (j *judge) conclude(c *compare.Comparison, baseFile, newFile string) error 
 	}
 	verdict := j.Verdict(c.Evidence(), j.options.Strict, nothingCompared)
 	if verdict == nil && c.Undecided {
-		j.Say("warning: this passes on loose bounds, and may have missed a small slowdown; --strict refuses that")
+		j.Say("warning: the confidence intervals are wide, so a small slowdown may be hidden; --strict refuses that")
 	}
 	return verdict
 }

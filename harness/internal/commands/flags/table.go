@@ -100,7 +100,7 @@ var table = []flag{
 	{"quick", Timing, func(o *Options) any { return &o.Settings.Quick },
 		fmt.Sprintf("take %d rounds of fewer samples, and do not wait for undisturbed cores", quickRounds)},
 	{"compile", Timing, func(o *Options) any { return &o.Settings.Compile },
-		"also time building and the first launch, past the runtime's own cache"},
+		"also time building and the first launch, bypassing the runtime's cache"},
 
 	{"output", Reporting | Resumable | WithMix | local, func(o *Options) any { return &o.Output },
 		"write the result to `FILE`"},

@@ -57,7 +57,7 @@ func burnCommand(a *commands.App) *cobra.Command {
 		Use:         "burn [NAME|DIR...] --nodes LIST --duration D -o DIR",
 		Annotations: map[string]string{commands.TakesBenchmarks: "yes"},
 		Short:       "Keep every device of each node under load, as a Slurm job of its own",
-		Long: "Keep every device of each node under load, as \"suite burn\" does, and then name the cards that err, run hot or sag.\n" +
+		Long: "Keep every device of each node under load, as \"suite burn\" does, and then name the cards that fail, run hot or slow down.\n" +
 			"The same command again burns only the nodes that have neither finished nor found a fault.",
 		Example: "  suite fleet burn --nodes 'n[1-64]' --duration 12h --sbatch=--time=13:00:00 -o burn-in/",
 	}

@@ -20,8 +20,8 @@ import (
 func reportCommand(a *commands.App) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "report DIR|RESULT...",
-		Short: "Hold each card against the others of its model",
-		Long: "Hold each card against the others of its model, and say what is wrong with the odd ones.\n" +
+		Short: "Compare each card with the others of its model",
+		Long: "Compare each card with the others of its model, and say what is wrong with the odd ones.\n" +
 			"The exit code is 1 if a card has failed or is missing, else 3 if one is slow, and else 4 if one\n" +
 			"was not measured well enough to judge.",
 		Example: `  suite fleet report delivery/ -o delivery.html
@@ -67,7 +67,7 @@ type judging struct {
 
 func judgingFlags(set *pflag.FlagSet) *judging {
 	j := &judging{threshold: flags.ThresholdFlag(set)}
-	set.StringVar(&j.baseline, "baseline", "", "also hold the fleet against `RESULT`, from a card that is known to be good")
+	set.StringVar(&j.baseline, "baseline", "", "also compare the fleet with `RESULT`, from a card that is known to be good")
 	return j
 }
 

@@ -17,8 +17,8 @@ import (
 func Command(a *commands.App) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "history DIR|RESULT...",
-		Short: "Find the nights at which a case's time or status changed for good",
-		Long: "Find the nights at which a case's time or status changed for good, and say what differs across each.\n" +
+		Short: "Find the nights on which a case's time or status changed and stayed changed",
+		Long: "Find the nights on which a case's time or status changed and stayed changed, and say what else changed then.\n" +
 			"The exit code is 1 if a new failure is in force or a case or device has vanished,\n" +
 			"else 3 if a slowdown is in force, and else 4 if the latest results are too incomplete to judge.",
 		Example: `  suite run --all --compile --label commit=$(git rev-parse --short HEAD) -o nightly/$(date +%F).json

@@ -21,7 +21,7 @@ import (
 func Document(h *history.History) *doc.Document {
 	d := &doc.Document{Kind: "history", Title: "a history", Value: h, Data: doc.NewTable(h.Changes, columns...)}
 	return d.Add(Overview(h), doc.As(doc.Footer, doc.Hintf("A change is a step of more than %.2g%% that lasted. "+
-		"A night on which the machine slowed every case is none.", 100*h.Threshold)))
+		"One night on which the machine slowed every case does not count.", 100*h.Threshold)))
 }
 
 type change = *history.Change

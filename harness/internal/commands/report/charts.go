@@ -46,7 +46,7 @@ func chartsOf(runs []*run.Run, kind string) (charts []*doc.Chart) {
 
 func writeSVG(w io.Writer, d *doc.Document) error {
 	if len(d.Charts) == 0 {
-		return errors.New("there is no chart to write as SVG: a sweep takes --param, a speed-up several variants, " +
+		return errors.New("there is no chart to write as SVG: a sweep needs --param, a speed-up several variants, " +
 			"a roofline a run that includes peak, and a breakdown a timed case")
 	}
 	return doc.WriteSVG(w, d)

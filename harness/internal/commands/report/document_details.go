@@ -49,7 +49,7 @@ func cases(r *run.Run, rows []run.Row) doc.Block {
 	}
 	hint := "Run peak too, for each case's share of the device's limits."
 	if slices.ContainsFunc(rows, func(row run.Row) bool { return row.Share().Limit != "" }) {
-		hint = "The share is of the limit that binds the case."
+		hint = "The share is of the limit that is the case's bottleneck."
 	}
 	hint += doc.Known(" Each dot is a round, on a strip of ±%v%% around the median.", run.StripReach(rows))
 	return doc.As(doc.Section, doc.Only(doc.HTML, doc.Heading{Text: "Cases"}), doc.Hint(hint),

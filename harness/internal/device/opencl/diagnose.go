@@ -20,11 +20,11 @@ func whyUnusable(d record.Device, id handle) string {
 	switch v := d.PlatformVersion; {
 	// The loader would jump through a null pointer for the calls that an older platform lacks.
 	case strings.HasPrefix(v, "OpenCL 1.0"), strings.HasPrefix(v, "OpenCL 1.1"):
-		return fmt.Sprintf("the driver offers %s, and suite needs OpenCL 1.2", v)
+		return fmt.Sprintf("the OpenCL driver offers %s, and suite needs OpenCL 1.2", v)
 	case denies(deviceAvailable):
-		return "the driver reports it as not available"
+		return "the OpenCL driver reports it as not available"
 	case denies(deviceCompilerAvailable):
-		return "the driver has no compiler for it"
+		return "the OpenCL driver has no compiler for it"
 	}
 	return ""
 }
@@ -51,7 +51,7 @@ func poclCache() string {
 	return cmp.Or(os.Getenv("POCL_CACHE_DIR"), filepath.Join(base, "pocl", "kcache"))
 }
 
-// canWriteIn makes no folder: PoCL has made its own already, if that can be done.
+// canWriteIn does not create the folder, because PoCL has already done so if it could.
 func canWriteIn(folder string) bool {
 	probe, err := os.MkdirTemp(folder, "probe")
 	return err == nil && os.Remove(probe) == nil

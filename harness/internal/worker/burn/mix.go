@@ -233,8 +233,8 @@ func (m *Mix) execute(count int, between func() error) ([]entry, error) {
 	return entries, m.log.Read(0, job.Bytes(entries))
 }
 
-// tryChecks plants a wrong bit in the memory and one in a digest. The device is what is in doubt, so
-// its silence counts only if it finds both.
+// tryChecks plants a wrong bit in the memory and one in a digest. The device under test runs the checks itself, so they
+// are trusted only if they find both.
 func (m *Mix) tryChecks() error {
 	if _, err := m.slabs[0].FlipBit(m.slabBytes - 1); err != nil {
 		return err
@@ -244,7 +244,7 @@ func (m *Mix) tryChecks() error {
 		return err
 	})
 	if err == nil && (entries[0].wrongWords == 0 || entries[0].wrongItems == 0) {
-		return errors.New("the device's checks missed a bit that was flipped to try them")
+		return errors.New("the device's checks missed a bit that was flipped to test them")
 	}
 	return err
 }
