@@ -27,8 +27,8 @@ func OpenBinary(path string) (*Binary, error) {
 	return &Binary{file: file, left: size}, nil
 }
 
-// Read returns the next count values, which errors call what. A count that the file cannot hold
-// is refused before anything is allocated.
+// Read returns the next count values. what is their name in errors. A count that the file cannot hold is refused before
+// anything is allocated.
 func Read[T ~int8 | ~uint8 | ~int16 | ~uint16 | ~int32 | ~uint32 | ~int64 | ~uint64 | ~float32 | ~float64](
 	b *Binary, count int, what string,
 ) ([]T, error) {

@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// A Folder is a dataset in Parboil's layout: input/, with an optional DESCRIPTION, and an
-// optional output/. A driver gets one from harness.Case.Folder.
+// A Folder is a dataset in Parboil's layout: input/, with an optional DESCRIPTION, and an optional output/. A host
+// driver gets one from harness.Case.Folder.
 type Folder struct {
 	// Path is the folder that holds input/.
 	Path string

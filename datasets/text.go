@@ -83,7 +83,7 @@ func (t *Text) Err() error {
 	return nil
 }
 
-// nextWord returns the next word, on whichever line it stands. Errors call it what.
+// nextWord returns the next word, on whichever line it stands. what is its name in errors.
 func (t *Text) nextWord(what string) (string, error) {
 	t.byWord = true
 	if t.scanner.Scan() {
@@ -134,8 +134,8 @@ func (t *Text) Float(word, what string) (float64, error) {
 	return 0, t.Errorf("%s is %.40q, not a finite number", what, word)
 }
 
-// Claim refuses a header's count of items, each of some words, that the file is too short to
-// hold. Call it before allocating for them.
+// Claim returns an error if a header claims more items, each of so many words, than the file can hold. Call it before
+// allocating memory for them.
 func (t *Text) Claim(count, wordsEach int, what string) error {
 	const shortestWord = 2 // a digit and a blank
 	if count < 0 || int64(count) > (t.size+1)/int64(shortestWord*wordsEach) {

@@ -16,8 +16,8 @@ type Result struct {
 	Mismatches int
 	// MaxError is the largest finite |got − want|.
 	MaxError float64
-	// MaxShare is the largest share of its allowance that a right element's error takes, and
-	// RMSShare is that of WithRMS's bound. Near 1, a right answer is close to failing.
+	// MaxShare is the largest error of a right element, as a share of its tolerance. RMSShare is the share of WithRMS's
+	// bound that the errors take. Near 1, a right answer is close to failing.
 	MaxShare, RMSShare float64
 	// Allowance is the sum of the errors that were allowed, by which a comparison notices a changed tolerance.
 	Allowance float64

@@ -69,7 +69,7 @@ func newSample(n int, want func(i int) (value, deviation float64)) (s sample) {
 		e.value, e.deviation = want(e.index)
 		return e
 	})
-	// Elements that repeat one sum repeat its error, and are one draw.
+	// Elements with the same sum have the same error, so they count as one independent value.
 	different := map[float32]bool{}
 	for _, e := range drawn {
 		if finite(e.deviation) > 0 && finite(e.value) == e.value {
@@ -89,6 +89,8 @@ func newSample(n int, want func(i int) (value, deviation float64)) (s sample) {
 // of that. Such errors add in squares if they are independent. But the error of adding a term is
 // set by its remainder modulo the ulp, so terms with like remainders, such as equal or tiny ones,
 // err the same way each time. Those add in full.
+//
+// Allowing for the worst order has a price: a small fault can hide in a very long sum.
 func Sum32(terms []float64) (sum, deviation float64) {
 	var magnitude, count float64
 	for _, term := range terms {

@@ -72,7 +72,7 @@ func (r Result) boundingBox(shape []Dimension) string {
 		for _, run := range r.runs {
 			first, last := run.start/stride, (run.end-1)/stride
 			if first/d.Length != last/d.Length {
-				// The run goes past this dimension's end, and on from its start.
+				// The run wraps around from this dimension's end to its start.
 				first, last = 0, d.Length-1
 			}
 			low, high = min(low, first%d.Length), max(high, last%d.Length)

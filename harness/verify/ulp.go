@@ -115,7 +115,8 @@ func InULP[T Number](got []T, want func(i int) []Answer, name func(i int) string
 	return result
 }
 
-// leastError is that from the usual answer if no range holds got.
+// leastError returns the smallest error among the answers whose range holds got. If no range holds it, the error is
+// measured from the first answer.
 func leastError(got float64, answers []Answer) (ulps float64, right bool) {
 	ulps = answers[0].errorOf(got)
 	for _, a := range answers {

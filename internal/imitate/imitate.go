@@ -1,5 +1,5 @@
-// Package imitate lets tests run the installed OpenCL runtime as another device, or as a faulty
-// driver. layer/imitate.c lists the settings.
+// Package imitate lets tests run the installed OpenCL runtime as another device, or as a faulty OpenCL driver.
+// layer/imitate.c lists the settings.
 package imitate
 
 import (

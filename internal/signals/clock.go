@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// SIGSTOP and a container's freezer cannot be caught, so a pause shows as a gap between two beats.
+// SIGSTOP and a container's freezer cannot be caught, so a pause shows as a gap between two heartbeats.
 const (
 	beat = 250 * time.Millisecond
 	// A longer gap counts toward no time limit.

@@ -18,7 +18,7 @@ var followers = struct {
 	stopped bool
 }{leaders: map[int]bool{}}
 
-// SuspendTogether makes Ctrl-Z stop a child's process group too, which the terminal does not reach.
+// SuspendTogether makes Ctrl-Z stop a child's process group too, since the terminal's signal does not reach that group.
 func SuspendTogether(leader int) (forget func()) {
 	handleJobControl()
 	followers.Lock()

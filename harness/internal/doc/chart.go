@@ -5,7 +5,7 @@ import "math"
 // A Chart is series of points on two axes.
 type Chart struct {
 	Title, Detail string
-	// Source says where the figures were measured. Only a file shows it, since a page says that at its top.
+	// Source says where the figures were measured. Only an SVG file shows it, since an HTML page says that at its top.
 	Source string
 	Size   Size
 	X, Y   Axis

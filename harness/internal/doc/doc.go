@@ -23,7 +23,7 @@ const (
 	Reports = Markdown | HTML
 )
 
-// includes takes the empty set for all formats.
+// includes treats the empty set as all formats.
 func (set Format) includes(format Format) bool { return set == 0 || set&format != 0 }
 
 // A Document is what a command has to show.

@@ -26,7 +26,7 @@ var sides = []label{
 
 func textWidth(text string) float64 { return 6.8 * float64(utf8.RuneCountInString(text)) }
 
-// A box is in pixels.
+// A box is a rectangle, in pixels.
 type box struct{ left, top, right, bottom float64 }
 
 func (l label) box(width float64) box {
@@ -44,7 +44,7 @@ func (b box) distance(x, y float64) float64 {
 	return math.Hypot(max(b.left-x, 0, x-b.right), max(b.top-y, 0, y-b.bottom))
 }
 
-// isCrossed takes a line that runs from left to right.
+// isCrossed reports whether a line, given from left to right, crosses the box.
 func (b box) isCrossed(x1, y1, x2, y2 float64) bool {
 	left, right := max(x1, b.left), min(x2, b.right)
 	at := func(x float64) float64 { return y1 + (y2-y1)*(x-x1)/(x2-x1) }
@@ -71,8 +71,8 @@ func (c *Chart) isClear(l label, others []label, width float64, mayCoverLines bo
 		!slices.ContainsFunc(others, func(o label) bool { return o.box(width).overlaps(b) })
 }
 
-// labels sets each dot's label on a side that is clear at all these widths, and over a line only if it must. A dot
-// without such a side keeps just its tip, and so do all the dots of a crowded chart.
+// labels places each dot's label on a side that is free at all these widths, and over a line only if it must. A dot
+// without a free side has only its tooltip, and so do all the dots of a crowded chart.
 func (c *Chart) labels(widths []float64) (labels []label) {
 	const crowd = 60
 	var named []Point

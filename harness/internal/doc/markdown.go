@@ -15,7 +15,7 @@ const (
 	longestName, longestText = 200, 1500
 )
 
-// markdown is a comment that takes no more once it is full.
+// markdown builds a pull request's comment, and drops further text once it is full.
 type markdown struct {
 	strings.Builder
 	full bool
@@ -28,7 +28,7 @@ func (m *markdown) printf(format string, args ...any) {
 	}
 }
 
-// lines ends with the blank line that parts blocks.
+// lines adds the lines, and then the blank line that separates blocks.
 func (m *markdown) lines(lines ...string) {
 	for _, line := range lines {
 		m.printf("%s\n", line)

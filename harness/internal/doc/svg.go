@@ -88,7 +88,7 @@ func (c *canvas) step(command string, x, y float64) string {
 	return command + c.x(x) + " " + c.y(y)
 }
 
-// path takes the tip of the whole, and for specks those of the points, which the page's script shows.
+// path draws one SVG path with a tooltip. Specks also get a tooltip for each point, which the page's script shows.
 func (c *canvas) path(s Series, steps, tip string, pointTips ...string) {
 	if c.page {
 		c.printf(`<svg viewBox="0 0 %d %[1]d" preserveAspectRatio="none">`, pathBox)
@@ -164,7 +164,7 @@ func (c *canvas) plot(chart *Chart) {
 	}
 }
 
-// series counts in crosses how many are stacked at each X.
+// series draws one series. crosses counts how many crosses are already stacked at each X.
 func (c *canvas) series(chart *Chart, s Series, crosses map[float64]float64) {
 	const spanThickness = 0.7
 	var steps strings.Builder

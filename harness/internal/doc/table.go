@@ -47,7 +47,7 @@ type Field struct {
 	Strong bool
 	// RightEnd makes the heading of drawings their scale: Heading stands at its left end.
 	RightEnd string
-	// isValue marks a heading that was a cell before its table was turned, and so keeps its spelling.
+	// isValue marks a heading that was a cell before its table was transposed, and so keeps its spelling.
 	isValue bool
 }
 
@@ -130,7 +130,7 @@ func Drawing[R any](heading string, cell func(R) Cell) Column[R] {
 
 // A Table works its cells out when it is rendered, and only those that the format shows.
 type Table struct {
-	// Turned gives each column a line, for a table of few rows and many columns. A page sets its cells as tiles.
+	// Turned transposes the table, which suits few rows and many columns. An HTML page shows its cells as tiles.
 	Turned bool
 
 	width   int
@@ -187,7 +187,7 @@ func (t Table) grid(format Format) grid {
 	return g
 }
 
-// turned makes headings of the first column, and a first column of the headings.
+// turned returns the transposed grid.
 func (g grid) turned() grid {
 	t := grid{Fields: []Field{{Heading: g.Fields[0].Heading}}}
 	for _, row := range g.Rows {

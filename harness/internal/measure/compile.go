@@ -37,7 +37,7 @@ func (t *Task) timeCompilation(ctx context.Context, crew *Crew) error {
 	defer os.RemoveAll(folder)
 	w := t.Worker()
 	w.Env = append(w.Env, withoutCaches(folder)...)
-	// The define is for a runtime whose cache is not known here, but goes by the options.
+	// A new define defeats any other runtime's cache that is keyed by the build options.
 	w.Settings.BuildOpts += " -DSUITE_UNCACHED_" + rand.Text()
 	paused := signals.WatchForPause()
 	switch got := superviseRound(ctx, new(seat), w, protocol.Compile{}); {

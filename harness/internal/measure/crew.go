@@ -11,7 +11,7 @@ const mostCasesInWorker = 64
 // A Crew holds the workers that wait for another case. Starting a process and opening a device take longer than
 // most rounds, so a worker takes one round of many cases. The zero value has no workers yet.
 type Crew struct {
-	// seats has one for each of the rounds that go at once.
+	// seats has a seat for each of the rounds that run concurrently.
 	seats []*seat
 	// apart is set once one case has made another fail. Each round then has a worker of its own.
 	apart bool

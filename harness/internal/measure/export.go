@@ -39,7 +39,8 @@ func (t *Task) Unroll(ctx context.Context, scratch string) (specimen.Sequence, e
 	return specimen.Load[specimen.Sequence](op.Path)
 }
 
-// exporter describes a worker that writes the case out. secondInput is the number of the one that failed, or 0.
+// exporter describes a worker that writes the case out. secondInput is the number of the second input that failed, or
+// 0.
 func (t *Task) exporter() (w Worker, secondInput int, err error) {
 	if t.failingPiece != nil {
 		return t.failingPiece.exporter()
@@ -81,7 +82,7 @@ func (t *Task) exportAdvice() string {
 		return ""
 	}
 	if t.Record.Check.SecondInput == record.Remembered {
-		// A reproducer checks answers, and those were right.
+		// A reproducer only checks answers, and these answers were right, so it would show nothing.
 		return ""
 	}
 	words := []string{"suite", "export", c.ID}
@@ -107,7 +108,7 @@ func (t *Task) exportAdvice() string {
 	if c.ReferenceDevice != nil {
 		flag("reference-device", strconv.Itoa(c.ReferenceDevice.Index))
 	}
-	// What Oclgrind has found is exported for the default device.
+	// A fault that Oclgrind found is exported for the default device, and not for Oclgrind.
 	var env []string
 	if !t.run.header.Device.Simulated() {
 		flag("device", s.Device)

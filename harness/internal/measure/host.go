@@ -17,10 +17,10 @@ import (
 // A Host is what all the runs of one process share.
 type Host struct {
 	version string
-	// noise is common to all runs. If two that are compared each waited for a state of its own, chance
-	// would become a steady difference.
+	// noise is shared by all runs. If two runs under comparison each waited for a different state of the cores, a
+	// chance difference would become a systematic one.
 	noise noiseBudget
-	// references maps a device's index to its *references, so that one which hangs holds up no other.
+	// references maps a device's index to its *references, so that a device which hangs holds up no other.
 	references sync.Map
 	// Presence tells other processes which devices and files this one uses.
 	Presence lock.Presence
@@ -32,7 +32,7 @@ func NewHost(version string) *Host { return &Host{version: version} }
 // Version is the program's, as results give it.
 func (h *Host) Version() string { return h.version }
 
-// HostName is what results call this machine. One without a name is no reason to stop.
+// HostName is the name that results give this machine. A missing host name is not an error.
 func HostName() string {
 	name, _ := os.Hostname()
 	return cmp.Or(os.Getenv("SUITE_HOST"), os.Getenv("SLURMD_NODENAME"), name)
@@ -85,12 +85,13 @@ func (r *Run) deviceKey() string {
 }
 
 // NoteSharing tells other runs that the device is in use, and warns if they have said the same.
+// Runs see each other only if they share TMPDIR, and never on Windows.
 func (t *Task) NoteSharing() {
 	if !t.run.host.Presence.Announce(os.TempDir(), t.run.deviceKey()) || t.run.Operation() != record.Measuring {
 		return
 	}
 	t.Shared = true
-	// Workers take turns on a GPU, and themselves warn if that fails.
+	// Workers take turns on a GPU through a lock, and give their own warning if that fails.
 	if t.run.header.Device.Type != "gpu" {
 		t.Record.Warn(record.SharedDevice, "another run of suite was using this device, which disturbs the times")
 	}

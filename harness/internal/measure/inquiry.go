@@ -11,8 +11,8 @@ import (
 	"clsuite/internal/signals"
 )
 
-// proofs is how often a case must pass alone, and fail after the suspects, to put the blame on those. A fault of
-// its own that strikes at random does that at most once in 4 to this power.
+// proofs is how often a case must pass alone, and fail after the suspected cases, before those are blamed. A random
+// fault of the case itself does that with a probability of at most 4^-proofs.
 const proofs = 4
 
 // A round has hung if it takes this many times as long as it did before, and some slack. The slack is longer
@@ -23,18 +23,18 @@ const (
 )
 
 // excused reports whether a failure is due to the earlier cases of its process, so that the round should be taken
-// again. Passing another try is no excuse, since a rare race would do that too.
+// again. It is not enough that the case passes a second try, since a rare race would do that too.
 func (a *attempt) excused(ctx context.Context, crew *Crew) bool {
 	switch got := a.got; {
 	case len(a.after) == 0, got.Status == record.Pass, got.Ending == Interrupted:
 		return false
-	// The user wanted an end, or the machine ran out of memory. Neither should have to happen twice.
+	// The user killed the worker, or the machine ran out of memory. Neither should have to happen twice.
 	case got.killed:
 		return false
-	// These do not judge the kernels, and a new worker may have more memory.
+	// These outcomes say nothing about the kernels, and a new worker may have more free memory.
 	case got.Status == record.Skipped, got.Ending == Refused:
 		return true
-	// Candidates often hang, and the search has no time to wait for each one twice.
+	// Tuning candidates often hang, and the search has no time to wait for each one twice.
 	case got.Ending == TimedOut && a.task.run.Purpose == ForTrial && a.sampling != nil:
 		return false
 	}
@@ -64,7 +64,7 @@ func (a assignment) repeated() assignment {
 	return a
 }
 
-// An inquiry runs a round that failed again, with and without the rounds that came before it in its process.
+// An inquiry repeats a failed round, with and without the rounds that came before it in its process.
 type inquiry struct {
 	failed   assignment
 	suspects []assignment
@@ -85,7 +85,7 @@ func (q *inquiry) blamesSuspects(ctx context.Context) bool {
 	return true
 }
 
-// narrow halves the suspects for as long as one half is enough to cause the failure.
+// narrow bisects the suspected cases for as long as one half is enough to cause the failure.
 func (q *inquiry) narrow(ctx context.Context) {
 	for len(q.suspects) > 1 {
 		switch half := len(q.suspects) / 2; {
@@ -112,7 +112,7 @@ func (q *inquiry) failsAfter(ctx context.Context, earlier []assignment) bool {
 	for _, a := range earlier {
 		got := a.repeated().rerun(ctx, &at, true)
 		if got.Err == nil && got.Status.Failed() && a.task.Record.Status == record.Pass {
-			// A failure counts, whatever the round was run for.
+			// Any failure counts against its case, even in a round that only served the inquiry.
 			a.task.end(got.Status, "when run again: "+got.Message)
 		}
 		if at.process == nil {
@@ -125,15 +125,15 @@ func (q *inquiry) failsAfter(ctx context.Context, earlier []assignment) bool {
 	return got.Err == nil && got.Status.Failed()
 }
 
-// rerun neither passes nor fails after an interruption, so the failure under inquiry then stands.
+// After an interruption, rerun reports neither a pass nor a failure, so the original failure stands.
 func (a assignment) rerun(ctx context.Context, at *seat, stays bool) Outcome[protocol.Report] {
 	a.worker.stays = stays
 	got, _ := a.carryOut(ctx, at)
 	return got
 }
 
-// warn goes to both sides. One may write outside its buffers, the other may read there, or the OpenCL driver may
-// be at fault.
+// warn warns both the failed case and the suspects. A suspect may write outside its buffers, the failed case may read
+// outside its own, or the OpenCL driver may be at fault.
 func (q *inquiry) warn(failure protocol.Verdict) {
 	tasks, ids := []*Task{q.failed.task}, []string{}
 	for _, a := range q.suspects {

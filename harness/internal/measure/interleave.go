@@ -16,7 +16,7 @@ type Schedule struct {
 	Rounds int
 	// Jobs is how many tasks have a round at once. 0 means 1.
 	Jobs int
-	// Before and After, if set, hear of each round. They are never called concurrently.
+	// Before and After, if set, are called around each round. They are never called concurrently.
 	Before, After func(*Task)
 	// Crew, if set, keeps the workers for a later call. Otherwise they end with this one.
 	Crew *Crew
@@ -84,7 +84,7 @@ func (s Schedule) measure(ctx context.Context, batch []*Task, links []link, more
 	if err := cmp.Or(faults...); err != nil {
 		return err
 	}
-	// One goes at a time, since compilers would disturb each other.
+	// Compile times are taken one at a time, since concurrent compilers would disturb each other.
 	for _, task := range batch {
 		if err := task.timeCompilation(ctx, s.Crew); err != nil {
 			return err

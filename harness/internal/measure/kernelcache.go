@@ -87,7 +87,8 @@ func ownCaches(libraries []record.Library, environment []string) (variables []st
 	return variables
 }
 
-// buildName goes by the libraries' contents, wherever they lie. The loader's layers compile nothing, and are left out.
+// buildName names a runtime's build by its libraries' contents, and not their paths. The loader's layers compile
+// nothing, and are left out.
 func buildName(libraries []record.Library, environment []string) string {
 	layers := filepath.SplitList(lookUp(environment, "OPENCL_LAYERS"))
 	var sums []string

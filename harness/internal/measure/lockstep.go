@@ -2,13 +2,13 @@ package measure
 
 import "clsuite/harness/internal/protocol"
 
-// A link joins a worker to its partner's. The zero link leaves it alone.
+// A link connects a worker to its partner in lock-step. With the zero link, the worker runs alone.
 type link struct {
 	role    protocol.Role
 	in, out chan protocol.Turn
 }
 
-// tell drops a turn that a partner whose round has ended would never take.
+// tell passes a turn to the partner without blocking, because a partner whose round has ended would never take it.
 func (l link) tell(turn protocol.Turn) {
 	select {
 	case l.out <- turn:
@@ -16,8 +16,8 @@ func (l link) tell(turn protocol.Turn) {
 	}
 }
 
-// partnerFor returns the task with which this one can have a round, or nil. The first rounds are
-// apart, and show whether two workers fit into the time limit and the memory.
+// partnerFor returns the task with which this one can have a round in lock-step, or nil. First rounds run separately,
+// to show whether two workers fit into the time limit and the memory.
 func (t *Task) partnerFor(round int) *Task {
 	// A worker holds up to three times its buffers.
 	const hostCopies = 3

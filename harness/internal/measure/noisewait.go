@@ -10,13 +10,14 @@ import (
 )
 
 const (
-	// mostExchanges is plenty to tell the usual exchange time.
+	// mostExchanges bounds the readings of core-to-core latency that are kept to find its usual value.
 	mostExchanges = 1000
-	// mostHalvings leaves a round enough of a wait to notice that quiet has returned.
+	// mostHalvings bounds how often the patience is halved, so that a round can still notice that the cores are quiet
+	// again.
 	mostHalvings = 3
 )
 
-// A noiseBudget is what rounds pass on to each other in waiting for undisturbed cores.
+// A noiseBudget is the time that a run's rounds share for waiting until the cores are undisturbed.
 type noiseBudget struct {
 	sync.Mutex
 	// saved is what earlier rounds did not use. With it, a round can sit out a long disturbance.
@@ -27,8 +28,8 @@ type noiseBudget struct {
 	exchanges    []int64
 }
 
-// Recall makes the run wait for the conditions of an earlier result, if that is from a like machine.
-// A run that lies wholly within a disturbance cannot find them out by itself.
+// Recall makes the run wait for the host's readings of an earlier result, if that comes from a similar machine. A run
+// that is disturbed from start to end cannot learn the undisturbed readings by itself.
 func (r *Run) Recall(was *record.Result) {
 	here := r.header
 	if !here.Device.IsCalled(was.Device.ProductName()) || was.Host.Cores != here.Host.Cores {

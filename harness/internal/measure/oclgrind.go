@@ -53,14 +53,13 @@ var (
 	// Oclgrind takes a line's number from the #line directives, but quotes the text that has this
 	// number in the whole program.
 	quotedLine = regexp.MustCompile(`At line (\d+) \(column (\d+)\) of (.*):\n.*`)
-	// An instruction of the compiler's own is indented further than the lines about it.
+	// Oclgrind indents a quoted LLVM instruction further than the lines around it.
 	instruction = regexp.MustCompile(`\n\t  .*`)
 	// particulars are the addresses, work-items and counts, in which two reports of one fault differ.
 	particulars = regexp.MustCompile(`0x[0-9a-f]+|\b\d+\b|First|Second`)
 )
 
-// withFindings fails a round in which Oclgrind found a fault. It tells of those on stderr, and
-// nowhere else.
+// withFindings fails a round in which Oclgrind found a fault. Oclgrind reports faults only on stderr.
 func withFindings(found protocol.Verdict, stderr, source string) (protocol.Verdict, []record.Finding) {
 	faults := findings(stderr, sourcemap.Trace(source))
 	if len(faults) == 0 || found.Status != record.Pass && found.Status != record.Wrong {

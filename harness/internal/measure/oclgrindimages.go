@@ -18,8 +18,9 @@ func simulatesImages(c protocol.Case) bool {
 	return c.Device.Simulated() && clsource.UsesImages(c.Source)
 }
 
-// imageStandIns replace the results that Oclgrind doubts. Every pixel becomes a constant. A size keeps its value,
-// and is rebuilt bit by bit through any(), whose result Oclgrind trusts if one lane is initialised.
+// imageStandIns replace the results that Oclgrind wrongly takes for uninitialised. Every pixel becomes a constant. A
+// size keeps its value, and is rebuilt bit by bit through any(), whose result Oclgrind trusts if one lane is
+// initialised.
 const imageStandIns = `
 int suite_trusted(int value) {
   int bits = 0;

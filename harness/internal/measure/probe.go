@@ -29,7 +29,8 @@ func Sanitizer(ctx context.Context) (Runtime, error) {
 	if err != nil {
 		return Runtime{}, err
 	}
-	// A layer is a part of the runtime under test. Oclgrind's own limits would refuse launches that were made for that.
+	// A layer belongs to the runtime under test, so Oclgrind goes without. Oclgrind's limits are raised, or it would
+	// refuse launches that were sized for that runtime.
 	env = append(env, "OPENCL_LAYERS=", "OCLGRIND_MAX_WGSIZE=8192", "OCLGRIND_LOCAL_MEM_SIZE=16777216",
 		"OCLGRIND_CONSTANT_MEM_SIZE=268435456", "OCLGRIND_GLOBAL_MEM_SIZE=1073741824")
 	listing, err := Devices(ctx, env)
@@ -55,7 +56,8 @@ func (r Runtime) Variables() (pairs []string) {
 }
 
 // A Probe runs one specimen after another on a runtime. It keeps its worker, since starting a runtime takes about as
-// long as a small build. What the runtime compiles is cached in the probe's folder, and goes when the worker does.
+// long as a small build. What the runtime compiles is cached in the probe's folder, and is removed when the worker
+// ends.
 type Probe struct {
 	Runtime
 	// Folder is the probe's own. It need not exist.
@@ -91,7 +93,7 @@ type Observation struct {
 	Took time.Duration
 }
 
-// Run returns an error if the trial was interrupted, or failed for a cause that is not the specimen's.
+// Run returns an error if the trial was interrupted, or failed for a reason other than the specimen.
 func (p *Probe) Run(ctx context.Context, t Trial) (o Observation, err error) {
 	op := protocol.RunSpecimen{Path: filepath.Join(p.Folder, "specimen"), Twice: t.Twice}
 	// Oclgrind's stderr would not tell which reports came before the worker's reply.

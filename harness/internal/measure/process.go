@@ -98,8 +98,8 @@ func (p *process) write(alive context.Context, send func(protocol.Message) error
 	}
 }
 
-// listen returns the worker's latest reply, or nil, once no better one is to be had.
-// Time spent suspended does not count toward the limit.
+// listen returns the worker's latest reply, or nil, once no further reply is expected. Time spent suspended does not
+// count toward the limit.
 func (p *process) listen(ctx context.Context, w Worker) (latest *protocol.Reply, overdue bool) {
 	for limit, began := w.Limit, signals.Now(); signals.Since(began) < limit; {
 		var renewed time.Duration

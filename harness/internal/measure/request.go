@@ -47,8 +47,8 @@ func (t *Task) Worker() Worker {
 	return w
 }
 
-// triesSecondInputs is false where no result vouches for a time: for a baseline's old kernels, and in the
-// search of "suite tune".
+// triesSecondInputs is false where no time is published: for a baseline's old kernels, and in the search of "suite
+// tune".
 func (r *Run) triesSecondInputs() bool {
 	return r.Operation() == record.Checking || r.Operation() == record.Measuring && r.Purpose == ForResult
 }

@@ -54,7 +54,7 @@ type placement struct {
 type attempt struct {
 	assignment
 	got Outcome[protocol.Report]
-	// after holds the earlier rounds of a process that has ended with this one.
+	// after holds the earlier rounds of the same process, if the process ended with this round.
 	after  []assignment
 	took   time.Duration
 	paused bool

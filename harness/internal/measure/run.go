@@ -1,5 +1,5 @@
-// Package measure is the parent process's side of a run: it gives each round to a worker and
-// gathers the results. It never loads OpenCL, so no driver can take it down.
+// Package measure is the parent process's side of a run: it gives each round to a worker and gathers the results. It
+// never loads OpenCL, so no OpenCL driver can crash it.
 package measure
 
 import (
@@ -19,7 +19,7 @@ type Purpose int
 
 // The purposes.
 const (
-	// ForResult is that of a run that the user asked for.
+	// ForResult is the purpose of a run that the user asked for.
 	ForResult Purpose = iota
 	// ForReplay runs a baseline's kernels again. Bad input fails only its own case, because an old
 	// manifest may name a data file that has gone.
@@ -48,7 +48,7 @@ type Run struct {
 	caches []string
 	// telemetry guards the header's telemetry, since tasks may have their rounds at once.
 	telemetry sync.Mutex
-	// timeouts counts the latest rounds, if they all ran out of time.
+	// timeouts counts the latest consecutive rounds that ran out of time.
 	timeouts atomic.Int32
 }
 

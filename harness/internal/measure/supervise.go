@@ -18,8 +18,8 @@ import (
 const (
 	// exitGrace is how long a worker that has replied gets to end, before the next one starts.
 	exitGrace = 10 * time.Second
-	// awakeExitGrace takes its place for a worker that kept the cores awake. Those threads can hold up
-	// its end for seconds on a full machine, and disturb nobody.
+	// awakeExitGrace replaces exitGrace for a worker that kept the cores awake. Its spinning threads can delay its exit
+	// for seconds on a busy machine, but they disturb no measurement.
 	awakeExitGrace = 300 * time.Millisecond
 	// stopGrace is how long a worker that is out of time gets to say what it was doing.
 	stopGrace = 500 * time.Millisecond
@@ -86,7 +86,7 @@ type Outcome[R any] struct {
 	// Printed is the start of what the kernels printed in a check's first execution.
 	Printed  string
 	Findings []record.Finding
-	// CutShort says what became of a worker that promised a better reply, and never sent it.
+	// CutShort says what became of a worker that promised a later reply, and never sent it.
 	CutShort string
 	// SecondInputs is the number of the last second input that a round began, or 0.
 	SecondInputs int

@@ -143,7 +143,7 @@ func (t *Task) absorb(verdict protocol.Verdict, found record.Case) {
 	}
 	c.AdoptWarnings(&found)
 	t.Note(found.Notes...)
-	// A round that recognised its outputs has no figures of its own.
+	// A round that recognised its outputs by their checksum has not compared them, so the earlier figures are kept.
 	found.Check.Elements = cmp.Or(found.Check.Elements, c.Check.Elements)
 	found.Check.Tolerance = cmp.Or(found.Check.Tolerance, c.Check.Tolerance)
 	found.Check.ExpectationSHA256 = cmp.Or(found.Check.ExpectationSHA256, c.Check.ExpectationSHA256)
@@ -161,7 +161,8 @@ func (t *Task) absorb(verdict protocol.Verdict, found record.Case) {
 		return
 	}
 	if found.TimingMethod != c.TimingMethod {
-		// Times by different methods are not alike, and the later rounds keep to this one.
+		// Times by different methods are not comparable, so the earlier rounds are dropped. Later rounds keep this
+		// method.
 		c.Stages, c.Rounds = nil, []record.Round{}
 	}
 	if len(c.Stages) == 0 {
@@ -179,7 +180,7 @@ func (t *Task) end(status record.Status, message string) {
 	if passed := len(c.Rounds); passed > 0 {
 		message += fmt.Sprintf("\n(in round %d, after the earlier ones had passed)", passed+1)
 	}
-	// The hints are about kernels that were tried.
+	// The hints only help if the kernels were built or run, and checked.
 	tried := status != record.Unchecked && t.Plan.DriverFailure == ""
 	if status.Failed() && tried {
 		message += t.Plan.Of.KindHint(t.Plan.Variant) + t.exportAdvice()

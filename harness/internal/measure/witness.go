@@ -9,16 +9,16 @@ import (
 	"clsuite/harness/internal/record"
 )
 
-// A witness is another variant that gives the same answer as a reference. A case that runs the reference's
-// own code agrees with it whatever it computes, and so needs one.
+// A witness is another variant that gives the same answer as a reference variant. A case that runs the reference's own
+// code always agrees with the reference, so only a witness can confirm it.
 type witness struct {
 	mutex sync.Mutex
 	asked bool
-	// variant is "" if none agrees, and objections then has a line for each that was tried.
+	// variant is "" if no variant agrees, and objections then has a line for each variant that was tried.
 	variant, objections string
 }
 
-// ask checks the other variants against c's reference until one passes. It does so once.
+// ask checks the other variants against c's reference until one passes. Later calls do nothing.
 func (w *witness) ask(ctx context.Context, c plan.Case, run *Run, at *seat) error {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
@@ -47,7 +47,8 @@ func (w *witness) ask(ctx context.Context, c plan.Case, run *Run, at *seat) erro
 
 // awaitWitness ends a task that runs its reference's code, unless another variant agrees with that reference.
 func (t *Task) awaitWitness(ctx context.Context, w *witness, reference *Run, at *seat) (ok bool, err error) {
-	// A boundary size gets no time, and may not suit the others. A replayed case had its witness when it was stored.
+	// A boundary size is not timed, and the other variants may not support it. A replayed case had its witness when it
+	// was stored.
 	if t.Plan.Boundary || t.run.Purpose == ForReplay {
 		return true, nil
 	}

@@ -58,7 +58,7 @@ type Round struct {
 	HashInput bool
 	// DescribeProgram adds what the compiler made of the source. One round is enough for that too.
 	DescribeProgram bool
-	// SecondInput asks for that too, after the timed input. One round of a case is enough for it.
+	// SecondInput asks for a check on a second input, after the timed one. One round of a case is enough for that.
 	SecondInput bool
 	// SaveTo is the folder for the buffers, or "".
 	SaveTo string
@@ -84,8 +84,8 @@ type Sampling struct {
 	Companions int
 	// KeepAwake keeps the host's cores from sleeping between samples.
 	KeepAwake bool
-	// Patience is how long the round may wait for undisturbed cores. Those are cores with this probe
-	// time and this exchange time, each of which is 0 if it is not known yet.
+	// Patience is how long the round may wait for undisturbed cores. Cores count as undisturbed if their probe time and
+	// core-to-core latency are near the values below, each of which is 0 if it is not known yet.
 	Patience            time.Duration
 	ProbeNS, ExchangeNS int64
 }
@@ -129,7 +129,7 @@ type CompileTimes struct{ BuildNS, FirstLaunchNS int64 }
 type Reference struct {
 	Path   string
 	Offset int64
-	// SecondInput asks for the outputs on that input too.
+	// SecondInput also asks for the outputs on the second input.
 	SecondInput bool
 }
 

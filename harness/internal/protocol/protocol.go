@@ -65,7 +65,7 @@ type Case struct {
 	// Answers are the outputs of the manifest's reference variant.
 	Answers Answers
 
-	// These come from the case's earlier workers.
+	// These fields carry what the case's earlier workers found.
 	Fit              Fit
 	ExecutionsBefore int
 	RightOutputs     []uint64
@@ -87,9 +87,9 @@ type Extent struct {
 	Bytes  int
 }
 
-// A Fit holds the limits that a host driver is told, where the device's own proved too high.
+// A Fit holds the lowered limits that a host driver is given, where the device's own proved too high.
 type Fit struct {
-	// MaxGroupSize and LocalMemory are 0 for the device's.
+	// MaxGroupSize and LocalMemory are 0 where the device's own limit applies.
 	MaxGroupSize, LocalMemory int
 	ReportedLocalOnly         bool
 }
@@ -105,7 +105,7 @@ type Reply struct {
 	Refused bool
 	// Body has the type that the operation names.
 	Body any
-	// Pending, if set, is how long to wait for a better reply. This one holds if none comes.
+	// Pending, if set, is how long to wait for a later reply. This reply counts if no other comes.
 	Pending time.Duration
 	// Stays is set if the worker has released all that the case held, and waits for another request.
 	Stays bool
@@ -136,8 +136,8 @@ const (
 	Leaving
 )
 
-// TurnsAhead is room enough for turns that wait to be heard. A side says at most one turn and its farewell before
-// it hears the other.
+// TurnsAhead is the capacity of a channel of turns. A side sends at most one turn and one Leaving before it hears from
+// the other side.
 const TurnsAhead = 4
 
 // Stopped says what the worker was doing when its stdin closed.

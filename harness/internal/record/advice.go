@@ -14,7 +14,7 @@ const ReproducerAdvice = "\nFor a reproducer: "
 
 var shellWord = regexp.MustCompile(`(?:'[^']*'|\\.|[^\s'])+`)
 
-// concealAdvice converts an older result, whose advice spells out the variables' values and the home folder.
+// concealAdvice converts an older result, whose export command spells out the variables' values and the home folder.
 // Reports quote that advice.
 func (r *Result) concealAdvice() {
 	conceal := func(quoted string) string {

@@ -98,7 +98,7 @@ type BurnEvent struct {
 	// Execution is its number, from 1.
 	Execution int    `json:"execution,omitempty"`
 	Message   string `json:"message"`
-	// Words are the first wrong ones, where their right values are known to the bit.
+	// Words are the first wrong words, if their right values are known exactly.
 	Words     []WrongWord `json:"words,omitempty"`
 	Telemetry *Reading    `json:"telemetry,omitempty"`
 }

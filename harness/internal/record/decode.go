@@ -27,8 +27,8 @@ var (
 // A refusal is an error in a list's element. It names the element, so no position in the file is added.
 type refusal struct{ error }
 
-// lenient reads what encoding/json reads. This decoder takes one pass where that one would take one for
-// each level of lists, and a fleet has a gigabyte of results.
+// lenient makes the decoder accept what encoding/json accepts. encoding/json itself would scan the text once for each
+// level of lists, which is too slow for a fleet's gigabyte of results.
 func lenient() json.Options {
 	return json.JoinOptions(jsonv1.DefaultOptionsV1(), jsonv1.ReportErrorsWithLegacySemantics(false))
 }
@@ -42,7 +42,7 @@ func Decode(text io.Reader) (*Result, error) {
 	var result Result
 	decoder := jsontext.NewDecoder(bytes.NewBuffer(data), lenient())
 	if err = json.UnmarshalDecode(decoder, &result, lenient(), json.WithUnmarshalers(decoders())); err != nil {
-		// The format may follow what could not be read, and be the reason.
+		// A newer format may be the cause of the error, and its key may come later in the file.
 		var head struct{ Format jsontext.Value }
 		whole := json.Unmarshal(data, &head, lenient()) == nil
 		format, _ := strconv.Atoi(string(head.Format))
@@ -71,7 +71,7 @@ func Decode(text io.Reader) (*Result, error) {
 	return &result, nil
 }
 
-// errNewerFormat is the error for a file of that format.
+// errNewerFormat returns the error for a file whose format is newer than this program's.
 type errNewerFormat int
 
 func (format errNewerFormat) Error() string {
@@ -119,8 +119,8 @@ func decoders() *json.Unmarshalers {
 // isFilled leaves out the elements that hold nothing, and would only take memory.
 func isFilled[T any](element *T) (bool, error) { return !reflect.ValueOf(element).Elem().IsZero(), nil }
 
-// listOf decodes a list's elements one at a time, and stops at the first that keep refuses. An empty
-// case is a hundred times as large in memory as in the file, so the whole list must not come first.
+// listOf decodes a list's elements one at a time, and stops at the first that keep refuses. An empty case is a hundred
+// times as large in memory as in the file, so decoding the whole list first could exhaust the memory.
 func listOf[T any](keep func(*T) (bool, error)) *json.Unmarshalers {
 	return json.UnmarshalFromFunc(func(decoder *jsontext.Decoder, list *[]T) error {
 		start, err := decoder.ReadToken()
@@ -147,7 +147,7 @@ func listOf[T any](keep func(*T) (bool, error)) *json.Unmarshalers {
 	})
 }
 
-// ids are those that a list has had so far.
+// ids holds the ids that a list has had so far.
 type ids map[string]bool
 
 func (seen ids) add(kind, id string) error {

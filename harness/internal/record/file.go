@@ -69,7 +69,7 @@ func Read(path string) (*Result, error) {
 	return result, nil
 }
 
-// ReadRemains is Read for a file that is about to be replaced. Of a damaged result it returns what comes before the
+// ReadRemains is Read for a file that is about to be replaced. For a damaged result, it returns what comes before the
 // cases, as far as that can be read.
 func ReadRemains(path string) (*Result, error) {
 	const what = "a result"

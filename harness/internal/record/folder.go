@@ -158,7 +158,7 @@ func (t *tree) walk(folder string) error {
 		case isHidden(path):
 			continue
 		case err != nil && mayBeResult(path):
-			// Reading it will tell why.
+			// The error is reported later, when the file is read.
 			t.files, err = append(t.files, path), nil
 		case err != nil:
 		case info.IsDir():

@@ -21,8 +21,9 @@ type Card struct {
 	twin int
 }
 
-// NumberTwins sets the Twin of devices that one platform listed together, in that order. Those are different
-// cards whatever they are called: ROCm leaves out the PCI domain, and so gives four MI300As one address.
+// NumberTwins sets the Twin of devices that one platform listed together, in that order. Such devices are different
+// cards even if their UUIDs or addresses are equal: ROCm leaves out the PCI domain, and so gives four MI300As one
+// address.
 func NumberTwins(listed []*Device) {
 	earlier := map[string]int{}
 	for _, d := range listed {
@@ -74,7 +75,7 @@ func (d Device) ProductName() string {
 // IsCalled reports whether a stored name is the device's. Older files have no board in it.
 func (d Device) IsCalled(name string) bool { return name == d.ProductName() || name == d.Name }
 
-// mayShareBoard allows for an older result, which names no board.
+// mayShareBoard reports whether the boards are equal or one is unknown, as it is in an older result.
 func (d Device) mayShareBoard(other Device) bool {
 	return d.Board == other.Board || d.Board == "" || other.Board == ""
 }

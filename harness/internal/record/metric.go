@@ -43,7 +43,7 @@ func (r *Result) View(metric Metric) View {
 	return v
 }
 
-// Behind returns the result's case for one of the view's, and any other case as it is.
+// Behind maps a case of the view to the result's case. It returns any other case unchanged.
 func (v View) Behind(c *Case) *Case {
 	if actual := v.behind[c]; actual != nil {
 		return actual

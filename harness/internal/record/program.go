@@ -34,7 +34,7 @@ type Kernel struct {
 	// the runtime picked it.
 	GroupSize  int `json:"work_group_size,omitempty"`
 	LocalBytes int `json:"local_bytes"`
-	// These are a work-item's.
+	// These figures are per work-item.
 	PrivateBytes *int `json:"private_bytes,omitempty"`
 	Registers    int  `json:"registers,omitempty"`
 	SpillBytes   *int `json:"spill_bytes,omitempty"`

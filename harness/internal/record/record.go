@@ -288,8 +288,8 @@ type Check struct {
 	RMSShare float64 `json:"rms_share,omitempty"`
 	// ULP is set if the check measures errors in units in the last place.
 	ULP *ULP `json:"ulp,omitempty"`
-	// Executions counts those that were checked, in all rounds, and HostChecks those of them that the
-	// host fetched and checked itself. A result without them checked none of its samples.
+	// Executions counts those that were checked, in all rounds, and HostChecks those of them that the host fetched and
+	// checked itself. Older results lack both, and checked only each round's first and last execution.
 	Executions int `json:"executions,omitempty"`
 	HostChecks int `json:"host_checks,omitempty"`
 	// WrongExecutions counts the wrong ones, and FirstWrong is the number of the first, from 1.
@@ -319,7 +319,7 @@ const (
 	SecondPassed SecondInput = "passed"
 	// SecondFailed is about the last of the second inputs that were tried.
 	SecondFailed SecondInput = "failed"
-	// Remembered means that the kernels were slow only in their first execution on each input.
+	// Remembered means that the kernels cache their answer: only their first execution on each input was slow.
 	Remembered SecondInput = "remembered"
 
 	FixedInput    SecondInput = "none-fixed-input"

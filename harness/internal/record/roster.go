@@ -67,7 +67,7 @@ const (
 	NodeDone    NodeState = "done"
 	// NodeFailed is the node's fault: it is out of service, it died, or suite could not run on it.
 	NodeFailed NodeState = "failed"
-	// NodeUnmeasured is not the node's fault: a quota, a busy queue or a time limit kept its job from its end.
+	// NodeUnmeasured is not the node's fault: a quota, a busy queue or a time limit kept its job from finishing.
 	NodeUnmeasured NodeState = "unmeasured"
 	// NodeUnknown is for a name that Slurm does not have.
 	NodeUnknown NodeState = "unknown"

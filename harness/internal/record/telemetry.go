@@ -123,8 +123,8 @@ func (t *Telemetry) Then(later *Telemetry) *Telemetry {
 	return &joined
 }
 
-// WithLoadedLink returns a copy with the width that the link had under load, which is 0 if it had no load. An idle
-// link may drop lanes, so its width says nothing. The telemetry may be nil.
+// WithLoadedLink returns a copy with the link's width under load, or 0 if there was no load. An idle link may drop
+// lanes, so only a loaded link's width matters. The telemetry may be nil.
 func (t *Telemetry) WithLoadedLink(loaded Link) *Telemetry {
 	if t == nil {
 		return nil

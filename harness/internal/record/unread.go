@@ -21,8 +21,8 @@ type Unread struct {
 
 func (u Unread) stem() string { return strings.TrimSuffix(filepath.Base(u.Path), filepath.Ext(u.Path)) }
 
-// Damaged tells a result that cannot be read from some other file. An empty file goes by its name: a node that
-// loses power leaves one, and so does a shell that is about to write a report there.
+// Damaged reports whether the file is a result that cannot be read, and not some other file. An empty file is judged by
+// its name, because both a power cut and a shell's redirection leave empty files.
 func (u Unread) Damaged() bool {
 	if errors.Is(u.Err, ErrEmpty) {
 		return indexSuffix.MatchString(u.stem())
@@ -40,8 +40,8 @@ func (u Unread) OutOfReach() bool {
 	return newer || errors.Is(u.Err, fs.ErrPermission)
 }
 
-// HostFinder returns a function that tells whose a damaged result is, or gives "". It goes by the name in what is
-// left of the file, or else by the known host that the file is named after. A file's name alone proves no host.
+// HostFinder returns a function that gives the host of a damaged result, or "". It takes the name from what is left of
+// the file, or else the known host that the file is named after. A file's name alone proves no host.
 func HostFinder(known []string) func(Unread) string {
 	byStem := map[string]string{}
 	for _, host := range known {

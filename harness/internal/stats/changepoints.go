@@ -11,7 +11,7 @@ import (
 const (
 	// minLength is the number of values for which a level must last to be more than a few outliers.
 	minLength = 3
-	// MinEndLength is that for the first and the last level, which the series may have cut off.
+	// MinEndLength replaces minLength for the first and the last level, which the series' ends may have cut short.
 	MinEndLength = 2
 	// minSigma is below the noise of any real device's log times.
 	minSigma = 0.001
@@ -85,7 +85,7 @@ func (f StepFinder) support(values []float64, found Steps, level int) float64 {
 	if step < 0 {
 		before, after = after, before
 	}
-	// So does a step between two levels whose values do not overlap.
+	// A step between two levels whose values do not overlap counts too.
 	disjoint := slices.Max(before) < slices.Min(after) && shorter > minLength
 	if disjoint && math.Abs(step) > disjointErrors*found.standardError(level, level-1) {
 		return size
@@ -133,7 +133,7 @@ func (s Steps) Exceeds(level, other int, threshold float64) bool {
 	return s.Levels[level]-s.Levels[other] > max(threshold, sigmas*s.standardError(level, other))
 }
 
-// standardError is that of the difference between two levels.
+// standardError is the standard error of the difference between two levels.
 func (s Steps) standardError(a, b int) float64 {
 	return s.Sigma * math.Sqrt(1/float64(s.End(a)-s.Starts[a])+1/float64(s.End(b)-s.Starts[b]))
 }

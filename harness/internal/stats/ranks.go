@@ -27,9 +27,9 @@ func NewRanks(base, next []float64) Ranks {
 	return Ranks{base: sorted(Logs(base)), next: sorted(Logs(next))}
 }
 
-// NewSignedRanks is for rounds that were taken two by two, whose ratios are free of whatever slowed both.
-// That test counts the means of every two log ratios. With half of each ratio on either side, those
-// means are the differences between the sides, so the two tests can share their counting.
+// NewSignedRanks is for paired rounds, whose ratios cancel whatever slowed both sides. Wilcoxon's test counts the means
+// of every two log ratios (Walsh averages). If one side holds half of each log ratio and the other its negative, those
+// means are the differences between the sides, so both tests can share their counting.
 func NewSignedRanks(base, next []float64) Ranks {
 	down, up := make([]float64, len(base)), make([]float64, len(base))
 	for i := range base {

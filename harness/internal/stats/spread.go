@@ -62,8 +62,8 @@ func MedianError(deviation float64, count int) float64 {
 	return overMeanError * deviation / math.Sqrt(float64(count))
 }
 
-// InnerDeviation is a low estimate of a standard deviation, from the 35th and the 70th percentile. It suits a floor
-// that rests on few values, where an estimate that is too high would hide a change.
+// InnerDeviation is a low estimate of a standard deviation, from the 35th and the 70th percentile. It suits a noise
+// floor from few values, where an estimate that is too high would hide a change.
 func InnerDeviation(values []float64) float64 {
 	values = sorted(values)
 	percentile := func(share float64) float64 { return stat.Quantile(share, stat.Empirical, values, nil) }

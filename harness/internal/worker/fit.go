@@ -10,8 +10,8 @@ import (
 	"clsuite/harness/internal/worker/execute"
 )
 
-// fitted calls try, and again with lower limits in w.Fit where the device refuses what the host driver
-// declared. A kernel's own limits are known only once it is built.
+// fitted calls try, and repeats it with lower limits in w.Fit if the device refuses what the host driver declared. A
+// kernel's own limits are known only once it is built.
 func (w *worker) fitted(try func() error) error {
 	err := recovering(try)
 	for {
@@ -42,7 +42,8 @@ func (w *worker) fitted(try func() error) error {
 		cause := err
 		var stop job.Stop
 		if err = recovering(try); errors.As(err, &stop) && (stop.BadInput || stop.Status == record.Skipped) {
-			// The host driver would blame a limit that the device does not report.
+			// The original error is clearer, because the host driver's would name a lowered limit that the device does
+			// not report.
 			return cause
 		}
 		if err == nil && warning != "" {
@@ -60,7 +61,7 @@ func (w *worker) mayHaveTooMuchLocalMemory(err error) bool {
 
 func isMisfit(err error) bool { return errors.As(err, new(execute.Misfit)) }
 
-// recovering turns a panic into an error. A host driver's declarations end it with one.
+// recovering turns a panic into an error. A host driver's declarations report their errors by panicking.
 func recovering(do func() error) (err error) {
 	defer func() {
 		switch cause := recover().(type) {

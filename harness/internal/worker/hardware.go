@@ -9,7 +9,7 @@ import (
 // hardware is what stays open from one case to the next. Opening a GPU takes longer than most rounds do.
 type hardware struct {
 	device *execute.OpenDevice
-	// card is set once the device is open, and latestSurvey is how it last stood.
+	// card is set once the device is open, and latestSurvey holds the card's latest limits and error counts.
 	card         telemetry.Card
 	latestSurvey *record.Telemetry
 }

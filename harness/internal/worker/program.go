@@ -28,7 +28,8 @@ func (w *worker) runFirstAndDescribe() (time.Duration, error) {
 	return took, err
 }
 
-// buildLog returns the log that the compiler gives without its cache. NVIDIA's cache keeps none, so ours does.
+// buildLog returns the log that the compiler gives without its cache. NVIDIA's cache keeps no logs, so suite's cache
+// keeps them.
 func (w *worker) buildLog() string {
 	log := w.session.Log()
 	if !w.session.UsesPtxas() {

@@ -13,7 +13,7 @@ import (
 
 const computing = "in the host driver, computing or loading an input or a reference"
 
-// remember is the cache for a result of the present input. A second input's would never be read again.
+// remember caches a result for the present input. It skips a second input, whose result would never be read again.
 func (w *worker) remember(name string, compute func() []byte) []byte {
 	defer w.phases.During(computing)()
 	if w.job.Draw.Second {
@@ -24,7 +24,7 @@ func (w *worker) remember(name string, compute func() []byte) []byte {
 	return data
 }
 
-// rememberTimed is the cache for a result that a second input will find there too.
+// rememberTimed caches a result of the timed input that a second input can use too.
 func (w *worker) rememberTimed(name string, compute func() []byte) []byte {
 	defer w.phases.During(computing)()
 	began := hosttime.Now()

@@ -36,7 +36,8 @@ func (w *worker) measure(op protocol.Measure) (protocol.Report, error) {
 	}, func() error { return w.checkForRememberedAnswer(sampler) })
 }
 
-// timeTransfers does so only in a case's first round, since it costs a pass over all the data.
+// timeTransfers times the upload and the download, but only in a case's first round, since that costs a pass over all
+// the data.
 func (w *worker) timeTransfers(times *record.Round) error {
 	if w.ExecutionsBefore > 0 {
 		return nil
@@ -74,7 +75,8 @@ func (w *worker) compile() (times protocol.CompileTimes, err error) {
 	return times, err
 }
 
-// round checks a first execution, and has rest run the others on the timed input. second tries other inputs.
+// round checks a first execution. It then calls rest for the other executions on the timed input, and second for the
+// second inputs.
 func (w *worker) round(
 	op protocol.Round, rest func(*record.Round) error, second func() error,
 ) (protocol.Report, error) {
@@ -101,7 +103,7 @@ func (w *worker) round(
 			}
 		}
 		if w.checker.Verdict() != nil {
-			// That is when people want to look at an output.
+			// A wrong output is saved too, since that is when people want to look at it.
 			w.saveIfAsked(op.SaveTo)
 			return w.countWrongExecutions(took, w.report())
 		}
@@ -129,7 +131,7 @@ func (w *worker) release() {
 	}
 }
 
-// replyEarly saves a verdict from a step that may hang or crash, and that has this long to end.
+// replyEarly sends a verdict ahead of a step that may hang or crash, and gives that step this long to end.
 func (w *worker) replyEarly(body any, err error, limit time.Duration) {
 	early := reply(body, err)
 	early.Pending = limit
@@ -190,8 +192,8 @@ func (w *worker) runLast(run func() error) error {
 	return w.checker.OnHost()
 }
 
-// countWrongExecutions goes on after a wrong one, since their share tells a race from a plain bug.
-// A wrong kernel may also hang or crash, so the verdict is sent first, with this body.
+// countWrongExecutions runs more executions after a wrong one, since the share of wrong ones tells a race from a plain
+// bug. A wrong kernel may also hang or crash, so the verdict is sent first, with this body.
 func (w *worker) countWrongExecutions(oneExecution time.Duration, body any) error {
 	const patience = 5 * time.Second
 	if !w.checker.CanRepeat() || w.Device.Simulated() {

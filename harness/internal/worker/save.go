@@ -19,7 +19,8 @@ import (
 // the program. It writes none of them if one would replace a file of the user's.
 func (w *worker) save(folder string) error {
 	outputs, others := w.savedFiles(folder)
-	// A host driver's files have any format, so an earlier save is known by its outputs. Those are written first.
+	// A host driver's files can have any format, so an earlier save is recognised by its outputs, which are written
+	// first.
 	savedBefore := slices.ContainsFunc(outputs, func(file job.File) bool { return target.HasContents(file.Name) })
 	kind := func(path string) (err error) {
 		if filepath.Ext(path) == ".npy" {

@@ -124,6 +124,7 @@ func (w *worker) declareSecond(number int) error {
 	earlier, next := w.job, w.newJob()
 	w.timed, next.Draw = cmp.Or(w.timed, earlier), drawOf(w.settings.Seed, number)
 	// A reference variant has run on input 1 only. On later ones, the executions must agree with each other.
+	// So a kernel that is fast and wrong only on those inputs goes unnoticed.
 	next.IsReference = w.timed.IsReference || w.Answers.Timed != nil && number > 1
 	// The host may have no room for two inputs.
 	earlier.DropData()
@@ -143,7 +144,8 @@ func (w *worker) declareSecond(number int) error {
 	return nil
 }
 
-// drawOf gives consecutive inputs consecutive parts, from a random one on.
+// drawOf returns the seed and the index of a second input. Indices are consecutive from a random start, so that
+// consecutive inputs cover all parts of a buffer.
 func drawOf(seed, number int) job.Draw {
 	table := datasets.Seed(seed)
 	return job.Draw{Second: true, Seed: datasets.Seed(table.Bits(number)), Index: table.Below(0, 1<<30) + number}

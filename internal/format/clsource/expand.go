@@ -70,7 +70,8 @@ func (e *expansion) expand(rest []Token) (done []Token) {
 	return done
 }
 
-// arguments reads a call's, and returns the index of its closing bracket, or -1 if tokens do not start with a call.
+// arguments reads a macro call's arguments, and returns the index of its closing bracket, or -1 if tokens do not start
+// with a call.
 func (d *definition) arguments(tokens []Token) (arguments [][]Token, closing int) {
 	if len(tokens) == 0 || !tokens[0].is("(") {
 		return nil, -1

@@ -56,7 +56,7 @@ func (l Line) Directive() (name string, operands []Token) {
 	return l.Tokens[1].Text, l.Tokens[2:]
 }
 
-// Lines returns the lines that hold more than blanks and comments. No source is an error.
+// Lines returns the lines that hold more than blanks and comments. It accepts any source.
 func Lines(source string) iter.Seq[Line] {
 	return func(yield func(Line) bool) {
 		l := lexer{source: source, at: len(source) - len(strings.TrimPrefix(source, "\ufeff"))}
@@ -211,8 +211,8 @@ func (l *lexer) accept(text string) bool {
 	return true
 }
 
-// continuation returns the length of the one that starts a text, or 0. Clang and GCC allow blanks
-// between the backslash and the line end.
+// continuation returns the length of the line continuation that starts a text, or 0. Clang and GCC allow blanks between
+// the backslash and the line end.
 func continuation(text string) int {
 	if text[0] != '\\' {
 		return 0

@@ -144,7 +144,7 @@ func (m *Macros) Follow(line Line) {
 		if len(operands) == 0 {
 			return
 		}
-		// Whenever a definition from this branch was made, so was this line, which ends it.
+		// This line replaces the definitions from the same branch, because it runs whenever they do.
 		name, kept := operands[0].Text, m.possible[operands[0].Text]
 		for len(kept) > 0 && kept[len(kept)-1].order >= m.branches[last] {
 			kept = kept[:len(kept)-1]

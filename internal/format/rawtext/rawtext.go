@@ -1,5 +1,5 @@
-// Package rawtext carries bytes that are not UTF-8 through JSON, which would replace them. Paths and
-// drivers' names can have any bytes.
+// Package rawtext carries bytes that are not UTF-8 through JSON, which would replace them. Paths and OpenCL drivers'
+// names can have any bytes.
 package rawtext
 
 import (

@@ -31,7 +31,8 @@ func AccuracyChange(base, next *record.Case, threshold float64) (verdict Verdict
 	return "", ""
 }
 
-// judgeAccuracy lets a loss outweigh any verdict on the times but Slower, so that accuracy cannot buy speed unseen.
+// judgeAccuracy lets a loss of accuracy replace any verdict on the times except Slower, so that a kernel cannot trade
+// accuracy for speed unnoticed.
 func (c *Comparison) judgeAccuracy(row *Row) {
 	var change Verdict
 	change, row.Accuracy = AccuracyChange(row.Base, row.New, c.Threshold)

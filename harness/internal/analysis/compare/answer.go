@@ -44,7 +44,8 @@ func (c *Comparison) Answer() Answer {
 	return a
 }
 
-// counts gives the unchanged rows apart, and one bound for the others that show no change.
+// counts sums up the rows by verdict. Unchanged rows are counted apart, and the other rows without a change share one
+// bound.
 func (c *Comparison) counts() string {
 	rows, bound, slowest := map[Verdict]int{}, 0.0, 0.0
 	for _, row := range c.Rows {
@@ -103,8 +104,8 @@ func boundText(high float64) string {
 	return fmt.Sprintf("at most %.2f× slower", math.Ceil(100*high)/100)
 }
 
-// NeedsAttention is false for a row of which the answer's counts say enough. The ratio of two variants is
-// always wanted.
+// NeedsAttention reports whether a row belongs in the table, or is covered by the answer's counts. A row that compares
+// two variants is always shown.
 func (c *Comparison) NeedsAttention(row *Row) bool {
 	quiet := row.Unchanged || row.Verdict == Same || row.Verdict == Skipped ||
 		row.Verdict == Unsure && c.closelyBounded(row) && c.bounded(row)

@@ -7,8 +7,8 @@ import (
 	"clsuite/harness/internal/record"
 )
 
-// Bisect says whether the new side is bad, or else why it cannot be called good, which is "" if it can.
-// A bisection needs an answer for most commits, and a wrong one misleads it for good.
+// Bisect reports whether the new side is bad. If it is neither bad nor provably good, doubt says why. A bisection needs
+// an answer for most commits, but cannot recover from a wrong answer.
 func (c *Comparison) Bisect() (bad bool, doubt string) {
 	for _, row := range c.Rows {
 		edited := row.Base != nil && row.New != nil && row.Base.SourceSHA256 != row.New.SourceSHA256
@@ -29,9 +29,8 @@ func (c *Comparison) Bisect() (bad bool, doubt string) {
 	return false, doubt
 }
 
-// looksNoSlower holds for an unsure row that is nearer to no change than to a slowdown that would
-// have been caught. That suffices, because the bisection's bad commit shows
-// that the regression is that large.
+// looksNoSlower reports whether an unsure row is nearer to no change than to the smallest detectable slowdown. That is
+// enough in a bisection, because the bad commit has shown that the regression is detectable.
 func (c *Comparison) looksNoSlower(row *Row) bool {
 	const widest = 2.5
 	if row.High > 0 && row.High <= 1+c.Threshold {

@@ -55,12 +55,14 @@ func (c *Comparison) judgeBurns(row *Row) {
 	}
 }
 
-// byHealth keeps a burn that did not pass by itself from passing on its rate. It returns "" for any other.
+// byHealth gives the verdict for a burn that found a fault or tested too little, so that its rate cannot make it pass.
+// It returns "" for any other burn.
 func (c *Comparison) byHealth(row *Row) (verdict Verdict, reason string) {
 	if faults := health.Faults(c.New.Telemetry); len(faults) > 0 {
 		return Failed, faults[0].String()
 	}
-	// Benchmarks share a burn's time, and after --case the results no longer tell among how many.
+	// Only the mix's coverage can be judged. Benchmarks share a burn's time, and after --case the results no longer say
+	// how many benchmarks shared it.
 	if !row.New.IsMix() {
 		return "", ""
 	}

@@ -10,7 +10,7 @@ import (
 	"clsuite/harness/internal/record"
 )
 
-// Why is what two measurements of a case tell about a change of its time.
+// Why holds the likely reasons for a change in a case's time.
 type Why struct {
 	// Cause is what would explain a longer time: the kernels' resources, or the card's clocks and power limit. For a
 	// compile time, it says which part grew.
@@ -34,7 +34,7 @@ type Side struct {
 	Card health.State
 }
 
-// Explain says why a time changed by a ratio. Measurements on two different models say nothing of each other.
+// Explain says why a time changed by a ratio. It finds nothing if the sides ran on different models.
 func Explain(base, next Side, ratio float64) (why Why) {
 	switch {
 	case !base.Run.Device.SameHardware(next.Run.Device):
@@ -69,7 +69,7 @@ func (w Why) Notes() (notes []string) {
 	return notes
 }
 
-// explain is for the rows whose time has changed, or may have grown.
+// explain adds the likely cause to a row whose time has changed, or may have grown.
 func (c *Comparison) explain(row *Row) {
 	longer := (row.Verdict == Slower || row.Verdict == Unsure) && row.Ratio > 1+c.Threshold
 	if !longer && row.Verdict != Faster {
@@ -88,7 +88,7 @@ func compareCode(base, next Side) string {
 	case was == nil || now == nil || was.SHA256 == "" || now.SHA256 == "" || was.Form != now.Form:
 		return ""
 	case was.Form != record.MachineCode && record.RuntimeChange(base.Run, next.Run) != "":
-		// Another assembler may make anything of the same PTX, or the same of other PTX.
+		// With another version of ptxas, equal PTX does not imply equal machine code, nor different PTX different code.
 		return ""
 	case was.SHA256 == now.SHA256:
 		return SameProgram
@@ -96,7 +96,7 @@ func compareCode(base, next Side) string {
 	return OtherProgram
 }
 
-// grownResources names the first few kernels that take more of what slows a kernel down.
+// grownResources names the first few kernels that spill more registers, take more memory or have a lower occupancy.
 func grownResources(base, next Side) (causes []string) {
 	const mostNamed = 3
 	if base.Case.Program == nil || next.Case.Program == nil {
@@ -118,7 +118,7 @@ func grownResources(base, next Side) (causes []string) {
 			facts = append(facts, morePrivateMemory(was, now))
 		}
 		if countedAlike && now.Registers == 0 && next.Run.Device.Type == "gpu" && now.LocalBytes > was.LocalBytes {
-			// Without the registers there is no occupancy, which would tell whether this matters.
+			// The register count is unknown, so the occupancy cannot tell whether more local memory matters.
 			facts = append(facts, moreLocalMemory(was, now))
 		}
 		if facts = slices.DeleteFunc(facts, func(fact string) bool { return fact == "" }); len(facts) > 0 {

@@ -18,7 +18,7 @@ import (
 const (
 	// DefaultThreshold is the least change that matters, unless the user names another.
 	DefaultThreshold = 0.05
-	// Confidence is that of a row's interval. Each end is a one-sided test at 5%.
+	// Confidence is the confidence level of a row's interval. Each end is a one-sided test at 5%.
 	Confidence = 0.90
 	// oneSided is the normal quantile for Confidence.
 	oneSided = 1.645
@@ -44,7 +44,7 @@ type Comparison struct {
 	// Geomean is the geometric mean of the rows' ratios, and GeomeanCases their number.
 	Geomean      float64 `json:"geomean,omitempty"`
 	GeomeanCases int     `json:"geomean_cases"`
-	// ReplayGeomean is that of the rows' replay ratios.
+	// ReplayGeomean is the geometric mean of the rows' replay ratios.
 	ReplayGeomean float64 `json:"replay_geomean,omitempty"`
 	// Detectable is the least of the rows' detectable slowdowns.
 	Detectable float64 `json:"detectable,omitempty"`
@@ -54,7 +54,7 @@ type Comparison struct {
 	Unproven []evidence.Entry `json:"unproven,omitempty"`
 	Rows     []*Row           `json:"rows"`
 
-	// mostRounds is the number that a doubtful row could get, or 0 if nothing more can be measured.
+	// mostRounds is the most rounds that an unsure row could get, or 0 if nothing more can be measured.
 	mostRounds int
 	sameSetUp  bool
 }
@@ -96,7 +96,8 @@ type Row struct {
 	WorkRatio float64 `json:"work_ratio,omitempty"`
 	// ReplayRatio is the time of the baseline's kernel now over its stored time.
 	ReplayRatio float64 `json:"replay_ratio,omitempty"`
-	// CalibrationRatio is the calibration loop's time now over its stored time, or 0 where that has no bearing.
+	// CalibrationRatio is the calibration loop's time now over its stored time, or 0 where the host does not affect the
+	// times.
 	CalibrationRatio float64 `json:"machine_ratio,omitempty"`
 	// Reason explains the verdict and, for Unsure, says what would settle it.
 	Reason string `json:"reason,omitempty"`
@@ -109,8 +110,8 @@ type Row struct {
 	BaseRate float64 `json:"baseline_rate,omitempty"`
 	NewRate  float64 `json:"new_rate,omitempty"`
 
-	// BaseNS is the replay's time, if there is one. Where rounds were paired, NewNS is BaseNS scaled by the
-	// ratio, so that a load which struck one side's median does not make the three disagree.
+	// BaseNS is the replay's time, if there is a replay. Where rounds were paired, NewNS is BaseNS times the ratio.
+	// Otherwise a load that moved only one side's median would make the two times disagree with the ratio.
 	BaseNS float64 `json:"baseline_ns,omitempty"`
 	NewNS  float64 `json:"new_ns,omitempty"`
 	// The rounds are those that were compared. SetAside counts those that shared the device.
@@ -142,8 +143,8 @@ func Results(base, next *record.Result, threshold float64) *Comparison {
 // An Effort says how far to go in settling the unsure rows.
 type Effort struct {
 	MaxRounds int
-	// StopWhenClose gives no more rounds to a row that looks unchanged and is closely bounded. On a
-	// shared CPU, "same" for all would take several times as long, and catch nothing more.
+	// StopWhenClose gives no more rounds to a row that looks unchanged and is closely bounded. On a shared CPU, proving
+	// "same" for every row would take several times as long, and find no more regressions.
 	StopWhenClose bool
 	// RoundsForBound, if above MaxRounds, is the limit for a row that still has no bound. It lets a
 	// quick comparison measure its few noisy cases as well as a full one would.
@@ -227,7 +228,7 @@ func begin(base, next *record.Result, match Matcher, threshold float64) *Compari
 	return c
 }
 
-// judge gives a verdict to each row that is not yet settled, with this allowance for false positives.
+// judge gives a verdict to each row that is not yet settled, at the given significance level.
 func (c *Comparison) judge(allowance float64) {
 	replays := c.replays()
 	var inTurn, stored []*Row
@@ -337,8 +338,8 @@ func (c *Comparison) finish() *Comparison {
 	return c
 }
 
-// widenToThreshold makes the interval of an undecided row agree with its verdict. The verdict also allows for the
-// number of rows and for drift, and it has not ruled out a change as small as the threshold.
+// widenToThreshold widens an unsure row's interval until it reaches the threshold. The verdict also allows for drift
+// and for the number of rows, so a narrower interval would seem to contradict it.
 func (c *Comparison) widenToThreshold(row *Row) {
 	if (row.Verdict == Unsure || row.Verdict == Unchanged) && row.Low > 0 {
 		row.Low, row.High = min(row.Low, 1+c.Threshold), max(row.High, 1/(1+c.Threshold))

@@ -116,7 +116,7 @@ func (c *Comparison) differences() []Difference {
 		if check := c.changedCheck(row); check.What != "reference" || !bothReferenced {
 			note(check.What+of, check.Base, check.New)
 		}
-		// Two variants have other sources and defines as a matter of course.
+		// Two variants are expected to have different sources and defines.
 		if row.BaseID != "" {
 			note("variant", row.Base.Variant, row.New.Variant)
 			continue
@@ -134,7 +134,7 @@ func (c *Comparison) differences() []Difference {
 	return found
 }
 
-// addedVariables writes, for each side, the variables that its command set and the other's did not set alike.
+// addedVariables formats, for each side, the environment variables that only its own command set to that value.
 func addedVariables(base, next record.Settings) (was, now string) {
 	for _, v := range record.VariableChanges(base.AddedVariables(), next.AddedVariables()) {
 		if v.Was != "" {
@@ -162,7 +162,7 @@ func eachKey(base, next map[string]string, visit func(key, base, next string)) {
 	}
 }
 
-// without writes the values that others does not share.
+// without formats the values that are absent or different in others.
 func without(values, others record.Values) string {
 	own := values.With()
 	maps.DeleteFunc(own, func(name string, value any) bool { return untyped(others[name]) == untyped(value) })

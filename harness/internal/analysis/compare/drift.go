@@ -13,8 +13,8 @@ import (
 const (
 	// enoughCases is the fewest cases from which a run's drift can be estimated.
 	enoughCases = 8
-	// usualDrift is the deviation of a case's change between two runs on a shared CPU. It stands in
-	// where the cases are too few to tell.
+	// usualDrift is the standard deviation of a case's change between two runs on a shared CPU. It is assumed where
+	// there are too few cases to estimate it.
 	usualDrift = 0.06
 )
 
@@ -95,7 +95,7 @@ func (p pair) scatter() float64 {
 	return math.Hypot(stats.QuartileDeviation(base), stats.QuartileDeviation(next)) / math.Sqrt2
 }
 
-// rise is how far the median of some readings has gone up, or 0.
+// rise is how far the median of the readings has gone up, or 0 if it has not.
 func rise(was, now []float64) float64 {
 	if len(was) == 0 || len(now) == 0 {
 		return 0
@@ -103,7 +103,7 @@ func rise(was, now []float64) float64 {
 	return max(0, stats.Median(now)-stats.Median(was))
 }
 
-// interference is the slowdown that the host's readings could explain, by its cause.
+// interference is the slowdown that the host's readings could explain, split by cause.
 type interference struct{ load, contention, placement float64 }
 
 func (h interference) most() float64 { return max(h.load, h.contention, h.placement) }

@@ -3,7 +3,7 @@ package compare
 import "math"
 
 const (
-	// hugeFactor is a change that no noise makes on a host whose load stayed the same.
+	// hugeFactor is a ratio that noise never reaches while the host's load stays the same.
 	hugeFactor = 10
 	// mostLoad is the most by which a busy host, or a neighbour on the GPU, is taken to slow even the fastest sample.
 	mostLoad = 10
@@ -24,8 +24,8 @@ func (c *Comparison) judgeHuge(row *Row) {
 	}
 }
 
-// hugelySlower goes by the fastest samples, which waiting for a core leaves alone. low is the lower end of the
-// ratio's interval, and is 0 or infinite if there is none.
+// hugelySlower looks at the fastest samples, because waiting for a core does not affect them. low is the lower end of
+// the ratio's interval, and is 0 or infinite if there is no interval.
 func (c *Comparison) hugelySlower(p pair, low float64) bool {
 	huge := hugeFactor * (1 + c.Threshold)
 	if low > huge && !math.IsInf(low, 0) && p.fastestChange() > math.Log(huge) {

@@ -12,10 +12,11 @@ import (
 const (
 	// pairedIntervalFrom is the number of matched rounds from which their ratios give an interval.
 	pairedIntervalFrom = 5
-	// pairedTestFrom is the number from which they give the p-value too. With fewer, the signed-rank
-	// test has too few outcomes to survive the correction for the rows.
+	// pairedTestFrom is the number of matched rounds from which their ratios give the p-value too. With fewer, the
+	// signed-rank test cannot reach the significance level after the correction for multiple comparisons.
 	pairedTestFrom = 14
-	// A change counts without a p-value if each side has obviousRounds, and all of them differ by obviousFactor.
+	// A change counts without a p-value if each side has obviousRounds rounds, and every round of one side differs from
+	// every round of the other by obviousFactor.
 	obviousFactor, obviousRounds = 1.5, 7
 )
 
@@ -67,7 +68,8 @@ func (c *Comparison) testRanks(row *Row) {
 		forTest = forInterval
 	}
 	if low, high, ok := forInterval.Interval(Confidence); ok {
-		// On a machine with two speeds, the sides' medians can fall on either side of the gap. Pairs do not.
+		// On a machine with bimodal times, the two medians can fall into different modes. Paired rounds share their
+		// mode.
 		if paired {
 			row.Ratio = math.Exp(forInterval.Estimate())
 			row.NewNS = row.BaseNS * row.Ratio * row.times.work
@@ -111,8 +113,8 @@ func (p pair) tooFew(needed int) string {
 	return fmt.Sprintf("too few rounds: it takes %d a side", needed)
 }
 
-// detectable estimates the least slowdown that the row would have shown. It must clear the threshold
-// by about the interval's whole width, because it is corrected for the rows.
+// detectable estimates the smallest slowdown that the row would have shown. Because of the correction for multiple
+// comparisons, a slowdown must exceed the threshold by about the interval's whole width.
 func (c *Comparison) detectable(row *Row, level float64) float64 {
 	switch rounds := max(c.mostRounds, row.times.fewest()); {
 	case row.Low == 0:
@@ -125,19 +127,18 @@ func (c *Comparison) detectable(row *Row, level float64) float64 {
 	return 0
 }
 
-// advice says what would settle a row whose interval is too wide, which narrows with the square
-// root of the rounds.
+// advice says how many rounds would settle a row. An interval narrows with the square root of the rounds.
 func (c *Comparison) advice(row *Row) string {
 	const hopeless = 200
 	room := math.Log1p(c.Threshold) - math.Abs(math.Log(row.Ratio))
-	// A change needs about twice the evidence that "same" does, because it is corrected for the rows.
+	// A change needs about twice the evidence that "same" does, because of the correction for multiple comparisons.
 	halfWidth := math.Log(row.High/row.Low) / 2
 	if room < 0 {
 		halfWidth *= 2
 	}
 	needed := math.Ceil(float64(row.times.fewest()) * max(1.5, halfWidth*halfWidth/(room*room)))
 	if needed <= hopeless {
-		// A round figure, so that rows share a footnote.
+		// The figure is rounded up, so that several rows share one footnote.
 		needed = 25 * math.Exp2(max(0, math.Ceil(math.Log2(needed/25))))
 		return fmt.Sprintf("about %.0f rounds a side would settle it", needed)
 	}

@@ -67,7 +67,7 @@ func workload(c *record.Case) string {
 func (c *Comparison) byStatus(row *Row) (verdict Verdict, reason string) {
 	base, next := row.Base, row.New
 	switch {
-	// A check that cannot fail is no known failure of the device: it would hide every later one.
+	// An unchecked case never counts as a known failure, because it would hide every later failure.
 	case next != nil && next.Status == record.Unchecked:
 		return Failed, outcome(next)
 	case next != nil && next.Status.Failed() && (base == nil || base.Status == record.Skipped):
@@ -128,8 +128,8 @@ func (c *Comparison) whyIncomparable(base, next *record.Case) string {
 	return ""
 }
 
-// timedDifferently reports whether one side's method counts a cost of launching that the other's does not. Gated
-// and plain events are alike where each is the best to be had: on a GPU and a CPU, or for two variants.
+// timedDifferently reports whether only one side's timing method includes launch overhead. Gated and plain events are
+// comparable where each is the best method available: between a GPU and a CPU, or between two variants.
 func timedDifferently(base, next *record.Case, likeDevices bool) bool {
 	sameLaunches := likeDevices && base.LaunchesSHA256 != "" && base.LaunchesSHA256 == next.LaunchesSHA256
 	wallClock := base.TimingMethod == record.WallClock || next.TimingMethod == record.WallClock

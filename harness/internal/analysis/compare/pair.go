@@ -14,7 +14,7 @@ type pair struct {
 	base, next side
 	// work is the new side's work over the baseline's.
 	work float64
-	// matched tells that the sides' rounds were taken two by two, and are in that order.
+	// matched is set if the sides' rounds were taken in pairs, and are stored in that order.
 	matched bool
 	// shared counts the rounds that were set aside for a neighbour on the device.
 	shared int

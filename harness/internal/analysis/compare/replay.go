@@ -15,7 +15,7 @@ func (c *Comparison) replays() map[string]record.ReplayedCase {
 	return byID
 }
 
-// chooseReplay returns the method and its replay, or else the reason why stored times must do.
+// chooseReplay returns the method and its replay, or else the reason why stored times have to be used.
 func chooseReplay(was *record.Case, replays map[string]record.ReplayedCase) (Method, *record.Case, string) {
 	replayed := replays[was.ID]
 	if replayed.Case == nil {
@@ -60,7 +60,7 @@ func (c *Comparison) judgeMachine(row *Row, d drift) {
 	if row.degraded || p.fewest() < fewestStored {
 		return
 	}
-	// Workers in lock-step keep their disturbed samples too, so the fastest ones must agree.
+	// Workers in lock-step keep their disturbed samples too, so the slowdown must also show in the fastest samples.
 	s := c.testStored(p, d)
 	row.degraded = s.verdict == Slower && p.fastestChange() > s.margin
 }

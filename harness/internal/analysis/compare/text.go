@@ -41,7 +41,7 @@ func figure(ratio float64) string {
 	return fmt.Sprintf("%.*f", min(3, max(0, 3-int(math.Log10(ratio)))), ratio)
 }
 
-// BoundText says what an unsure row did establish, or is "".
+// BoundText gives an unsure row's bound, such as "at most 1.25× slower", or "".
 func (r *Row) BoundText() string {
 	if r.Verdict != Unsure || r.High == 0 {
 		return ""

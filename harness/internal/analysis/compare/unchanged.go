@@ -25,8 +25,8 @@ func SameCode(base, next *record.Case) bool {
 func EnoughStoredRounds(base *record.Case) bool { return len(base.UnsharedMedians()) >= fewestStored }
 
 // judgeUnchanged passes a stored row whose code and set-up are the baseline's, however loose its bound. Only the
-// machine can have slowed such a row, and the test against its stored time has just looked for that. A row with too
-// few rounds for that test, or with rounds that were set aside, stays as it is.
+// machine can have slowed such a row, and the test against the stored time has found no such slowdown. A row stays
+// unsure if it has too few rounds for that test, or if some were set aside.
 func (c *Comparison) judgeUnchanged(row *Row) {
 	if !c.sameSetUp || !SameCode(row.Base, row.New) || row.SetAside > 0 {
 		return

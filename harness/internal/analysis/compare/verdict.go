@@ -27,7 +27,7 @@ var Verdicts = []Verdict{
 	Same, Unchanged, Skipped,
 }
 
-// News is how welcome a verdict is.
+// News says whether a verdict is good, bad or neutral.
 type News string
 
 // The kinds of news. Bad news gives an exit code other than 0.
@@ -38,7 +38,7 @@ const (
 	Neutral  News = "neutral"
 )
 
-// News tells how welcome the verdict is.
+// News says whether the verdict is good, bad or neutral.
 func (v Verdict) News() News {
 	switch v {
 	case Failed, Missing, Slower, LessAccurate:

@@ -17,7 +17,7 @@ func (l *Ledger) EnterCase(subject string, c *record.Case) {
 	}
 }
 
-// EnterWarnings records the doubt that the warnings of a case cast. The case may be nil.
+// EnterWarnings records a case's warnings as doubts. The case may be nil.
 func (l *Ledger) EnterWarnings(subject string, c *record.Case) {
 	if c.Warned() {
 		l.Enter(subject, Doubtful, "it has a warning, which --strict does not accept")

@@ -22,7 +22,7 @@ const (
 	Failed
 )
 
-// An Entry is the weightiest finding about one subject, such as a case or a card.
+// An Entry is the most severe finding about one subject, such as a case or a card.
 type Entry struct {
 	Subject string  `json:"subject"`
 	Finding Finding `json:"-"`
@@ -72,7 +72,7 @@ func (l *Ledger) With(finding Finding) []Entry {
 	return slices.DeleteFunc(l.Entries(), func(e Entry) bool { return e.Finding != finding })
 }
 
-// Verdict is the weightiest finding. It is Skipped if there is no evidence at all, which is no pass.
+// Verdict is the most severe finding. It is Skipped if there is no evidence at all, which is no pass.
 func (l *Ledger) Verdict() (verdict Finding) {
 	for _, entry := range l.Entries() {
 		verdict = max(verdict, entry.Finding)

@@ -24,7 +24,7 @@ func byHost(cards []*Card) map[string][]*Card {
 	return hosts
 }
 
-// gradeOf says what it means that a node in this state lacks results.
+// gradeOf returns the grade of a node that is in this state and lacks results.
 func gradeOf(node record.Node) grade {
 	switch node.State {
 	case record.NodePending, record.NodeRunning, record.NodeUnmeasured:
@@ -70,7 +70,8 @@ func (f *Fleet) findAbsentNodes(hosts map[string][]*Card, rosters []*record.Rost
 	}
 }
 
-// answers reports whether the result is one that a roster asks for. One that lies elsewhere must be newer.
+// answers reports whether the result belongs to a roster's command. A result outside the roster's folder must also be
+// newer than the roster.
 func (r *run) answers(roster *record.Roster) bool {
 	beside := filepath.Dir(r.file) == filepath.Clean(roster.Folder)
 	return roster.Asks(r.operation) && (beside || !r.seen.Before(roster.Started))

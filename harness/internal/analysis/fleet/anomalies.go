@@ -9,7 +9,7 @@ import (
 	"clsuite/harness/internal/record"
 )
 
-// findAnomalies lists what sets a card apart from most of its group, and is no fault.
+// findAnomalies lists the harmless ways in which a card differs from most of its group.
 func (g *Group) findAnomalies() {
 	units, unitsAgreed := modeOf(g.Cards, func(c *Card) int { return c.device.ComputeUnits })
 	driver, driverAgreed := modeOf(g.Cards, func(c *Card) string { return c.device.DriverVersion })

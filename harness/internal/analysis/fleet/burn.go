@@ -7,7 +7,7 @@ import (
 	"clsuite/harness/internal/stats"
 )
 
-// keepBurn takes a burn's sustained rate as one more time, that of an execution.
+// keepBurn turns a burn's sustained rate into the time of one execution, so that it is compared like any other time.
 func (c *Card) keepBurn(r *record.Result, measured *record.Case, of task) {
 	b := measured.Burn
 	if b.SustainedRate <= 0 {

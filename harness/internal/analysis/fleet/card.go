@@ -17,7 +17,7 @@ import (
 	"clsuite/harness/internal/record"
 )
 
-// A Card is one device of one host. One that stands for a node or a card without a result has no Model.
+// A Card is one device of one host. A placeholder for a node or a card without a result has no Model.
 type Card struct {
 	Host    string  `json:"host"`
 	UUID    string  `json:"uuid"`
@@ -33,10 +33,10 @@ type Card struct {
 	Findings []string `json:"findings,omitempty"`
 	// Ratios has the card's time over its group's, for each of the group's columns, or 0.
 	Ratios []float64 `json:"-"`
-	// LackedModel is that of the card that should have been in a missing card's place, where its peers show it.
+	// LackedModel is the model that a missing card should have, where its peers show it.
 	LackedModel string `json:"-"`
 
-	// finding is the weightiest so far, with its reason.
+	// finding is the most severe finding so far, with its reason.
 	finding evidence.Finding
 	reason  string
 	// realHost is unset if Host is only a file's name, or one that Slurm does not know.
@@ -45,11 +45,11 @@ type Card struct {
 	incomplete bool
 
 	device record.Device
-	// runs and outcomes are those of all the card's results, the newest first. timings has each case's newest.
+	// runs and outcomes come from all the card's results, the newest first. timings has each case's newest times.
 	runs     []*run
 	outcomes []outcome
 	timings  []timing
-	// limits has the newest of each kind that has a rating.
+	// limits has the newest measurement of each of peak's limits that has a rating.
 	limits []rated.Limit
 	// hottest and sag are the highest temperature and the largest loss of rate in the card's burns, or NaN.
 	hottest, sag float64
@@ -67,7 +67,7 @@ type run struct {
 	burn   time.Duration
 	memory int
 	faults []health.Fault
-	// unfinished says how far a run came that was cut short, and planned has the tasks that it did not begin.
+	// unfinished says how far an interrupted run came, and planned has the tasks that it did not begin.
 	unfinished string
 	planned    []task
 }
@@ -132,7 +132,7 @@ func NewCard(file string, r *record.Result) *Card {
 			c.warnings[code] = cmp.Or(c.warnings[code], record.FirstLine(measured.Warnings[i]))
 		}
 	}
-	// These are judged by the figures behind them.
+	// These warnings are dropped, because the fleet judges the figures behind them.
 	delete(c.warnings, record.BelowRating)
 	delete(c.warnings, record.CardFault)
 	delete(c.warnings, record.LittleMemory)
@@ -169,7 +169,7 @@ func newOutcome(in *run, r *record.Result, c *record.Case) outcome {
 		o.text = strings.Join(health.Shortfalls(r, c), ", and ")
 	case c.Status != record.Pass || in.operation != record.Measuring:
 	case c.KernelNS == 0 && c.Burn == nil:
-		// An older check shows only in that it has no times.
+		// An older result does not say that it is a check, so its lack of times has to tell.
 		o.operation = record.Checking
 	case rounds > 0 && rounds < r.Settings.Rounds:
 		o.text = fmt.Sprintf("it has %d of its %d rounds", rounds, r.Settings.Rounds)
@@ -207,7 +207,7 @@ func (c *Card) skippedAll() bool {
 		!slices.ContainsFunc(c.outcomes, func(o outcome) bool { return o.status != record.Skipped || o.text != "" })
 }
 
-// in names an earlier result in a finding.
+// in returns the words with which a finding refers to an earlier result.
 func (c *Card) in(r *run) string {
 	if r == c.runs[0] {
 		return ""

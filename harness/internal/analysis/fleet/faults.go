@@ -12,7 +12,7 @@ import (
 
 // findFaults fails the cards whose counters or memory show a fault, in any of their results.
 func (g *Group) findFaults() {
-	// Drivers keep a little memory for themselves, and ECC takes up to an eighth. One HBM stack is a sixth or more.
+	// GPU drivers keep a little memory for themselves, and ECC takes up to an eighth. One HBM stack is a sixth or more.
 	const slack, muchLess, gib = 0.02, 0.85, 1 << 30
 	sizes := make([]float64, len(g.Cards))
 	for i, c := range g.Cards {
@@ -75,7 +75,8 @@ func (g *Group) findFailures() {
 				continue
 			}
 			t, latest := tallies[trial{o.id, o.kernel}], newest[o.task]
-			// Without a peer, a kernel that was edited since may have been the cause.
+			// If no peer ran this build and the kernel has been edited since, the old kernel may have caused the
+			// failure.
 			edited := t.ran == 1 && latest.kernel != o.kernel
 			switch {
 			case !t.common() && health.MayBeTheCard(o.status) && !edited:

@@ -30,7 +30,7 @@ type Criteria struct {
 	Unread  []record.Unread
 }
 
-// Judge gives each card its verdict. Its error is for a baseline that fits no card.
+// Judge gives each card its verdict. It returns an error if the baseline fits no card.
 func Judge(cards []*Card, by Criteria) (*Fleet, error) {
 	results := withoutCopies(cards)
 	listings := findListings(results)

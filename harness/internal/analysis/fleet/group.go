@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	// LeastCards is the size of the smallest group that can be judged: of two, either may be the odd one.
+	// LeastCards is the size of the smallest group that can be judged. With two cards, either could be the outlier.
 	LeastCards = 3
 	// leastCasesForOverall are enough to tell a card's overall speed from that of a single case.
 	leastCasesForOverall = 5
@@ -17,7 +17,7 @@ const (
 	leastRoundsForBound = 30
 	// falsePositives is the chance that any card of a healthy fleet is called slow, with Bonferroni's correction.
 	falsePositives = 0.005
-	// mostUnexplained is the largest ratio that passes where the scatter is too wide to call a card slow.
+	// mostUnexplained is the largest ratio at which a card still passes if the scatter is too wide to call it slow.
 	mostUnexplained = 2
 	// mostDetectable stands for a ratio that no card will reach. JSON has no infinity.
 	mostDetectable = 1000
@@ -89,9 +89,9 @@ func (g *Group) tabulate(leastCards int) (columns []*Column) {
 	return columns
 }
 
-// findSlow compares each card with the group, whose part of the fleet is share. It splits a card's excess over the
-// centre into its overall part and the rest. Healthy cards differ mostly in the first, so one slow case stands out
-// far more clearly in the second.
+// findSlow compares each card with its group. share is the group's fraction of the fleet. A card's excess time is split
+// into its median over all cases and the rest. Healthy cards differ mostly in the median, so one slow case stands out
+// far more clearly in the rest.
 func (g *Group) findSlow(threshold, share float64) {
 	g.Columns = g.tabulate(LeastCards)
 	for _, card := range g.Cards {
@@ -122,7 +122,7 @@ func (g *Group) findSlow(threshold, share float64) {
 	}
 }
 
-// A test is what the judging of all a group's columns has in common. Its times are logarithms.
+// A test holds the figures that all of a group's columns are judged with. Its times are logarithms.
 type test struct {
 	// alpha is the chance of a false positive that each card is allowed.
 	threshold, alpha float64
@@ -131,13 +131,14 @@ type test struct {
 	overallCentre, overallLimit float64
 	// expected is how far healthy cards differ in one case, apart from their overall speed and their rounds' noise.
 	expected stats.Spread
-	// roundsAlpha is alpha for the test of a card's rounds. Only the columns in which their noise reaches the
-	// threshold share it, since in the others that noise accuses nobody.
+	// roundsAlpha is the significance level for the test of a card's rounds. It is divided only among the columns whose
+	// round-to-round noise reaches the threshold, since noise cannot cause a false positive in the others.
 	roundsAlpha float64
 }
 
-// judgeColumn names a card whose time is outside the scatter of the healthy cards, and whose rounds are not among
-// theirs. The first test alone is fooled by skewed noise, and the second by cards that truly differ.
+// judgeColumn calls a card slow if two tests agree: its time is outside the scatter of the healthy cards, and its
+// rounds rank above their rounds. The first test alone is fooled by skewed noise, and the second by small true
+// differences between cards.
 func (g *Group) judgeColumn(k int, excesses []float64, t test) {
 	column := g.Columns[k]
 	rests := minus(excesses, func(i int) float64 { return t.overall[i] })
@@ -147,7 +148,8 @@ func (g *Group) judgeColumn(k int, excesses []float64, t test) {
 	rounds := column.pool(others, healthy)
 	margin := healthy.Margin(prior, t.alpha/float64(len(g.Columns)))
 	if len(rounds.all) >= leastRoundsForBound {
-		// The noise of the rounds cannot take a mean past the slowest round, however far a normal tail would reach.
+		// Noise cannot move a card's mean past the slowest healthy round, however far a normal distribution's tail
+		// reaches.
 		fromRounds := margin * margin * min(1, noise/healthy.PooledWith(prior).Variance)
 		reach := rounds.slowestUsual - healthy.Centre
 		margin = math.Sqrt(margin*margin - fromRounds + min(fromRounds, reach*reach))
@@ -157,7 +159,7 @@ func (g *Group) judgeColumn(k int, excesses []float64, t test) {
 		if column.timings[i] == nil {
 			continue
 		}
-		// A slightly slow card may have biased the column's centre, so the two later centres correct it.
+		// A slightly slow card may have biased the column's centre, so the centres of the two parts are subtracted too.
 		excess := excesses[i] - healthy.Centre - t.overallCentre
 		card.Ratios[k], column.timings[i].judged = math.Exp(excess), true
 		// A card that is a little faster than its peers must not hide a slow case behind that.
@@ -174,8 +176,8 @@ func (g *Group) judgeColumn(k int, excesses []float64, t test) {
 	}
 }
 
-// withoutSuspect leaves out the slowest card if it is this far above the median. In a small group it would widen
-// the scatter that it is held against. A smaller group yet cannot spare a card.
+// withoutSuspect leaves out the slowest card if it is this far above the median, because in a small group it would
+// widen the scatter that it is compared with. A group of fewer than six cards keeps them all.
 func withoutSuspect(rests []float64, above float64) []float64 {
 	const leastCards = 6
 	others, present := slices.Clone(rests), stats.Present(rests)
@@ -193,7 +195,8 @@ func minus(values []float64, amount func(i int) float64) []float64 {
 	return differences
 }
 
-// medianOfEachCard gives NaN to a card without a value, and 0 to one with too few to tell.
+// medianOfEachCard returns each card's median over the columns. That is NaN for a card without a value, and 0 for a
+// card with too few values.
 func medianOfEachCard(columns [][]float64) []float64 {
 	medians := make([]float64, len(columns[0]))
 	row := make([]float64, len(columns))
@@ -232,8 +235,8 @@ func (c *Card) markSlow(in SlowCase) {
 	c.worsen(slow, in.ID)
 }
 
-// compareWithBaseline compares the group's centre with a known good card, which is one more draw from the
-// scatter of healthy cards. It reports whether they had a case in common.
+// compareWithBaseline compares the group's centre with a known good card, which is one more draw from the scatter of
+// healthy cards. It reports whether the group and that card had a case in common.
 func (g *Group) compareWithBaseline(baseline *Card, threshold float64) (met bool) {
 	known := map[[2]string]timing{}
 	for _, t := range baseline.timings {

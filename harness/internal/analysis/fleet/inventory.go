@@ -13,8 +13,8 @@ import (
 // An inventory is a host's cards by their class.
 type inventory map[record.Class][]*Card
 
-// findMissingCards holds each host to the others that share a model with it. So a host that has lost its only
-// discrete card is found through its integrated one, and a host with other models is another kind of node.
+// findMissingCards compares each host with the other hosts that share a model with it. So a host that has lost its only
+// discrete card is matched through its integrated GPU, and a host with other models counts as another kind of node.
 func (f *Fleet) findMissingCards(hosts map[string][]*Card) {
 	inventories := map[string]inventory{}
 	for host, cards := range hosts {
@@ -65,8 +65,8 @@ func (f *Fleet) findMissingCards(hosts map[string][]*Card) {
 	}
 }
 
-// usualInventory has the classes of which at least half of the hosts have the same number of cards, with the cards
-// of a host that has the commonest slots.
+// usualInventory returns the cards that a host normally has. It covers each class of which at least half of the hosts
+// have the same number of cards, and takes those cards from a host with the commonest slots.
 func usualInventory(hosts []string, inventories map[string]inventory) inventory {
 	usual, present := inventory{}, inventory{}
 	for _, host := range hosts {
@@ -94,8 +94,8 @@ func usualInventory(hosts []string, inventories map[string]inventory) inventory 
 	return usual
 }
 
-// emptySlots returns the usual cards that a host lacks. The address tells best, since the cards after a lost one
-// move to a lower index.
+// emptySlots returns the usual cards that a host lacks. It matches by PCI address first, because the cards after a lost
+// one move to a lower index.
 func emptySlots(has, usual []*Card) []*Card {
 	lacking := len(usual) - len(has)
 	for _, alike := range []func(a, b *Card) bool{
@@ -127,8 +127,8 @@ func cpuOnly(hosts map[string][]*Card) (without []string) {
 	return without
 }
 
-// findVanishedCards marks the cards that only earlier results show. One card that was measured again by itself
-// says nothing of the others, unless the other hosts ran on more cards at that time.
+// findVanishedCards marks the cards that only earlier results show. A later run on a single card does not make the
+// host's other cards missing, unless the other hosts ran on more cards at that time.
 func findVanishedCards(hosts map[string][]*Card, listings map[string][]listing) {
 	for host, cards := range hosts {
 		latest := listings[host][len(listings[host])-1]

@@ -19,8 +19,8 @@ const listingGap = time.Minute
 
 func (l listing) seen() time.Time { return l[len(l)-1].runs[0].seen }
 
-// withoutCopies keeps one of the copies of each result, and puts the newest results first. Of a copy from the
-// middle of a run and one from its end, it keeps the latter.
+// withoutCopies keeps one copy of each result, and puts the newest results first. A copy from the end of a run wins
+// over a copy from its middle.
 func withoutCopies(results []*Card) []*Card {
 	results = slices.SortedFunc(slices.Values(results), func(a, b *Card) int {
 		x, y := a.runs[0], b.runs[0]
@@ -53,15 +53,15 @@ func withoutCopies(results []*Card) []*Card {
 	})
 }
 
-// covers reports whether a result with the same start adds nothing to this one.
+// covers reports whether another result with the same start adds nothing to this one.
 func (c *Card) covers(other *Card) bool {
 	own := c.newest()
 	return c.device.Class() == other.device.Class() && len(other.runs[0].faults) <= len(c.runs[0].faults) &&
 		!slices.ContainsFunc(other.outcomes, func(o outcome) bool { return own[o.task].status != o.status })
 }
 
-// findListings sorts each host's results into listings, the oldest first. It numbers the twins in results that
-// were written without that number.
+// findListings sorts each host's results into listings, the oldest first. It also sets Device.Twin in older results,
+// which lack it.
 func findListings(results []*Card) map[string][]listing {
 	byHost := map[string][]listing{}
 	for _, c := range slices.SortedStableFunc(slices.Values(results), func(a, b *Card) int {
@@ -118,7 +118,7 @@ func mergeRepeats(results []*Card) (merged []*Card) {
 	return merged
 }
 
-// adopt takes over all that an older result found, but only those of its times that are still the newest.
+// adopt takes over an older result's findings, and its times for the cases that have no newer time.
 func (c *Card) adopt(older *Card) {
 	if math.IsNaN(c.sag) {
 		c.hottest, c.sag = older.hottest, older.sag

@@ -15,7 +15,8 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
-// hiccup is the distance from a card's median round, as a logarithm, beyond which a round is left out of its mean.
+// hiccup is the distance from a card's median round, as a logarithm, beyond which a round is an outlier and is left out
+// of the card's mean.
 const hiccup = 0.1
 
 // A timing is what is kept of a case that passed.
@@ -33,13 +34,13 @@ type timing struct {
 	ns float64
 	// rounds has the logarithm of each round's time over ns, in rising order.
 	rounds []float32
-	// state is the card's during the case.
+	// state holds the card's clocks and power limit during the case.
 	state health.State
 	// judged is set once the time has been compared with others.
 	judged bool
 }
 
-// newTiming has no time if every round shared the card with another process.
+// newTiming returns a timing without a time if every round shared the card with another process.
 func newTiming(r *record.Result, c *record.Case, of task, limits roofline.Limits) timing {
 	conditions := []string{c.TimingMethod, c.SourceSHA256, r.Settings.Cache, r.Settings.BuildOpts}
 	t := timing{
@@ -65,7 +66,7 @@ func (t *timing) setRounds(ns []float64) {
 	}
 }
 
-// usualRounds leaves the hiccups out of some sorted logarithms.
+// usualRounds returns the sorted log times without their outliers.
 func usualRounds[T float32 | float64](sorted []T) []T {
 	median := sorted[(len(sorted)-1)/2]
 	from, _ := slices.BinarySearch(sorted, median-hiccup)
@@ -104,11 +105,11 @@ func (c *Column) hasNoisyRounds(apart float64) bool {
 // A pool holds the rounds of a case's healthy cards, less each card's overall speed.
 type pool struct {
 	all []float64
-	// slowestUsual is the slowest round that is no hiccup.
+	// slowestUsual is the slowest round that is not an outlier.
 	slowestUsual float64
 }
 
-// pool takes the rounds of the cards whose rest lies within a population.
+// pool gathers the rounds of the healthy cards. rests has each card's excess time without its overall speed.
 func (c *Column) pool(rests []float64, healthy stats.Population) pool {
 	p := pool{slowestUsual: math.Inf(-1)}
 	for i, t := range c.timings {
@@ -128,14 +129,14 @@ func (t *timing) roundsAround(mean float64) []float64 {
 	return rounds
 }
 
-// couldGive reports whether a healthy card draws rounds as slow as these with a chance above alpha. It assumes no
-// shape of the noise: each round's rank in the pool is a p-value, and Fisher's method combines them.
+// couldGive reports whether a healthy card has rounds as slow as these with a probability above alpha. It assumes no
+// distribution: each round's rank in the pool is a p-value, and Fisher's method combines them.
 //
-// Rounds far above the card's own cannot explain those, and would only hide them, so the ranks count up to the
-// card's slowest round. That may be a hiccup itself, so the test is repeated without it, down to the median.
+// Much slower rounds in the pool would only mask the card's rounds, so the ranks stop at the card's slowest round. That
+// round may be an outlier itself, so the test is repeated without it, down to the median.
 func (p pool) couldGive(rounds []float64, alpha float64) bool {
 	const slack = 0.01
-	// Most pools are never asked, and so never sorted.
+	// Most pools are never tested, so they are sorted only here.
 	slices.Sort(p.all)
 	if p.liesFarBelow(rounds, alpha) {
 		return false
@@ -143,7 +144,7 @@ func (p pool) couldGive(rounds []float64, alpha float64) bool {
 	for n := len(rounds); 2*n > len(rounds); n-- {
 		ceiling := sort.SearchFloat64s(p.all, rounds[n-1]+slack)
 		slower := func(round float64) int { return ceiling - sort.SearchFloat64s(p.all, round) }
-		// A small pool cannot give a small p-value. All that it can show is that every round is beyond it.
+		// A small pool cannot give a small p-value, so it is enough that every round is slower than the whole pool.
 		if n == len(rounds) && slower(rounds[0]) == 0 {
 			return false
 		}
@@ -158,8 +159,9 @@ func (p pool) couldGive(rounds []float64, alpha float64) bool {
 	return true
 }
 
-// liesFarBelow makes up for ranks, which do not see by how much a round is slower. If a card's mean is beyond the
-// whole pool, and some of its rounds plainly so, that counts as if most of its rounds were.
+// liesFarBelow supplements the rank test, which ignores by how much a round is slower. It reports whether the card's
+// mean is slower than the whole pool, and its slowest usual round clearly so. The p-value is that of having most of the
+// rounds beyond the pool.
 func (p pool) liesFarBelow(rounds []float64, alpha float64) bool {
 	const plainly = 0.03
 	usual, chance := usualRounds(rounds), 1.0

@@ -83,8 +83,8 @@ func (f *Fleet) Evidence() *evidence.Ledger {
 	return &ledger
 }
 
-// BadHosts returns the hosts with a card that is failed, missing or slow. It has only names that a result or
-// Slurm has vouched for. The others are those of the cards whose host is not known.
+// BadHosts returns the hosts with a card that is failed, missing or slow. It takes names only from a result or from
+// Slurm. Bad cards whose host is not known are returned separately.
 func (f *Fleet) BadHosts() (hosts, others []string) {
 	for _, c := range f.Cards {
 		if c.Verdict.Bad() && c.realHost {
@@ -96,7 +96,7 @@ func (f *Fleet) BadHosts() (hosts, others []string) {
 	return inOrder(hosts), others
 }
 
-// UnmeasuredHosts returns those that were not measured, for no fault of theirs.
+// UnmeasuredHosts returns the hosts that were not measured, for no fault of theirs.
 func (f *Fleet) UnmeasuredHosts() (hosts []string) {
 	for _, c := range f.Cards {
 		if c.Verdict == Unmeasured && c.realHost {

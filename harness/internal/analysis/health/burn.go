@@ -13,7 +13,7 @@ import (
 
 // Readings sums up any number of a card's readings in constant memory.
 type Readings struct {
-	// counts holds how many readings had each figure. The temperatures in sums are the highest.
+	// counts holds how many readings had each figure. For temperatures, sums holds the maximum and not the sum.
 	sums, counts record.Reading
 }
 

@@ -30,8 +30,8 @@ func Shortfalls(r *record.Result, c *record.Case) (reasons []string) {
 	return reasons
 }
 
-// littleMemory holds a card with memory of its own to the share of all of it. Its free memory would be no
-// measure, since another process may hold the rest.
+// littleMemory reports a burn that tested too little memory. A discrete card is judged by its total memory and not its
+// free memory, because another process may hold most of it.
 func littleMemory(c *record.Case, device record.Device) string {
 	const leastShare, mib = 0.75, 1 << 20
 	if c.Burn == nil || !c.IsMix() {

@@ -7,8 +7,8 @@ import (
 	"clsuite/harness/internal/record"
 )
 
-// correctedFlood is far more than chance gives a healthy card between two boots, and what one stuck bit gives
-// within seconds under load.
+// correctedFlood is the count of corrected ECC errors that fails a card. A healthy card has far fewer between two
+// boots, and one stuck bit reaches it within seconds under load.
 const correctedFlood = 1000
 
 // A Fault is a reason to fail a card that its own error counters give.

@@ -1,5 +1,5 @@
-// Package health judges one card by its telemetry and its burns: what fails it, what is worth a warning, and
-// what would explain a slow case. A lone burn and a fleet both go by it.
+// Package health judges one card by its telemetry and its burns: what fails it, what is worth a warning, and what would
+// explain a slow case. A lone burn and a fleet both use these rules.
 package health
 
 import (
@@ -93,7 +93,7 @@ func Of(result *record.Result, c *record.Case) State {
 	return state
 }
 
-// CauseOfSlowdown is Cause for only what fell far enough to explain at least half of a ratio of times.
+// CauseOfSlowdown is like Cause, but names only what fell far enough to explain at least half of the slowdown.
 func CauseOfSlowdown(usual, slow State, ratio float64) string {
 	forgetIfSlight := func(was float64, now *float64) {
 		if *now*math.Sqrt(ratio) > was {

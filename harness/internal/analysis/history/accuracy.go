@@ -5,12 +5,12 @@ import (
 	"clsuite/harness/internal/record"
 )
 
-// findAccuracyChanges follows each case's errors in ULP, on each input apart. A night is held against the first
-// night after the latest change, so that small steps add up.
+// findAccuracyChanges follows each case's errors in ULP, separately for each input. Each night is compared with the
+// first night after the latest change, so that small steps add up.
 func (d *Device) findAccuracyChanges(threshold float64) (changes []*Change) {
 	for _, t := range d.tracks {
 		latest, level := map[string]Point{}, map[string]*record.Case{}
-		// lost holds what each loss began from.
+		// lost holds the errors from before each loss of accuracy.
 		lost := map[*Change]*record.Case{}
 		for _, p := range t.points {
 			if !p.measured.HasAccuracy() {

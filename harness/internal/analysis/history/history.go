@@ -43,8 +43,8 @@ type Device struct {
 	Events []*Event `json:"-"`
 
 	tracks []*track
-	// gone is set if the device should have had another result by now. asOf is then the start of the history's
-	// last result, and else that of the device's.
+	// gone is set if the device should have had another result by now. asOf is the start of the device's last result
+	// or, if the device is gone, of the whole history's last result.
 	gone bool
 	asOf time.Time
 }
@@ -118,7 +118,7 @@ type Change struct {
 	Message string        `json:"message,omitempty"`
 	// Why is set for a change of time.
 	compare.Why
-	// InForce marks a change for the worse that has not been undone.
+	// InForce marks a regression that has not been undone.
 	InForce     bool                 `json:"in_force"`
 	Differences []compare.Difference `json:"differences"`
 
@@ -145,7 +145,7 @@ type Options struct {
 	Metric record.Metric
 	// Threshold is the least change that matters, as a share.
 	Threshold float64
-	// Since accepts the changes before it, which are then not in force.
+	// Since accepts the changes before that date, so they are not in force.
 	Since time.Time
 	// Now is the present. Without it, every date is taken as it stands.
 	Now time.Time
@@ -276,7 +276,8 @@ func (d *Device) findSteps(finder stats.StepFinder) (changes []*Change) {
 		for _, p := range points {
 			errors = append(errors, p.standardError)
 		}
-		// A short series can look steady by chance. Its rounds and the noisier cases give its noise a floor.
+		// A short series can look steady by chance, so its noise gets a floor from its rounds and from the noisier
+		// cases.
 		const shortSeries = 9
 		finder.MinSigma = max(stats.Median(errors), noisy*min(1, shortSeries/float64(len(points))))
 		f := finder.Find(steady[i])

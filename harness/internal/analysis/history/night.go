@@ -23,7 +23,7 @@ type Night struct {
 	// rounds counts each case's rounds.
 	rounds       []int
 	statusesOnly bool
-	// cards has the card's state during each case. It is empty without telemetry.
+	// cards has the card's clocks and power limit during each case. It is empty without telemetry.
 	cards map[*record.Case]health.State
 	// burnDoubts say why a burn did not pass, though its cases may have.
 	burnDoubts []string
@@ -96,8 +96,8 @@ func (n *Night) card() string { return n.result.Device.Card().ID() }
 
 func (n *Night) host() string { return n.result.Host.Name }
 
-// classAmong gives a result that names no board, as older ones do not, the board that another night found in such
-// a device, by preference on the same host.
+// classAmong returns the night's device class. An older result names no board, so it borrows the board from another
+// night with the same hardware, preferably on the same host.
 func (n *Night) classAmong(withBoard []*Night) record.Class {
 	device := n.result.Device
 	if device.Board != "" {
@@ -138,7 +138,7 @@ func splitIfStable(nights []*Night, name func(*Night) string) [][]*Night {
 	return parts
 }
 
-// areRented reports whether so many machines among the nights mean that each job got another one.
+// areRented reports whether the nights come from so many machines that a CI service must have given each job its own.
 func areRented(machines int, nights []*Night) bool {
 	const few = 3
 	return machines > few && 2*machines > len(nights) && !atOnce(nights)

@@ -58,7 +58,7 @@ func (n *Night) isFullerThan(other *Night) bool {
 	return progress(n) > progress(other)
 }
 
-// isEarlyCopyOf takes two results with one start on one card. The second must have all the cases of the first.
+// isEarlyCopyOf reports whether n is an unfinished copy of fuller. Both must have the same start and card.
 func (n *Night) isEarlyCopyOf(fuller *Night) bool {
 	has := fuller.ids()
 	return n != fuller && n.result.Unfinished &&
@@ -74,14 +74,14 @@ func (n *Night) hashOfCases() (sum [sha256.Size]byte) {
 	return [sha256.Size]byte(hash.Sum(nil))
 }
 
-// withoutMisdated sets apart the nights whose place in the order of time is not known. A pass from a clock that was
-// far ahead would end every history, and a failure from a clock that was reset would begin it.
+// withoutMisdated sets apart the nights whose dates cannot be right. Otherwise a pass dated far ahead would always be
+// the latest night, and a failure from a clock that was reset would count as known from the start.
 func withoutMisdated(nights []*Night, now time.Time) (trusted []*Night, misdated []string) {
 	// Results without any date go by their names.
 	if now.IsZero() || !slices.ContainsFunc(nights, func(n *Night) bool { return !n.Started.IsZero() }) {
 		return nights, nil
 	}
-	// A day allows for a wrong time zone, unless a result from that day could hide a failure.
+	// A date may be a day ahead, to allow for a wrong time zone, unless that result would hide the failure before it.
 	limit := now.Add(oneDay)
 	ahead := slices.IndexFunc(nights, func(n *Night) bool { return n.Started.After(now) })
 	if ahead > 0 && nights[ahead-1].result.Tally().Failed > 0 {
@@ -104,7 +104,8 @@ func withoutMisdated(nights []*Night, now time.Time) (trusted []*Night, misdated
 	return trusted, misdated
 }
 
-// isNamedAfterAYearLater finds a clock that fell back to a possible date, where the files are numbered.
+// isNamedAfterAYearLater reports whether n's file has a higher number than the latest result's, although its date is
+// over a year earlier. That finds a clock that was reset to a plausible date.
 func (n *Night) isNamedAfterAYearLater(latest *Night) bool {
 	if latest.Started.Sub(n.Started) <= year {
 		return false

@@ -17,18 +17,18 @@ const (
 	year   = 365 * oneDay
 )
 
-// A moment is a result's place in a sequence of results, and its start.
+// A moment is a result's index in a sequence of results, and its start time.
 type moment struct {
 	place int
 	at    time.Time
 }
 
-// A rhythm is the moments at which a case or a device was seen. It tells what is due, since not everything is in
-// every result: a night may run two commands, and a long case may run once a week.
+// A rhythm holds the moments at which a case or a device was seen, which predict its next appearance. Not everything is
+// in every result: a night may run two commands, and a long case may run once a week.
 type rhythm []moment
 
-// usualGap returns the places and the time within which nine appearances in ten followed the one before. What was
-// seen only once is taken for nightly, and has 0 places.
+// usualGap returns the 90th percentile of the gaps between appearances, as a number of results and as a time. Something
+// that was seen only once is taken to be nightly, and its number of results is 0.
 func (r rhythm) usualGap() (places int, duration time.Duration) {
 	if len(r) < 2 {
 		return 0, oneDay
@@ -41,8 +41,8 @@ func (r rhythm) usualGap() (places int, duration time.Duration) {
 	return int(stats.LowQuantile(steps, share)), time.Duration(stats.LowQuantile(waits, share))
 }
 
-// overdue reports whether another appearance should have come by the latest moment. The time tells that where the
-// places do not, as when the second of a night's two results is lost.
+// overdue reports whether another appearance should have come by the latest moment. It uses the time as well as the
+// number of results, because a night's second result may be lost.
 func (r rhythm) overdue(latest moment, now time.Time) bool {
 	const stagger = 6 * time.Hour
 	last := r[len(r)-1]
@@ -54,8 +54,8 @@ func (r rhythm) overdue(latest moment, now time.Time) bool {
 	return duration >= 2*stagger && !latest.at.Before(due.Add(-stagger)) && (now.IsZero() || !now.Before(due))
 }
 
-// isTooEarly reports whether less than half of even the shortest gap has passed. A result at such a time is of a
-// command or a machine that was added to the night, and shows no loss.
+// isTooEarly reports whether less than half of even the shortest gap has passed. A result that early comes from a newly
+// added command or machine, and does not show that anything has vanished.
 func (r rhythm) isTooEarly(at time.Time) bool {
 	waited := at.Sub(r[len(r)-1].at)
 	for i := 1; i < len(r); i++ {
@@ -91,7 +91,7 @@ func (d *Device) findAbsences(now time.Time) (changes, flakes []*Change) {
 		last := r[len(r)-1]
 		places, _ := r.usualGap()
 		t.gone = r.overdue(latest, now) || places <= 1 && d.isRepeated(last.place)
-		// A stand-in goes when the variant builds again.
+		// The portable variant that stood in for another is expected to disappear once that variant builds again.
 		if t.last().standsIn {
 			continue
 		}
@@ -113,7 +113,8 @@ func (d *Device) findAbsences(now time.Time) (changes, flakes []*Change) {
 	return changes, flakes
 }
 
-// isRecent is false for a loss so old that it must have been meant. A device that has gone answers for its own.
+// isRecent is false for a loss so old that it must have been intended. On a device that has vanished, the losses lapse
+// with the device's other changes.
 func (d *Device) isRecent(night int) bool {
 	if d.gone {
 		return d.isCurrent(night)
@@ -121,7 +122,7 @@ func (d *Device) isRecent(night int) bool {
 	return d.Last.Sub(d.Nights[night].Started) <= month
 }
 
-// isRepeated reports whether a later result is of the same command as a night's: it has one of its cases, or none.
+// isRepeated reports whether the night's command has run again: a later result has one of its cases, or no cases.
 func (d *Device) isRepeated(night int) bool {
 	had := d.Nights[night].ids()
 	return slices.ContainsFunc(d.Nights[night+1:], func(later *Night) bool {
@@ -130,7 +131,7 @@ func (d *Device) isRepeated(night int) bool {
 	})
 }
 
-// findUnfinished finds the runs that were cut short. One is in force until its cases have all run again.
+// findUnfinished finds the runs that were cut short. Such a run is in force until its cases have all run again.
 func (d *Device) findUnfinished() (changes []*Change) {
 	lastRun := map[string]int{}
 	for _, t := range d.tracks {
@@ -154,7 +155,8 @@ func (d *Device) findUnfinished() (changes []*Change) {
 	return changes
 }
 
-// findDepartures finds the devices that have vanished, and returns an event for each. nights are all, in order.
+// findDepartures finds the devices that have vanished, and returns an event for each. nights holds all results, in time
+// order.
 func (h *History) findDepartures(nights []*Night, o Options) map[*Device]*Event {
 	seen, latest := h.rhythms(nights)
 	rented := areRented(len(splitBy(nights, (*Night).host)), nights)
@@ -168,7 +170,7 @@ func (h *History) findDepartures(nights []*Night, o Options) map[*Device]*Event 
 		d.gone, d.asOf = true, latest.at
 		sameType := func(n *Night) bool { return n.result.Device.Type == last.result.Device.Type }
 		typeRemains := slices.ContainsFunc(later, sameType)
-		// A CI service hands out whatever model is free.
+		// A CI service hands out whatever model is free, so another model of the same type is no loss.
 		if rented && typeRemains {
 			continue
 		}
@@ -195,7 +197,7 @@ func (h *History) findDepartures(nights []*Night, o Options) map[*Device]*Event 
 	return events
 }
 
-// rhythms gives one place to the results of different devices that began together.
+// rhythms returns each device's rhythm. Results of different devices that began together share one index.
 func (h *History) rhythms(nights []*Night) (seen map[*Device]rhythm, latest moment) {
 	deviceOf, seen := map[*Night]*Device{}, map[*Device]rhythm{}
 	for _, d := range h.Devices {
@@ -214,7 +216,8 @@ func (h *History) rhythms(nights []*Night) (seen map[*Device]rhythm, latest mome
 	return seen, latest
 }
 
-// hadCompany tells a device's single result in a nightly from one that was brought in from elsewhere.
+// hadCompany reports whether another result has the same host or nearly the same start. That tells a nightly's result
+// from one that was copied in from elsewhere.
 func hadCompany(n *Night, nights []*Night) bool {
 	return slices.ContainsFunc(nights, func(other *Night) bool {
 		return other != n && (other.host() == n.host() || other.Started.Sub(n.Started).Abs() < time.Minute)

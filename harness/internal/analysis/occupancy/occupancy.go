@@ -7,10 +7,10 @@ import (
 	"clsuite/harness/internal/record"
 )
 
-// A multiprocessor is what one can hold at a time.
+// A multiprocessor holds the resources of one SM.
 type multiprocessor struct{ warps, groups, localKiB int }
 
-// multiprocessors goes by compute capability. Sources: "Technical Specifications per Compute Capability" in the
+// multiprocessors is keyed by compute capability. Sources: "Technical Specifications per Compute Capability" in the
 // CUDA programming guide, and the toolkit's cuda_occupancy.h.
 var multiprocessors = map[int]multiprocessor{
 	70: {64, 32, 96}, 75: {32, 16, 64},
@@ -32,7 +32,7 @@ const (
 	LocalMemory = "local memory"
 )
 
-// A Limit is the most that a kernel's work-groups can fill of a multiprocessor.
+// A Limit is a kernel's theoretical occupancy, and the resource that limits it.
 type Limit struct {
 	// Groups counts the work-groups that are resident together. Share is their part of the warps that could be.
 	Groups int

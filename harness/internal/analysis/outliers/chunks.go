@@ -43,7 +43,7 @@ func ChunkWarnings(c *record.Case) []record.Warning {
 	return []record.Warning{{Code: record.SlowChunks, Text: text}}
 }
 
-// A SlowChunk lost at least a share of the typical chunk's rate in every round.
+// A SlowChunk is a chunk that was slower than the typical chunk in every round, with the least share that it lost.
 type SlowChunk struct {
 	record.Stage
 	Lost float64

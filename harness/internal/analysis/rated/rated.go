@@ -46,7 +46,7 @@ func Derive(d record.Device, t *record.Telemetry) record.Ratings {
 	return ratings
 }
 
-// arithmetic takes OpenCL's clock. NVML's highest is far above what a desktop card runs at.
+// arithmetic uses OpenCL's clock rate, because NVML's maximum is far above what a desktop card runs at.
 func arithmetic(d record.Device, lanes int) record.Rating {
 	return record.Rating{
 		GigaPerS: float64(lanes) * 2 * float64(d.ClockMHz) / 1000,
@@ -70,7 +70,7 @@ func memory(d record.Device, t *record.Telemetry, a architecture) record.Rating 
 // laneRates has the GB/s of a PCIe lane in one direction, for each generation, after the line code.
 var laneRates = map[int]float64{1: 0.25, 2: 0.5, 3: 128.0 / 130, 4: 256.0 / 130, 5: 512.0 / 130, 6: 8 * 242.0 / 256}
 
-// link takes the best that the card and its slot allow, since the present link may be what is wrong.
+// link rates the best link that the card and its slot allow, since the present link may be the fault.
 func link(l record.Link) record.Rating {
 	return record.Rating{
 		GigaPerS: laneRates[l.MaxGeneration] * float64(l.MaxWidth),

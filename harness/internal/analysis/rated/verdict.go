@@ -13,7 +13,7 @@ import (
 // A State is the answer to whether a device works as it should.
 type State string
 
-// The states, from the worst to the best. The weightiest that applies is given.
+// The states, from the worst to the best. The worst that applies is given.
 const (
 	NotHealthy State = "Not healthy"
 	// Failed leaves open whether the device or the kernel is to blame.
@@ -69,7 +69,7 @@ func Judge(r *record.Result) Verdict {
 	return Verdict{Healthy, "every answer is right, and the card is as fast as it should be", reached(limits)}
 }
 
-// shortfalls lists the low limits, with each cause once after those that have it.
+// shortfalls lists the limits that are far below their ratings. A cause is named once, after the limits that share it.
 func shortfalls(limits []Limit) (reasons []string) {
 	low := slices.DeleteFunc(slices.Clone(limits), func(l Limit) bool { return !l.Low() })
 	for i, l := range low {

@@ -6,7 +6,7 @@ import (
 	"clsuite/harness/internal/record"
 )
 
-// A Share tells how near a case comes to the limit that binds it.
+// A Share tells how near a case comes to its roofline, and which limit is the bottleneck.
 type Share struct {
 	Limit Kind
 	// Fraction is the least time that the limit allows, over the case's time.
@@ -23,9 +23,9 @@ func percent(fraction float64) string {
 	return fmt.Sprintf("%.0f", 100*fraction)
 }
 
-// Share finds which takes longest at the limits: the case's bytes, its flops, or one launch.
-// It reports false for peak itself, for a case without a time or without bytes and flops, and
-// where a limit on its work was not measured, since that might be the one that binds.
+// Share finds which takes longest at the limits: the case's bytes, its flops, or one launch. It reports false for peak
+// itself, for a case without a time or without bytes and flops, and where a limit on its work was not measured, since
+// that limit might be the bottleneck.
 func (l Limits) Share(c *record.Case) (Share, bool) {
 	if c.Benchmark == Benchmark || !timed(c) || c.Bytes <= 0 && c.Flops <= 0 {
 		return Share{}, false
@@ -49,9 +49,9 @@ func (l Limits) Share(c *record.Case) (Share, bool) {
 	return binding, true
 }
 
-// TooSmall reports whether a case has too little work to fill the device, so that its share says nothing of either.
-// On a GPU, that is work which the limits would finish within a few launches' time. A CPU's few cores are filled by
-// much less, so there the case itself must be that short. A case that gets near a limit has filled the device.
+// TooSmall reports whether a case has too little work to fill the device, which makes its share meaningless. On a GPU,
+// that is work which would take only a few launches' time at the peak rates. A CPU's few cores are filled by much less,
+// so there the case's own time must be that short. A case that gets near a limit is never too small.
 func (l Limits) TooSmall(c *record.Case, device record.Device) bool {
 	const fewLaunches, near = 10, 0.5
 	share, known := l.Share(c)

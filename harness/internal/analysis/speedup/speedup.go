@@ -105,7 +105,7 @@ func newRow(c, base *record.Case) Row {
 	return row
 }
 
-// meanOf takes the rows' errors to be independent, so the distances to their intervals' ends add up as squares.
+// meanOf assumes that the rows' errors are independent, so their intervals' half-widths add in quadrature.
 func meanOf(variant string, rows []Row) Mean {
 	m := Mean{Variant: variant}
 	var sum, below, above float64

@@ -41,10 +41,11 @@ func (d Device) Open() (*Context, error) {
 	return c, c.own("clCreateContext", code, id, clReleaseContext)
 }
 
-// Scope returns the same context with nothing owned. Its Release frees only what was made through it.
+// Scope returns a view of the context that owns nothing yet. Its Release frees only what was made through that view.
 func (c *Context) Scope() *Context { return &Context{id: c.id, device: c.device, platform: c.platform} }
 
-// Release frees everything that the context owns, newest first. What Open returned owns the context itself too.
+// Release frees everything that the context owns, newest first. The Context from Open also releases the OpenCL context
+// itself.
 func (c *Context) Release() {
 	for _, o := range slices.Backward(c.owned) {
 		o.release(o.object)

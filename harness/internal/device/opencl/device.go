@@ -132,7 +132,7 @@ func handles(call string, get func(capacity uint32, ids *handle, count *uint32) 
 func describe(platform, id handle) (Device, error) {
 	p := &query{call: "clGetPlatformInfo", get: clGetPlatformInfo, object: platform}
 	q := &query{call: "clGetDeviceInfo", get: clGetDeviceInfo, object: id}
-	// A device can be used without these, so each failure gives 0 or "".
+	// A device can be used without these properties, so a query that fails gives 0 or "".
 	lenient := func() *query { return &query{get: clGetDeviceInfo, object: id} }
 	d := record.Device{
 		Name:            q.name(deviceName),
@@ -188,7 +188,7 @@ func hasDeviceFence(d record.Device, ask func() *query) bool {
 	case strings.HasPrefix(d.PlatformVersion, "OpenCL 2."):
 		return strings.HasPrefix(ask().text(deviceLanguageVersion), "OpenCL C 2.")
 	}
-	// The compiler's macro for the scope goes by the atomics' capabilities, and not by the fences'.
+	// The compiler defines the scope's macro by the atomics' capabilities, and not by the fences'.
 	fences, atomics := number[uint64](ask(), deviceAtomicFences), number[uint64](ask(), deviceAtomicMemory)
 	return fences&acquireRelease != 0 && fences&atomics&deviceScope != 0
 }

@@ -16,7 +16,7 @@ const (
 	deviceTopologyAMD = 0x4037
 )
 
-// optional reads a property that a driver may lack although it lists the extension.
+// optional reads a property that an OpenCL driver may lack although it lists the extension.
 func optional[T any](device handle, name uint32) (value T, ok bool) {
 	code := clGetDeviceInfo(device, name, unsafe.Sizeof(value), unsafe.Pointer(&value), nil)
 	return value, code == 0

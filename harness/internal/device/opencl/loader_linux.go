@@ -22,7 +22,7 @@ func LoaderFaults() (unloadable, ignored []string) {
 	if err != nil {
 		return nil, nil
 	}
-	// No call tells which variables a loader reads, but it must hold their names.
+	// No call tells which variables a loader reads, so its file is searched for their names.
 	knows := func(name string) bool { return bytes.Contains(code, []byte(name)) }
 	read := func(variable string) string {
 		value := os.Getenv(variable)

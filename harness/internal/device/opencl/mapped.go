@@ -30,8 +30,8 @@ func MappedCode() []string {
 	return slices.Sorted(maps.Keys(paths))
 }
 
-// MappedLibraries lists the files among those, other than the program itself. After Devices, they are the runtimes
-// and all that those need.
+// MappedLibraries lists the files behind MappedCode, other than the program itself. After Devices, these are the
+// runtimes and their dependencies.
 func MappedLibraries() (libraries []record.Library) {
 	program, _ := os.Executable()
 	for _, path := range MappedCode() {
@@ -46,7 +46,7 @@ func MappedLibraries() (libraries []record.Library) {
 // Library returns the file that holds the code of the device's runtime, or "". Only Linux tells it. Under cl_khr_icd,
 // a platform starts with a pointer to its runtime's table of functions, of which clGetPlatformInfo is the second.
 func (d Device) Library() string {
-	// Through this file, a handle that is no such pointer gives an error and no crash.
+	// Reading through this file turns a bad pointer into an error, and not a crash.
 	memory, err := os.Open("/proc/self/mem")
 	if err != nil {
 		return ""

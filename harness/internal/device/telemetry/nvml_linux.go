@@ -19,7 +19,8 @@ type nvmlCard struct {
 	shutdown               func() int32
 }
 
-// bind sets a function to the first of these symbols that the library has. Older drivers lack the newer.
+// bind sets a function to the first of these symbols that the library has. Older versions of NVML lack the newer
+// symbols.
 func (c *nvmlCard) bind(function any, symbols ...string) bool {
 	for _, symbol := range symbols {
 		if address, err := purego.Dlsym(c.library, symbol); err == nil {
@@ -37,7 +38,7 @@ func openNVML(name string, device record.Device) Card {
 		return nil
 	}
 	c := &nvmlCard{library: library}
-	// With the flag that attaches no card, driver 580 finds none by its UUID.
+	// nvmlInitWithFlags could skip attaching the cards, but NVIDIA 580 then finds no card by its UUID.
 	var start func() int32
 	if !c.bind(&start, "nvmlInit_v2") || !c.bind(&c.shutdown, "nvmlShutdown") || start() != nvmlSuccess {
 		return nil
@@ -46,7 +47,7 @@ func openNVML(name string, device record.Device) Card {
 		var handleBy func(key string, handle *uintptr) int32
 		return c.bind(&handleBy, symbol) && handleBy(key, &c.handle) == nvmlSuccess
 	}
-	// The address would give a MIG instance its whole card, with the other instances' processes.
+	// Looking up a MIG instance by PCI address would give the whole card, with the other instances' processes.
 	if device.UUID != "" && (find("nvmlDeviceGetHandleByUUID", "GPU-"+device.UUID) || find("nvmlDeviceGetHandleByUUID", "MIG-"+device.UUID)) ||
 		device.UUID == "" && device.PCI != "" && find("nvmlDeviceGetHandleByPciBusId_v2", device.PCI) {
 		var boardOf func(instance uintptr, board *uintptr) int32
@@ -61,7 +62,7 @@ func openNVML(name string, device record.Device) Card {
 
 func (c *nvmlCard) Processes() int {
 	const symbol = "nvmlDeviceGetComputeRunningProcesses"
-	// An entry's size differs between drivers, and only their number is read.
+	// An entry's size differs between versions of NVML, and only the number of entries is read.
 	const mostProcesses, largestEntryWords = 1024, 8
 	var list func(handle uintptr, count *uint32, entries *uint64) int32
 	count, entries := uint32(mostProcesses), make([]uint64, mostProcesses*largestEntryWords)

@@ -17,7 +17,7 @@ import (
 type sysfsCard struct {
 	unknownCard
 	dir string
-	// Intel's drivers give energy and no power, so the latest count is kept.
+	// Intel's kernel drivers give energy and no power, so the latest count is kept.
 	joules   float64
 	joulesAt time.Time
 	watts    float64
@@ -61,7 +61,7 @@ func (c *sysfsCard) number(patterns ...string) float64 {
 }
 
 func textOf(path string) string {
-	// A driver refuses a read that its card does not support.
+	// A kernel driver refuses a read that its card does not support.
 	text, _ := os.ReadFile(path)
 	return strings.TrimSpace(string(text))
 }

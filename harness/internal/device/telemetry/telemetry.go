@@ -36,7 +36,7 @@ func Open(device record.Device) Card {
 }
 
 func find(device record.Device) Card {
-	// What a card shares with an earlier one would lead to that one's sensors.
+	// A twin shares its UUID or its address with an earlier card, so a look-up by those would find that card's sensors.
 	if device.Twin > 0 && device.UUID == "" {
 		return unknownCard{}
 	} else if device.Twin > 0 {

@@ -1,4 +1,4 @@
-// Package progress shows how long work stands: as a bar on a terminal, and as a line now and then in a log.
+// Package progress shows the progress of long work: as a bar on a terminal, and as a line now and then in a log.
 package progress
 
 import (
@@ -55,8 +55,8 @@ func clip(drawn string, columns int) string {
 	return strings.Join(lines, "\r")
 }
 
-// DownloadBar starts a bar for a download of size bytes, or of -1 if that is not known. One that
-// cannot be drawn is no reason to stop.
+// DownloadBar starts a bar for a download of size bytes, or of -1 if that is not known. Errors in drawing it are
+// ignored.
 func DownloadBar(w io.Writer, name string, size int64) (advance func(done int64), end func()) {
 	const interval = 100 * time.Millisecond
 	bar := progressbar.NewOptions64(size,

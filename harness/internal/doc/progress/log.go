@@ -47,7 +47,7 @@ func DownloadLog(w io.Writer, name string, _ int64) (advance func(done int64), e
 	return advance, log.End
 }
 
-// Set says how things stand.
+// Set gives the text of the next line.
 func (l *Log) Set(text string) { l.latest.Store(text) }
 
 // End stops the log.

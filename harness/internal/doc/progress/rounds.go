@@ -10,7 +10,7 @@ import (
 	"github.com/schollz/progressbar/v3"
 )
 
-// A RoundsBar shows how many rounds are over, and the time that is left. One that cannot be drawn is no reason to stop.
+// A RoundsBar shows how many rounds are over, and the time that is left. Errors in drawing it are ignored.
 type RoundsBar struct {
 	w   io.Writer
 	bar *progressbar.ProgressBar
@@ -42,8 +42,8 @@ func (b *RoundsBar) Begin(id string) {
 		b.marks[len(b.marks)-1].done, b.bar.GetMax(), doc.Printable(id)))
 }
 
-// timeLeft goes by about the latest round of each case, because first rounds take longer: they compile the kernels
-// and check a second input.
+// timeLeft estimates from roughly the latest round of each case, because first rounds take longer: they compile the
+// kernels and check a second input.
 func (b *RoundsBar) timeLeft() string {
 	latest := len(b.marks) - 1
 	from, to := b.marks[max(0, latest-len(b.cases))], b.marks[latest]

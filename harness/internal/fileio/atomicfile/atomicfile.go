@@ -115,7 +115,7 @@ func Target(path string) string {
 	return Target(link)
 }
 
-// replaceable respects a file that was made read-only, which renaming would not.
+// replaceable refuses a read-only file, which a rename would replace regardless.
 func replaceable(path string) error {
 	info, err := os.Stat(path)
 	_, name := filepath.Split(path)

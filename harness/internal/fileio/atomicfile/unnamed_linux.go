@@ -27,8 +27,8 @@ func replaceUnnamed(path string, fill func(*os.File) error) error {
 	if err := fill(file); err != nil {
 		return err
 	}
-	// A link cannot replace a file, so there is a second name for an instant. It is always the same,
-	// so that the next write clears what a kill in that instant leaves.
+	// link() cannot replace a file, so the contents get a temporary name and are then renamed. That name is always the
+	// same, so the next write removes whatever a kill between the two calls has left.
 	passing := filepath.Join(filepath.Dir(path), fmt.Sprintf(".suite-%08x", crc32.ChecksumIEEE([]byte(filepath.Base(path)))))
 	_ = os.Remove(passing)
 	if unix.Linkat(unix.AT_FDCWD, fmt.Sprint("/proc/self/fd/", file.Fd()), unix.AT_FDCWD, passing, unix.AT_SYMLINK_FOLLOW) != nil {

@@ -76,10 +76,10 @@ func Load(key Key) (data []byte, found bool) {
 	return data, found
 }
 
-// Store keeps bytes that came for free, and would be slow to get again.
+// Store saves bytes that are at hand now, and would be slow to get again.
 func Store(key Key, data []byte) { store(key, data, 0) }
 
-// place returns a limit of 0 if there is no cache.
+// place returns where a key's entry lies, and the cache's size limit, which is 0 if there is no cache.
 func place(key Key) (path string, limit int64) {
 	root, rootErr := Root()
 	limit, limitErr := Limit()
@@ -109,6 +109,6 @@ func store(key Key, data []byte, took time.Duration) {
 	_ = os.Remove(path)
 	Evict(dir, limit-size)
 	_ = writeEntry(path, key, data, took)
-	// Other processes may have filled the same room meanwhile.
+	// Other processes may have added entries meanwhile.
 	Evict(dir, limit)
 }

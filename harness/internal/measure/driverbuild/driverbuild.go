@@ -1,4 +1,4 @@
-// Package driverbuild builds a worker for a Go driver that is not compiled in.
+// Package driverbuild builds a worker for a host driver that is not compiled in.
 package driverbuild
 
 import (
@@ -24,7 +24,7 @@ import (
 	"clsuite/internal/signals"
 )
 
-// module is the module that a driver must lie in, or that its own must require.
+// module is the Go module that a host driver must be part of, or that the host driver's own module must require.
 const module = "clsuite"
 
 const mainSource = `package main
@@ -48,8 +48,8 @@ func HasDriver(dir string) bool {
 	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return filepath.Ext(entry.Name()) == ".go" })
 }
 
-// Build compiles the driver in dir, and returns the path of a worker that has it under name.
-// It writes nothing in the driver's module, and Go's own cache makes a repeat quick.
+// Build compiles the host driver in dir, and returns the path of a worker that registers it under name. It writes
+// nothing in the host driver's module, and Go's build cache makes a repeat quick.
 func Build(ctx context.Context, dir, name string) (string, error) {
 	if _, err := exec.LookPath("go"); err != nil {
 		return "", lacking(dir, errors.New("go is not on the PATH"))
@@ -75,7 +75,8 @@ func Build(ctx context.Context, dir, name string) (string, error) {
 	defer os.RemoveAll(scratch)
 	tool.scratch = scratch
 
-	// The main package seems to lie beside the driver, so that it may import an internal one.
+	// An overlay puts the main package beside the host driver, so that it may import a host driver in an internal
+	// package.
 	main := filepath.Join(dir, "_worker", "main.go")
 	overlay, err := writeOverlay(scratch, main, fmt.Sprintf(mainSource, importPath, name))
 	if err != nil {
@@ -154,8 +155,8 @@ func (g goTool) run(args ...string) (string, error) {
 	return strings.TrimSpace(string(stdout)), err
 }
 
-// copyModule returns the flags that let Go complete a copy of go.mod and go.sum. A tidy module
-// lists only what its driver imports, and a worker needs more. ours is module's folder.
+// copyModule returns the flags that let Go complete a copy of go.mod and go.sum. A tidy module lists only what its host
+// driver imports, and a worker needs more. ours is module's folder.
 func (g goTool) copyModule(scratch, ours string) ([]string, error) {
 	places, err := g.run("env", "GOMOD", "GOWORK")
 	original, workspace, _ := strings.Cut(places, "\n")

@@ -42,7 +42,8 @@ func sourceFiles(folder fs.FS) []string {
 	return slices.DeleteFunc(files, func(file string) bool { return strings.HasSuffix(file, "_test.go") })
 }
 
-// words returns a file's text without what an editor or git may change: line ends, blanks and a byte order mark.
+// words returns a file's text without the parts that an editor or git may change: line ends, blanks and a byte-order
+// mark.
 func words(folder fs.FS, file string) string {
 	text, _ := fs.ReadFile(folder, file)
 	return strings.Join(strings.Fields(strings.TrimPrefix(string(text), "\ufeff")), " ")

@@ -99,7 +99,7 @@ func (b *Batch) Results() (results []*record.Result) {
 	return results
 }
 
-// Each calls use with each run and its place in the list. Different cards go at once.
+// Each calls use with each run and its place in the list. Different cards run concurrently.
 func (b *Batch) Each(use func(place int, file *ResultFile) error) error {
 	var devices []record.Device
 	for _, result := range b.Results() {
@@ -114,7 +114,7 @@ func (w *Workflow) Finish(ctx context.Context, b *Batch) error {
 	for _, file := range b.Files {
 		total += roundsLeft(file.Run.Tasks, file.Result().Settings.Rounds)
 		if b.InFolder {
-			// A card that never ends a round must still leave its trace, and must not hold up a fleet.
+			// A hung card must still get a result, and must not hold up a fleet.
 			file.Run.MostTimeouts = 3
 			_ = file.Save()
 		}

@@ -36,16 +36,16 @@ type earlier struct {
 	*record.Result
 	// previous is where the copy goes.
 	path, previous string
-	// due is set until the copy has been made. It is never set where an older copy must stay.
+	// due is set until the copy has been made. It is never set if an existing copy must not be replaced.
 	due bool
-	// temporary is set if there was no copy before, so that a good run leaves none.
+	// temporary is set if there was no copy before, in which case a good run removes its copy again.
 	temporary bool
 	// showsFault is set if the copy is kept for the fault of its card.
 	showsFault bool
 }
 
-// Check refuses a file that no run may replace. It is for the time before a run is planned, which may fetch data
-// and build host drivers.
+// Check refuses a file that no run may replace. Call it before planning a run, which may be slow because it fetches
+// data and builds host drivers.
 func (d Destination) Check() error {
 	isResult := func(path string) error {
 		_, err := record.ReadRemains(path)
@@ -61,8 +61,8 @@ func (d Destination) explain(err error) error {
 	return fmt.Errorf("cannot write the result to %s: %w", d.Path, err)
 }
 
-// claim applies the rule for files to all that a run writes. It returns the result that the run will replace, or
-// nil if that has nothing to lose.
+// claim checks every file that a run writes against the rule in package target. It returns the result that the run will
+// replace, or nil if replacing it loses nothing.
 func (d Destination) claim(run *record.Result) (*earlier, error) {
 	inputs := slices.Clone(d.Inputs)
 	for _, input := range d.Inputs {
@@ -144,8 +144,8 @@ func kindOfRun(r *record.Result) string {
 
 func hasFaults(r *record.Result) bool { return r.IsBurn() && health.ShowsFault(r) }
 
-// losesAnything reports whether a result is a poor successor of another: it is cut short, fails a case that passed
-// before, or lacks what the other one was kept for.
+// losesAnything reports whether replacing was by now would lose information: now is cut short, untimed or fails a case
+// that passed before, or was records a card's faults.
 func losesAnything(was, now *record.Result) bool {
 	passed := map[string]bool{}
 	for _, c := range was.Cases {
@@ -163,8 +163,8 @@ func (e *earlier) hasKernels() bool {
 	return target.HasContents(path) && snapshot.Recognise(path) == nil
 }
 
-// isCovered reports whether the copy that is there already must stay: it is of this same result, or of the better
-// one that this result replaced.
+// isCovered reports whether the existing .previous file must stay, because it holds this same result or a better one
+// that this result replaced.
 func (e *earlier) isCovered() bool {
 	if !target.HasContents(e.previous) {
 		return false

@@ -62,8 +62,8 @@ func (w *Workflow) choose(listing measure.Listing, selector string) (_ []record.
 	return []record.Device{device}, false, err
 }
 
-// OneTarget picks the device for a command that takes only one. If the selector preferred matches a
-// device, it wins over the request's.
+// OneTarget picks the device for a command that takes only one. If preferred selects a device, it overrides the
+// request's selector.
 func (w *Workflow) OneTarget(ctx context.Context, r *Request, preferred string) (*Target, error) {
 	library, listing, err := w.survey(ctx, r)
 	if err != nil {

@@ -17,7 +17,7 @@ type Progress interface {
 	Done(rounds int)
 	// Row leaves a line above the bar.
 	Row(line string)
-	// Clear makes room for a message, and End for good.
+	// Clear wipes the bar to make room for a message, and End wipes it for good.
 	Clear()
 	End()
 }
@@ -37,7 +37,7 @@ type tracker struct {
 	mutex sync.Mutex
 	bar   Progress
 	done  int
-	// row is the Batch's, and shown has the status of each task's latest row.
+	// row is Batch.Row, and shown has the status in each task's latest row.
 	row   func(id string, c *record.Case) string
 	shown map[*measure.Task]record.Status
 }

@@ -42,8 +42,8 @@ type ResultFile struct {
 	err error
 }
 
-// A lastWrite decides when the next one is due. Each writes the whole result, so saving a large one
-// after every round would take time in the square of the run's length.
+// A lastWrite decides when the next write is due. Each write stores the whole result, so saving a large result after
+// every round would take time quadratic in the run's length.
 type lastWrite struct {
 	ended time.Time
 	took  time.Duration

@@ -75,7 +75,7 @@ func resumeCommand(path string, result *record.Result) string {
 	return strings.Join(words, " ")
 }
 
-// planAgain plans every case of a result, those that had no round yet included.
+// planAgain plans every case of a result, including those that had no round yet.
 func (w *Workflow) planAgain(ctx context.Context, was *record.Result, r *Request) (*measure.Run, error) {
 	wanted := was.Cases
 	if was.Unfinished {

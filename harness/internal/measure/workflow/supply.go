@@ -46,8 +46,8 @@ func (w *Workflow) supplyDrivers(ctx context.Context, cases []plan.Case) error {
 	return nil
 }
 
-// supplyDriver returns the program that has a benchmark's host driver, or "" for this one. A driver that
-// does not build is no error: failure says why, and its cases fail.
+// supplyDriver returns the program that has a benchmark's host driver, or "" for this one. A host driver that does not
+// build is no error: failure says why, and its cases fail.
 func (w *Workflow) supplyDriver(ctx context.Context, b *manifest.Benchmark) (worker, failure string, err error) {
 	switch {
 	case b.Dir == "":

@@ -15,8 +15,8 @@ import (
 	"clsuite/internal/suggest"
 )
 
-// warnCases gives a warning to the cases that it concerns, so that it is stored and --strict sees it. It is also
-// said at once, before a long run measures what was not meant.
+// warnCases gives a warning to the cases that it concerns, so that it is stored and --strict sees it. It also prints
+// the warning at once, before a long run measures the wrong thing.
 func (w *Workflow) warnCases(cases []plan.Case, concerns func(plan.Case) bool, code record.WarningCode, text string) {
 	for i := range cases {
 		if concerns(cases[i]) {
@@ -26,8 +26,8 @@ func (w *Workflow) warnCases(cases []plan.Case, concerns func(plan.Case) bool, c
 	}
 }
 
-// warnOfShadowedFolders speaks up where a word names both a folder and something built in. The
-// built-in one wins, and its pass could be taken for that of the user's own kernel or data.
+// warnOfShadowedFolders warns if a word names both a folder and a built-in benchmark or dataset. The built-in one wins,
+// and the user could mistake its pass for a pass of their own kernel or data.
 func (w *Workflow) warnOfShadowedFolders(s plan.Selection, cases []plan.Case) {
 	for _, name := range s.Names {
 		shadows := func(c plan.Case) bool { return strings.EqualFold(c.Benchmark, name) && !target.Same(c.Of.Dir, name) }
@@ -46,8 +46,7 @@ func (w *Workflow) warnOfShadowedFolders(s plan.Selection, cases []plan.Case) {
 	}
 }
 
-// WarnOfIdleDefines speaks up for a --define that nothing mentions, with which the run would
-// measure the default under another name.
+// WarnOfIdleDefines warns of a --define that nothing mentions. The run would measure the default under another name.
 func (w *Workflow) WarnOfIdleDefines(defines record.Values, cases []plan.Case) {
 	known, mentioned, read := record.Values{}, map[string]bool{}, map[string]bool{}
 	for _, c := range cases {

@@ -26,7 +26,7 @@ type Workflow struct {
 	// Track starts to show the progress of this many rounds.
 	Track func(rounds int) Progress
 
-	// warned holds the warnings that were said.
+	// warned holds the warnings that have been printed.
 	warned []string
 }
 
@@ -44,7 +44,7 @@ type Request struct {
 	InFolder bool
 }
 
-// warnOnce says a warning that many cases or rounds may give.
+// warnOnce prints a warning only once, however many cases or rounds give it.
 func (w *Workflow) warnOnce(text string) {
 	if !slices.Contains(w.warned, text) {
 		w.warned = append(w.warned, text)

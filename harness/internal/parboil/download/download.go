@@ -80,7 +80,7 @@ func (c *Client) Get(ctx context.Context, from *url.URL, want catalogue.File, pa
 	return err
 }
 
-// passing marks an error that another try may not meet.
+// passing marks a transient error, which is worth a retry.
 type passing struct{ error }
 
 // A transfer is one file on its way from one address.
@@ -123,7 +123,7 @@ func (t *transfer) try(ctx context.Context) error {
 		_ = os.Remove(t.path)
 		return err
 	}
-	// The fault may lie in the beginning, which another server may have sent.
+	// The damage may be in the part that was downloaded earlier, perhaps from another server.
 	if err := os.Remove(t.path); err != nil {
 		return err
 	}
@@ -142,7 +142,7 @@ func (t *transfer) receive(ctx context.Context, offset int64) error {
 	}
 	defer source.Close()
 	if source.total >= 0 {
-		// Not ErrWrongBytes: this says nothing against the beginning that is there already.
+		// This error is not ErrWrongBytes, because the part that is already downloaded may be fine.
 		if err := t.want.CheckSize(source.total); err != nil {
 			return errors.New(err.Error())
 		}

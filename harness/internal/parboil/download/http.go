@@ -77,8 +77,8 @@ func extent(response *http.Response, offset int64) (start, total int64, err erro
 	return 0, 0, err
 }
 
-// afterWait marks a refusal as one to try again, no sooner than the server asks. A wait past
-// longestWait ends the tries, since another address may answer now.
+// afterWait marks an HTTP error for a retry, no sooner than the server asks. A wait past longestWait ends the retries,
+// since another address may answer now.
 func afterWait(refusal error, wait time.Duration) error {
 	switch {
 	case wait <= 0:

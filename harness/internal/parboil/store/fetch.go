@@ -61,7 +61,7 @@ func (s *Store) Fetch(ctx context.Context, sets []*catalogue.Set, from Sources) 
 	return failure
 }
 
-// fetchFiles tries each base in turn. The next one supplies what the last one did not.
+// fetchFiles tries each mirror in turn, and asks it only for the files that are still missing.
 func (s *Store) fetchFiles(ctx context.Context, set *catalogue.Set, bases []*url.URL) (causes []error, ok bool) {
 	if !set.HasChecksums() {
 		return nil, false

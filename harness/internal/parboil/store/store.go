@@ -34,8 +34,8 @@ var ErrNotCached = errors.New("not in the cache")
 
 // A Store is a cache folder, and the ways of filling it.
 type Store struct {
-	// Progress hears of each download's start, with its size or UnknownSize. Its advance then hears
-	// how many bytes are done.
+	// Progress is called at each download's start, with its size or UnknownSize. The function that it returns is then
+	// called with the bytes that are done.
 	Progress func(name string, size int64) (advance func(done int64), end func())
 
 	dir       string

@@ -13,9 +13,8 @@ import (
 	"clsuite/internal/signals"
 )
 
-// A Load runs and checks a few more executions at each call. It returns a fault for each wrong one,
-// whose Execution is its place among them, from 1. After an error it is not called again.
-// last marks the call after the time is over.
+// A Load runs and checks a few more executions at each call. It returns a fault for each wrong execution, numbered from
+// 1 within the call. After an error it is not called again. last is set in the call after the time is over.
 type Load func(last bool) (executions int, faults []record.BurnEvent, err error)
 
 // Run keeps all the loads going at once, until the time is over or one of them fails. It makes up the time for
@@ -56,7 +55,7 @@ func Run(loads []Load, duration time.Duration, card telemetry.Card, send func(pr
 // A meter stands between the loads and the reports, so that a load never waits for the card's sensors
 // or for the parent, and the reports go on while a load hangs.
 type meter struct {
-	// began is by the clock that stands still in a pause.
+	// began is read from the clock that stands still while the process is suspended.
 	began, beganByWall time.Time
 	// news wakes the reporter, so that a fault gets the card's state of that moment.
 	news chan struct{}
@@ -76,7 +75,7 @@ func (m *meter) add(executions int, faults []record.BurnEvent) {
 	now := signals.Since(m.began)
 	took := now - m.latest
 	for _, fault := range faults[:min(len(faults), protocol.MostEvents-m.events)] {
-		// The executions of one call take equal times.
+		// All executions of one call are assumed to take equally long.
 		at := m.latest + took*time.Duration(fault.Execution)/time.Duration(executions)
 		fault.Kind = record.WrongAnswer
 		fault.At, fault.Time = at.Seconds(), time.Now().Add(at-now).UTC().Truncate(time.Millisecond)

@@ -11,6 +11,7 @@ func (p pattern) words() []uint32 { return []uint32{p.start, p.noiseMask, p.addr
 // A pass goes once through all the slabs. It checks what the pass before it wrote, and writes its own.
 // Five passes are March C−: a pattern is written, then inverted twice upwards and twice downwards.
 // That finds stuck bits, bits that follow a neighbour, and addresses that reach the wrong cell.
+// Work-groups run side by side, so the order holds between distant words and not between neighbours.
 type pass int
 
 const passesPerMarch, marchesPerCycle = 5, 8

@@ -15,11 +15,12 @@ import (
 
 const (
 	wordBytes = 4
-	// A slab is the memory of one execution. The least holds more than the three groups of a vote.
+	// A slab is the memory of one execution. The smallest slab keeps more than three work-groups busy, which the
+	// majority vote needs.
 	leastSlab, largestSlab = 1 << 20, 1 << 30
 )
 
-// defaultShare leaves a card's driver some room, and the host most of its own memory.
+// defaultShare leaves the OpenCL driver some room, and the host most of its own memory.
 func defaultShare(device record.Device) float64 {
 	if device.SharesHostRAM {
 		return 0.1
@@ -30,7 +31,7 @@ func defaultShare(device record.Device) float64 {
 // cgroupLimit is the lowest limit of this process's control group and those above it, under cgroup v1 or v2.
 var cgroupLimit = memlimit.FromCgroup
 
-// freeMemory asks, since trying would not tell: a runtime may grant more than there is, and swap.
+// freeMemory asks the system and does not try allocating, because a runtime may grant more than there is, and swap.
 // reported is the card's own figure, or 0.
 func freeMemory(device record.Device, reported int) int {
 	if !device.SharesHostRAM {
@@ -38,7 +39,7 @@ func freeMemory(device record.Device, reported int) int {
 	}
 	available := numberIn("/proc/meminfo", `MemAvailable: *(\d+) kB`) << 10
 	free := min(device.GlobalMemory, cmp.Or(available, device.GlobalMemory))
-	// The error is for a process without a limit.
+	// An error means that the process has no limit.
 	if limit, err := cgroupLimit(); err == nil {
 		own := numberIn("/proc/self/status", `RssAnon:\s*(\d+) kB`) << 10
 		free = min(free, max(0, int(min(limit, math.MaxInt))-own))

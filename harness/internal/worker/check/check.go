@@ -40,7 +40,7 @@ type Checker struct {
 	// digest is that of the outputs. inputDigest gives intactInputs unless a kernel has changed an input.
 	digest, inputDigest func() (uint64, error)
 	intactInputs        uint64
-	// right holds the host's verdict on each digest that it has seen.
+	// right holds, for each digest that the host has seen, whether its outputs were right.
 	right map[uint64]bool
 
 	// patternsTried is set once the device's check of patterns has been tested, and patternsDoubted if it failed.
@@ -48,7 +48,7 @@ type Checker struct {
 
 	// faults describe the first wrong execution.
 	faults []string
-	// damaged is set once a guard zone or an input is, after which no execution can be judged.
+	// damaged is set once a kernel has changed a guard zone or an input. No later execution can be judged.
 	damaged bool
 }
 
@@ -81,7 +81,7 @@ func (c *Checker) RunFirst() error {
 	return c.run(c.reset)
 }
 
-// Settle readies the checks by digest, while the outputs are still those of an input's first execution. Later
+// Settle prepares the checks by digest. Call it while the outputs are still those of an input's first execution. Later
 // calls do nothing.
 func (c *Checker) Settle() (err error) {
 	if c.digest != nil {
@@ -102,7 +102,8 @@ func (c *Checker) Settle() (err error) {
 // RunAgain runs any execution but the round's first. Call OnHost after it.
 func (c *Checker) RunAgain() error { return c.run(c.Before) }
 
-// RunOpposite is RunAgain for a reference variant, which has only one more execution to show a mistake.
+// RunOpposite is RunAgain with hugePoison. A reference variant runs only twice, so its second execution gets the poison
+// that best complements the first.
 func (c *Checker) RunOpposite() error {
 	return c.run(func() error { return c.poisonAll(hugePoison) })
 }
@@ -131,7 +132,7 @@ func (c *Checker) run(prepare func() error) error {
 // Before poisons local memory and the buffers, for an execution that someone else runs.
 func (c *Checker) Before() error { return c.poisonAll(c.poisons.deal()) }
 
-// poisonAll takes the buffers last, since they decide what a warm cache holds.
+// poisonAll poisons the buffers after local memory, because the buffers decide what a warm cache holds.
 func (c *Checker) poisonAll(poison uint32) error {
 	c.poison = poison
 	if err := c.session.PoisonLocalMemory(poison); err != nil {

@@ -8,7 +8,7 @@ import (
 	"clsuite/harness/internal/bench/job"
 )
 
-// Buffers up to this size are fetched sooner than a kernel could sum them.
+// Up to this size, downloading a buffer is faster than a checksum kernel.
 const mostHashedOnHost = 256 << 10
 
 // watchedInputs leaves out flags, which may change, and what no kernel can write: read-only images and the
@@ -19,8 +19,8 @@ func (c *Checker) watchedInputs() []*job.Buffer {
 	})
 }
 
-// newDigest returns a function that takes the buffers' digest, and the present one. The device is what is
-// in doubt, so its checksum is used only if that notices a changed byte.
+// newDigest returns a function that takes the buffers' digest, and their present digest. The device is under test, so
+// its checksum kernel is used only if it notices a changed byte.
 func (c *Checker) newDigest(buffers []*job.Buffer) (take func() (uint64, error), present uint64, err error) {
 	seed, bytes := maphash.MakeSeed(), 0
 	for _, b := range buffers {

@@ -126,7 +126,8 @@ func (e *Endurance) takeFault(words []record.WrongWord) *record.BurnEvent {
 	return &record.BurnEvent{Message: strings.Join(lines, "\n"), Words: words}
 }
 
-// holdsFloats matters because integers that pass their check with other bits are another right answer.
+// holdsFloats reports whether an output has floats. Integers that pass their check with other bits are simply another
+// right answer.
 func (e *Endurance) holdsFloats(name string) bool {
 	for b := range e.usual {
 		if b.Name == name {
@@ -136,7 +137,7 @@ func (e *Endurance) holdsFloats(name string) bool {
 	return false
 }
 
-// changedWords returns the first few that differ from the usual outputs, if those are known.
+// changedWords returns the first few words that differ from the usual outputs, if those are known.
 func (e *Endurance) changedWords() (words []record.WrongWord, err error) {
 	if e.usual == nil {
 		return nil, nil

@@ -12,7 +12,7 @@ import (
 
 // A checkIdentity gathers what a case's outputs are held to, so that a comparison can tell when that has changed.
 type checkIdentity struct {
-	// tolerances leaves out the exact outputs, so that one more of those is no other tolerance.
+	// tolerances leaves out the exact outputs, so that adding an exact output does not count as a changed tolerance.
 	tolerances, expectations []string
 }
 

@@ -30,7 +30,8 @@ func (c *Checker) CanFail() error {
 				continue
 			}
 			weakness := fmt.Sprintf("%s: %s output would meet the tolerance", c.outputs[i].Name, idle.name)
-			// A recorded launch may move one of its outputs by no more than rounding does.
+			// In a captured launch, one output may change by less than its tolerance, if another shows that the kernel
+			// ran.
 			if j.Recorded && slices.ContainsFunc(idle.results, fails) {
 				j.Note(weakness)
 			} else {
@@ -38,7 +39,7 @@ func (c *Checker) CanFail() error {
 			}
 		}
 	}
-	// A check that finds no error in zeros may find none in anything.
+	// A check that accepts zeros may accept anything, so it is tried on huge numbers too.
 	if len(weaknesses) == 0 && slices.ContainsFunc(zero, passes) {
 		const huge = 0x7F
 		for i, result := range c.try(filledWith(huge)) {
@@ -59,7 +60,7 @@ func passes(r verify.Result) bool { return r.Mismatches == 0 }
 
 // try returns what each output's check says of idle outputs.
 func (c *Checker) try(idle idleOutput) (results []verify.Result) {
-	// What a check remarks on these outputs is not about the case's.
+	// Notes that a check makes about these idle outputs must not reach the case's result.
 	j := c.session.Job
 	defer func(notes []string) { j.Notes = notes }(slices.Clone(j.Notes))
 
@@ -75,7 +76,7 @@ func (c *Checker) try(idle idleOutput) (results []verify.Result) {
 }
 
 func (idle idleOutput) check(b *job.Buffer) (result verify.Result) {
-	// A check need not be ready for an output that no kernel would give.
+	// A check may panic on an output that no kernel would give.
 	defer func() {
 		if cause := recover(); cause != nil {
 			result = verify.Fail("%v", cause)

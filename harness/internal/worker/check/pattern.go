@@ -7,8 +7,8 @@ import (
 	"clsuite/harness/internal/bench/job"
 )
 
-// holdsPattern reports whether the device finds every word of a buffer to be its pattern's. If not, or
-// if the device's word cannot be taken, the host has to look.
+// holdsPattern reports whether the device finds that every word of a buffer matches its pattern. If not, or if the
+// device's count cannot be trusted, the host has to compare the buffer.
 func (c *Checker) holdsPattern(b *job.Buffer) bool {
 	if !c.session.PatternOnDevice(b) || c.patternsDoubted {
 		return false
@@ -22,7 +22,7 @@ func (c *Checker) holdsPattern(b *job.Buffer) bool {
 	return !c.patternsDoubted
 }
 
-// startsWithPattern holds the device's idea of the pattern against the host's.
+// startsWithPattern compares the start of the buffer with the host's pattern, in case the device computes another.
 func (c *Checker) startsWithPattern(b *job.Buffer) bool {
 	got := make([]byte, 4096)
 	if c.session.Body(b).Read(0, got) != nil {

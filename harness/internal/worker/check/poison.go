@@ -34,7 +34,7 @@ func newDeck(seed, earlierExecutions int) *deck {
 	return d
 }
 
-// shuffle leaves the first cards in their place.
+// shuffle keeps the first poisons of the deck in their places.
 func (d *deck) shuffle(kept int) {
 	all := [Poisons]uint32{
 		firstPoison,

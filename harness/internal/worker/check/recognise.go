@@ -13,7 +13,7 @@ const mostRecognised = 16
 // or an earlier one. It then needs no reference, which is often the slowest part of a round. Otherwise, call
 // remember once the outputs have passed.
 func (c *Checker) recognise() (known bool, remember func(), err error) {
-	// The device checks a pattern sooner than the host could fetch it.
+	// The device checks a pattern faster than the host could download it.
 	if slices.ContainsFunc(c.outputs, c.session.PatternOnDevice) {
 		return false, func() {}, nil
 	}

@@ -12,9 +12,9 @@ const (
 	// Kernels remember their answer if their first execution on a new input is this many times slower than
 	// later ones, on this many inputs in a row.
 	mostSlowdown, inputsInARow = 5, 3
-	// A busy machine does that by chance too, so while there is time, this many inputs have to show it.
+	// A busy machine can cause such a slowdown by chance, so this many inputs must show it if there is time.
 	inputsBeyondChance = 12
-	// Inputs that show nothing either way are worth only this much time.
+	// briefLook bounds the time spent on inputs that give no evidence either way.
 	briefLook = 2 * time.Second
 )
 

@@ -31,7 +31,7 @@ func (s *Session) CheckCalls() error {
 	return job.Stop{Status: record.Skipped, Message: "the device lacks " + lacking}
 }
 
-// replay enqueues the job's command buffer. The first execution, which is never a sample, records it.
+// replay enqueues the job's command buffer. The first execution, which is never a sample, records that buffer.
 func (e *execution) replay() (err error) {
 	if e.recording == nil {
 		if e.recording, err = e.record(); err != nil {

@@ -67,7 +67,7 @@ func (c *Checksum) span(items int) uint32 {
 // Of returns the sums of these buffers. They last until the session's next transfer.
 func (c *Checksum) Of(buffers []*job.Buffer) ([]byte, error) {
 	const vectorBytes, saltStep = 16, 0x632be5ab
-	// A launch that is lost then gives other sums, and never the last execution's.
+	// The sums are cleared, so that a lost launch cannot repeat the previous execution's sums and pass.
 	err := c.sums.Clear(c.bytes())
 	var salt uint32
 	for _, b := range buffers {

@@ -93,8 +93,8 @@ func newOpenDevice(
 // Release frees the context. Release its sessions first.
 func (d *OpenDevice) Release() { d.context.Release() }
 
-// allocateStaging makes the memory that transfers go through. Across a bus they are several times as
-// fast if it is page-locked, and they work without that.
+// allocateStaging makes the memory that transfers go through. Pinned memory makes them several times as fast across a
+// bus, but ordinary memory serves if none can be had.
 func (d *OpenDevice) allocateStaging() []byte {
 	if !d.device.SharesHostRAM && !d.device.Simulated() {
 		if buffer, err := d.context.NewHostBuffer(job.BlockBytes); err == nil {

@@ -65,7 +65,7 @@ func (m Memory) Write(offset int, data []byte) error {
 // Clear enqueues setting the first bytes to zero.
 func (m Memory) Clear(bytes int) error { return m.session.mainQueue.Fill(m.buffer, bytes, 0) }
 
-// FlipBit inverts the lowest bit of a byte, so that a check can show that it notices.
+// FlipBit inverts the lowest bit of a byte, to test whether a check notices.
 func (m Memory) FlipBit(offset int) (restore func() error, err error) {
 	was := []byte{0}
 	if err := m.Read(offset, was); err != nil {

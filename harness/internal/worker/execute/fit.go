@@ -14,7 +14,7 @@ type Misfit struct {
 	Message string
 	// MaxGroupSize is a limit on work-groups under which the launch may fit.
 	MaxGroupSize int
-	// OfLocalMemory is set if that is what the kernel needs too much of.
+	// OfLocalMemory is set if the kernel needs too much local memory.
 	OfLocalMemory bool
 }
 

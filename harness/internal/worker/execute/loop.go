@@ -10,7 +10,7 @@ import (
 
 const (
 	readBackStage = "read-back"
-	// A queue that is this many of a loop's launches behind the host is in no danger of running dry.
+	// With this many launches of a loop enqueued, the device does not run out of work while the host waits.
 	batchLaunches = 1024
 )
 

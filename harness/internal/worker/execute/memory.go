@@ -90,7 +90,7 @@ func (s *Session) Replace(next *job.Job) error {
 	}
 	s.Job, s.memory = next, memory
 	clear(s.swapped)
-	// A flag that was cleared would tell the kernels that the input is new.
+	// Flags keep their contents, because clearing them would tell the kernels that the input is new.
 	isFlag := func(b *job.Buffer) bool { return b.NoteIfChanged != "" }
 	return s.writeInputs(slices.DeleteFunc(slices.Clone(next.Buffers), isFlag))
 }
@@ -150,7 +150,7 @@ func (s *Session) writeContents(to opencl.Buffer, b *job.Buffer) error {
 
 // ReadBlocks passes a buffer's present contents to use, one block after another.
 func (s *Session) ReadBlocks(b *job.Buffer, use func(offset int, block []byte) error) error {
-	// Those that kernels write are fetched after each execution.
+	// Images that kernels write are already fetched after each execution.
 	if !b.Written {
 		if err := s.fetchImage(b); err != nil {
 			return err

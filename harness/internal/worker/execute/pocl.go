@@ -27,7 +27,8 @@ func (s *Session) FindKernelFiles() (after func()) {
 	before := opencl.MappedCode()
 	return func() {
 		mapped, key := opencl.MappedCode(), s.BuildKey()
-		// An earlier case of this process may have loaded all the files, and then only its folder tells them.
+		// If an earlier case of this process loaded all the files, nothing new is mapped, and the remembered folder is
+		// used.
 		if folder := programFolder(s.usages, before, mapped); folder != "" {
 			s.open.programFolders[key] = folder
 		}

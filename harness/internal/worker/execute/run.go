@@ -42,10 +42,10 @@ type execution struct {
 	*Session
 	Options
 	started map[int]bool
-	// held is a launch whose arguments are set. It waits for the next command, since only that shows
-	// that it is not the last, which needs an event.
+	// held is a launch whose arguments are set. It is enqueued only when the next command arrives, because the last
+	// launch needs an event and the others must have none.
 	held *heldLaunch
-	// spans are those of the marks that have been read and released.
+	// spans holds the times of the marks that have been read and released.
 	marks []*mark
 	spans []Span
 	pace  pace
@@ -130,8 +130,8 @@ func (e *execution) stepByStep() func() error {
 	}
 }
 
-// flushQueues starts the queues before the host waits for the first. Rusticl 22.3 waits only for commands
-// that have not been flushed, so a marker follows, and a lone queue is left to its wait.
+// flushQueues starts all queues before the host waits for the first. Rusticl 22.3's clFinish waits only for commands
+// that have not been flushed, so a marker follows each flush, and a single queue is not flushed.
 func (e *execution) flushQueues() error {
 	switch {
 	case e.blocker != nil:
@@ -195,7 +195,7 @@ func (e *execution) enqueue(step job.Step, last bool) error {
 	if err != nil {
 		return fmt.Errorf("kernel %s: %w", step.Kernel, err)
 	}
-	// A loop writes the next pass's sizes over these.
+	// The sizes are copied, because a loop overwrites them in its next pass.
 	step.Global, step.Local = slices.Clone(step.Global), slices.Clone(step.Local)
 	step.Offset = slices.Clone(step.Offset)
 	e.held = &heldLaunch{step, kernel, queue, last}
@@ -224,11 +224,12 @@ func (e *execution) launch(queue opencl.Queue, kernel *opencl.Kernel, step job.S
 	if first || last || e.EveryStep {
 		event = e.mark(cmp.Or(step.Stage, step.Kernel))
 	}
-	// The launch decides, because NVIDIA's runtime takes larger groups than it reports for a kernel.
+	// The launch is tried whatever its work-group size, because NVIDIA's runtime accepts larger groups than it reports.
 	err := queue.Launch(kernel, step.Offset, step.Global, step.Local, after, event)
 	if size := groupSize(step); size > kernel.MaxGroupSize &&
 		(errors.Is(err, opencl.InvalidWorkGroupSize) || errors.Is(err, opencl.OutOfResources)) {
-		// CL_OUT_OF_RESOURCES may also be the late news of an earlier kernel's fault, which is no misfit.
+		// CL_OUT_OF_RESOURCES may also report an earlier kernel's fault, and then does not mean that this launch is too
+		// large.
 		if err := e.onQueues(e.started, opencl.Queue.Finish); err != nil {
 			return err
 		}

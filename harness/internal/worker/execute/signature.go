@@ -16,8 +16,8 @@ import (
 
 const samplerType = "sampler_t"
 
-// CheckSignatures compares each launch's arguments with its kernel's parameters, where the runtime
-// tells them. OpenCL itself would take any value of the right size, and any buffer.
+// CheckSignatures compares each launch's arguments with its kernel's parameters, where the runtime reports them. OpenCL
+// itself would accept any value of the right size, and any buffer.
 func (s *Session) CheckSignatures() error {
 	return s.eachSignature(func(step job.Step, parameters []opencl.Parameter) error {
 		if err := checkArgs(step.Args, parameters); err != nil {

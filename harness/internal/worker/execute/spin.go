@@ -6,7 +6,7 @@ import (
 	"clsuite/harness/internal/device/opencl"
 )
 
-// A Spinner is a kernel of one work-item that keeps the device busy for a number of turns.
+// A Spinner is a kernel of one work-item that keeps the device busy for a number of loop iterations.
 type Spinner struct{ kernel Kernel }
 
 // NewSpinner prepares that kernel.

@@ -9,7 +9,7 @@ import (
 	"clsuite/harness/internal/record"
 )
 
-// shortestWatchdog is a little under the 2 s after which Windows resets a card. Linux's drivers wait longer.
+// shortestWatchdog is a little under the 2 s after which Windows resets a card. Linux's GPU drivers wait longer.
 const shortestWatchdog = 1500 * time.Millisecond
 
 // blameWatchdog explains an OpenCL error that ended an execution after it had run for that long. The error's

@@ -22,12 +22,13 @@ func KeepAwake() (stop func()) {
 		return func() {}
 	}
 	c := threads()
-	// The word is never freed: on a busy machine, a thread may take its last look much later.
+	// The flag is never freed, because on a busy machine a spinning thread may read it much later.
 	stopped := c.allocate(1, unsafe.Sizeof(int32(0)))
 	var spinners []uintptr
 	stop = sync.OnceFunc(func() {
 		for _, thread := range spinners {
-			// On a full machine this saves a second of waiting for its end. Most users are not allowed it.
+			// On a busy machine, the normal priority lets the thread end a second sooner. Most users may not raise it,
+			// which is fine.
 			c.setPolicy(thread, unix.SCHED_NORMAL, new(int32))
 			c.detach(thread)
 		}
@@ -41,7 +42,7 @@ func KeepAwake() (stop func()) {
 		spinners = append(spinners, thread)
 		if c.setPolicy(thread, unix.SCHED_IDLE, new(int32)) != 0 ||
 			c.setCores(thread, unsafe.Sizeof(unix.CPUSet{}), only(core)) != 0 {
-			// At the usual priority it would take time from the kernels.
+			// At the normal priority, the thread would take time from the kernels.
 			stop()
 			break
 		}
@@ -50,8 +51,8 @@ func KeepAwake() (stop func()) {
 }
 
 func hasQuota(cores int) bool {
-	// Go finds the quota of any control group, but rounds it up to at least two cores. These are a
-	// container's own, and begin with a number only if there is one.
+	// Go finds the CPU quota of any control group, but rounds it up to at least two cores. These files are a
+	// container's own, and begin with a number only if it has a quota.
 	for _, path := range []string{"/sys/fs/cgroup/cpu.max", "/sys/fs/cgroup/cpu/cpu.cfs_quota_us"} {
 		text, _ := os.ReadFile(path)
 		var quota uint
@@ -62,11 +63,11 @@ func hasQuota(cores int) bool {
 	return runtime.GOMAXPROCS(0) < cores
 }
 
-// spinAddress is set in assembly.
+// spinAddress is the address of the spin loop, which the assembly file sets.
 var spinAddress uintptr
 
-// posix holds the C library's functions. The threads are its own, because Go's collector would wait for
-// a goroutine whose thread gets no time.
+// posix holds the C library's functions. The spinning threads are pthreads, because Go's garbage collector would wait
+// for a goroutine whose thread gets no time.
 type posix struct {
 	allocate  func(count, size uintptr) *atomic.Int32
 	create    func(thread *uintptr, attributes, start uintptr, argument *atomic.Int32) int32

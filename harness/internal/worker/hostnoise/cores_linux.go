@@ -10,7 +10,7 @@ func affinity() (set unix.CPUSet) {
 	return set
 }
 
-// allowedCores lists the cores that this process may use. restore gives this thread back those that it has now.
+// allowedCores lists the cores that this process may use. restore gives this thread its present affinity back.
 func allowedCores() (restore func(), cores []int) {
 	for core := 0; len(cores) < atStart.Count(); core++ {
 		if atStart.IsSet(core) {

@@ -20,13 +20,14 @@ type Conditions struct {
 type Tolerance float64
 
 const (
-	// Strict shuts out even a light neighbour on the core, which adds 8% to a probe and 30% to some kernels.
+	// Strict rejects even a light load on the core's other hardware thread, which adds 8% to a probe and 30% to some
+	// kernels.
 	Strict Tolerance = 1.05
 	// Loose lets the clock rate vary. A busy neighbour adds from 20% to 100% to a probe.
 	Loose Tolerance = 1.15
 )
 
-// ExchangeTolerance is the factor within which two exchange times are of the same placement.
+// ExchangeTolerance is the factor within which two core-to-core latencies mean the same placement of the cores.
 const ExchangeTolerance = 2
 
 // Like reports whether the cores were in the same state both times.

@@ -17,8 +17,8 @@ type Reading struct {
 	Before, After Conditions
 }
 
-// A Watch tells the readings that were taken on undisturbed cores from the others. It goes by the
-// conditions and never by the times, so a kernel that is slow now and then stays so.
+// A Watch picks out the readings that were taken on undisturbed cores. It looks only at the probes and never at the
+// times, so a kernel that is sometimes slow keeps its slow samples.
 type Watch struct {
 	Probe func() Conditions
 	// Pause lets a moment pass, in which the conditions may change.
@@ -27,8 +27,8 @@ type Watch struct {
 	Wanted Conditions
 	// Patience is what is left of the time for waiting and for measuring again.
 	Patience time.Duration
-	// MostWasted bounds the time of the further readings that begin undisturbed and do not end so. A long kernel
-	// can disturb the cores by itself, and no waiting mends that.
+	// MostWasted bounds the time spent on extra readings that begin undisturbed and end disturbed. A long kernel can
+	// disturb the cores by itself, and then waiting does not help.
 	MostWasted time.Duration
 }
 

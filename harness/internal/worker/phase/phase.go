@@ -17,7 +17,7 @@ type Tracker struct {
 	mutex    sync.Mutex
 	name     string
 	activity string
-	// began is when the activity did, and charged is up to when NS is complete.
+	// began is when the activity started, and charged is the time up to which NS is complete.
 	began, charged time.Time
 }
 

@@ -27,7 +27,7 @@ func (s *Sampler) TimeMany() (ns float64, err error) {
 	return stats.Median(times), err
 }
 
-// anyTime takes the host's clock where a sample would be refused.
+// anyTime returns an execution's time, by the host's clock if its event times are impossible.
 func (s *Sampler) anyTime(e Execution) float64 {
 	if start, end, possible := e.extent(); possible && s.Case.TimingMethod != record.WallClock {
 		return float64(end - start)

@@ -23,7 +23,7 @@ type blocker struct {
 	length    time.Duration
 }
 
-// newBlocker times trial spins, to learn how many turns give the length that the chain needs.
+// newBlocker times trial spins, to learn how many iterations outlast the enqueueing of the launches.
 func newBlocker(s *execute.Session) (*blocker, error) {
 	const (
 		trials      = 3 // One that is interrupted would make every spin too short.

@@ -26,8 +26,8 @@ func (s *Sampler) prepareCache() (err error) {
 	return err
 }
 
-// checkInputs follows every execution. With a warm cache, a sample must find the cache as the kernels left
-// it, so reading the inputs costs one more execution. It is then done at random, which no kernel can foresee.
+// checkInputs is called after every execution. Reading the inputs disturbs a warm cache, and restoring the cache costs
+// one more execution. So with a warm cache the inputs are checked only at random, which no kernel can foresee.
 func (s *Sampler) checkInputs() error {
 	const oneIn = 4
 	if s.flush != nil {
@@ -63,7 +63,7 @@ func lastLevelCache(device record.Device) int {
 	return device.Cache
 }
 
-// newFlush returns a function that reads a large buffer. That shrinks to the memory that is free.
+// newFlush returns a function that reads a large buffer. The buffer shrinks if too little memory is free.
 func (s *Sampler) newFlush() (func() error, error) {
 	device := s.Session.Device
 	cache := lastLevelCache(device)

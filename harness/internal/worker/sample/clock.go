@@ -34,8 +34,9 @@ func (e Execution) extent() (start, end int64, possible bool) {
 	return start, end, end-start >= fastestKernelNS && float64(end-start) <= longest
 }
 
-// A clockCheck holds the device's clock against the host's, from one execution to a later one. A
-// single execution cannot show a slow clock, since a launch may cost far more than its kernel.
+// A clockCheck compares the device's clock with the host's, from one execution to a later one. A single execution
+// cannot show a slow clock, since a launch may cost far more than its kernel.
+// Apple's runtime is reported to count in ticks of 41.67 ns, and not in nanoseconds.
 type clockCheck struct{ first, last Execution }
 
 func (c *clockCheck) observe(e Execution) {
@@ -50,8 +51,8 @@ func (c *clockCheck) observe(e Execution) {
 // gap is the host's time between the two executions.
 func (c *clockCheck) gap() time.Duration { return c.last.Began.Sub(c.first.Ended) }
 
-// fault is "" if the clocks agree. The device's time between the executions must cover the host's, and
-// the host's time around them the device's. A right clock meets both, however late the host runs.
+// fault is "" if the clocks agree. The device's interval must be at least the host's gap between the two executions,
+// and at most the host's time around both. A correct clock meets both bounds, however late the host runs.
 func (c *clockCheck) fault() string {
 	firstStart, firstEnd, _ := c.first.extent()
 	lastStart, lastEnd, _ := c.last.extent()
@@ -67,8 +68,8 @@ func (c *clockCheck) fault() string {
 	return ""
 }
 
-// clockFault goes by the executions so far, and adds one if those lie too close. A fault has to show
-// twice, since a narrow counter wraps around now and then.
+// clockFault tests the clock on the executions so far, and adds an execution if those lie too close together. A fault
+// has to show twice, since a narrow counter wraps around now and then.
 func (s *Sampler) clockFault() (fault string, err error) {
 	for range 2 {
 		if s.clock.gap() < clockBaseline {

@@ -41,8 +41,8 @@ func (s *Sampler) markShared(evidence string) {
 	s.Case.Warn(record.SharedDevice, evidence+", so the times may be too long")
 }
 
-// timeSliced reports whether a spin that spans several time slices takes longer for each turn than
-// one that fits into a single slice. An idle GPU shows that it does not at the first try.
+// timeSliced reports whether another process shares the GPU. It tests whether a spin that spans several time slices
+// takes longer per iteration than a spin within one slice. An idle GPU passes at the first try.
 func timeSliced(spin func(turns uint32) (ns int64, err error)) (bool, error) {
 	const (
 		shortTurns, tries = 20_000, 3

@@ -20,8 +20,8 @@ func (s *Sampler) nap() {
 	time.Sleep(settling)
 }
 
-// takeQuietly takes the round's samples and its control, both on undisturbed cores if it can.
-// measure returns 0 for a sample that it refuses.
+// takeQuietly takes the round's samples and its calibration loop, both on undisturbed cores if it can. measure returns
+// 0 for a sample that it refuses.
 func (s *Sampler) takeQuietly(measure func() (int64, error)) error {
 	watch := hostnoise.Watch{Probe: func() hostnoise.Conditions { return hostnoise.Conditions{} }}
 	spent := s.Session.Phases.NS
@@ -45,7 +45,7 @@ func (s *Sampler) takeQuietly(measure func() (int64, error)) error {
 	}
 	s.Round.ProbeNS, s.Round.ExchangeNS = int64(stats.Median(probes)), int64(stats.Median(exchanges))
 
-	// The host cannot disturb gated times, so no comparison would use the control.
+	// The host cannot disturb gated times, so no comparison would use the calibration loop.
 	if s.Case.TimingMethod == record.GatedEvents && !s.Settings.Compile {
 		return nil
 	}

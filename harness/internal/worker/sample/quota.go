@@ -18,7 +18,7 @@ const verySlow = 2 * time.Second
 // A GPU needs some work before its clocks are up.
 func warmUpQuota() Quota { return Quota{Few: 1, Many: 50, Enough: 15 * time.Millisecond} }
 
-// rewarmQuota undoes the other side's turn, which took the caches.
+// rewarmQuota warms the caches again after the other side's turn has evicted this side's data.
 func rewarmQuota() Quota { return Quota{Few: 1, Many: 50, Enough: 2 * time.Millisecond} }
 
 func (s *Sampler) sampleQuota() Quota {

@@ -53,7 +53,7 @@ func (s *Sampler) Run() error {
 func (s *Sampler) run() error {
 	if s.Plan.KeepAwake {
 		s.letCoresSleep = hostnoise.KeepAwake()
-		// A nap replaces the function.
+		// The closure reads the field late, because a nap replaces letCoresSleep.
 		defer func() { s.letCoresSleep() }()
 	}
 	if err := s.prepareCache(); err != nil {
@@ -81,7 +81,7 @@ func (s *Sampler) run() error {
 	}
 }
 
-// chooseMethod starts with the best method, or with the one that the case's earlier rounds came to.
+// chooseMethod starts with the best method, or with the method of the case's earlier rounds.
 func (s *Sampler) chooseMethod() (err error) {
 	switch earlier := s.Plan.Method; {
 	case s.Session.Job.TimesCalls():
@@ -90,7 +90,7 @@ func (s *Sampler) chooseMethod() (err error) {
 		s.useWallClock("the device has no profiling queue")
 	case earlier == record.WallClock, earlier == record.Events:
 		s.Case.TimingMethod = earlier
-	// A host that waits for the device cannot be ahead of it.
+	// Gating needs a GPU, and is impossible if the host has to wait for the device in the middle of a sample.
 	case s.Session.Device.Type != "gpu" || s.Session.Job.HostWaits():
 		s.Case.TimingMethod = record.Events
 	default:
@@ -141,7 +141,7 @@ func (s *Sampler) sampleOnce(take func(measure func() (int64, error)) error) err
 		}
 		return 0, err
 	})
-	// The card is still as the samples left it, and no sample can feel the reading.
+	// The card is still in the state that the samples left, and reading it now cannot disturb a sample.
 	s.Round.Telemetry = s.Card.Read()
 	if err != nil || byWallClock {
 		return err
@@ -164,7 +164,8 @@ func (s *Sampler) sampleOnce(take func(measure func() (int64, error)) error) err
 	return nil
 }
 
-// executeBlocked executes again for as long as a longer blocking kernel may outlast the enqueueing.
+// executeBlocked repeats an execution with a longer blocking kernel, until that kernel outlasts the enqueueing or
+// reaches its limit.
 func (s *Sampler) executeBlocked() (Execution, error) {
 	for {
 		e, err := s.execute(false)
