@@ -29,7 +29,7 @@ func (p problem) launchByShape(c *harness.Case, out floats) error {
 	case c.DefinedOr("THIN_LANES", 0) != 0:
 		plans = p.thinPlans(units)
 	case product.Given(c):
-		plans = []gpuPlan{tilePlan{p, product.Largest(), longSlab, 1}}
+		plans = []gpuPlan{tilePlan{p, product.Largest(), longSlab, 1, alignNone}}
 	case c.DefinedOr("DEPTH", 0) != 0:
 		plans = p.tilePlans(units, c.DefinedSize("DEPTH"))
 	case c.DefinedOr("SPLITS", 0) > 1:

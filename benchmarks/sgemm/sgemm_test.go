@@ -94,9 +94,9 @@ func TestEachPath(t *testing.T) {
 			Params: "m=301 n=299 k=3", Defines: "SHALLOW_DEPTH=3",
 			Mistake: suitetest.Edit{File: "shallow.cl", Old: "< left ?", New: "< left && (id + step) % 100 ?"},
 		},
-		"sliced": {
-			Params: "m=37 n=2857 k=53", Defines: "TILE_SLICES=4",
-			Mistake: suitetest.Edit{File: "sliced.cl", Old: "stride ? k - own_line", New: "stride ? k - own_line - (element % 2)"},
+		"sliced, in parts": {
+			Params: "m=75 n=94 k=3141", Defines: "SPREADS_COPIES=true",
+			Mistake: suitetest.Edit{File: "sliced.cl", Old: "first + part < splits &&", New: "first + part < splits - (i * WGS + id == 7) &&"},
 		},
 		"thin": {
 			Params: "m=5 n=301 k=83", Defines: "TALL_ALIGNED=false SPLITS=1",
@@ -106,8 +106,8 @@ func TestEachPath(t *testing.T) {
 			Params: "m=5 n=8 k=100003", Defines: "TALL_ALIGNED=true",
 			Mistake: suitetest.Edit{File: "thin.cl", Old: "last && part < SPLITS;", New: "last && part < SPLITS - 1;"},
 		},
-		"tiles, in parts": {
-			Params: "m=64 n=64 k=30003", Defines: "THIN_LANES=0",
+		"tiles, packed and in parts": {
+			Params: "m=63 n=61 k=30003", Given: "MOST_SLICES=0 ALIGN=4", Defines: "THIN_LANES=0 C_UNALIGNED=true",
 			Mistake: suitetest.Edit{File: "add_parts.cl", Old: "ADD_SLICES < SPLITS ?", New: "ADD_SLICES < SPLITS - 1 ?"},
 		},
 		"tiles, ragged and of few slabs": {
