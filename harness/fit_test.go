@@ -122,7 +122,7 @@ func TestUnreportedLocalMemoryCanBeWithdrawn(t *testing.T) {
 			takeMore[c.Benchmark] = true
 		}
 	}
-	want := []string{"hgemm", "sad", "sort", "trinv", "trsm"}
+	want := []string{"attention", "hgemm", "sad", "sort", "trinv", "trsm"}
 	if got := slices.Sorted(maps.Keys(takeMore)); !slices.Equal(got, want) {
 		t.Errorf("%v take more than is reported, want %v", got, want)
 	}

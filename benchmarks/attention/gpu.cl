@@ -1,6 +1,6 @@
 // A work-group takes one split of a cache's keys, for HEADS of the GROUPED queries that share the cache. Teams of its
-// work-items take turns at the keys, which they load straight into registers. Each team keeps a running softmax of its
-// own, so no team waits for another. The teams' parts are merged in local memory.
+// work-items take turns at the keys, and each team keeps a running softmax of its own.
+// The teams' parts are merged in local memory.
 //
 // With LAUNCHES=1 the last of the splits' work-groups merges their parts, and otherwise the kernel `merge` does.
 
@@ -20,7 +20,8 @@ typedef struct {
     float scale;
 } Job;
 
-// These files have attend_in_teams, which leaves a part for each team and head.
+// These files have attend_in_teams, which leaves a part for each team and head in its array. Until then it may use
+// STAGED elements of that array.
 #if PRODUCT == 2
 #include "attention/gpu_mma.cl"
 #else
@@ -32,7 +33,7 @@ void attend(global const ushort *restrict q, global const ushort *restrict k, gl
             global float *o, global float4 *parts, uint context, uint split_keys, uint splits, float scale,
             volatile global uint *tickets)
 {
-    local float4 of_teams[TEAMS * HEADS * PART];
+    local float4 of_teams[TEAMS * HEADS * PART > STAGED ? TEAMS * HEADS * PART : STAGED] __attribute__((aligned(128)));
     local Scratch scratch __attribute__((aligned(16)));
     local uint ticket;
     const uint slice = get_group_id(0) % SLICES, rest = get_group_id(0) / SLICES;

@@ -3,6 +3,7 @@
 
 #define LOADS ((EIGHTS + TEAM - 1) / TEAM)
 #define SCORES (HEADS * KEYS)
+#define STAGED 0
 
 // The odd length of a row avoids bank conflicts.
 typedef struct {
