@@ -59,7 +59,9 @@ func (p problem) slicedPlans(c *harness.Case) (plans []gpuPlan) {
 	d, mostSlices := c.Device(), c.DefinedOr("MOST_SLICES", 0)
 	maySplit := d.DeviceFence && c.DefinedOr("SPLITS", 0) == 0
 	for _, tile := range slicedTiles {
-		if tile.slices > mostSlices || tile.groupSize() > d.MaxGroupSize || tile.localBytes() > d.GrantedLocalMemory() {
+		fits := tile.groupSize() <= d.MaxGroupSize && tile.localBytes() <= d.GrantedLocalMemory()
+		spills := product.Tile{ItemRows: tile.itemRows, ItemColumns: tile.itemColumns}.Spills(d)
+		if !fits || spills || tile.slices > mostSlices {
 			continue
 		}
 		s := slicedPlan{problem: p, slicedTile: tile}
