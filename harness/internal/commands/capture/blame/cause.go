@@ -101,7 +101,7 @@ func (in *inquiry) cause(ctx context.Context) string {
 	}
 	switch {
 	case in.again == nil:
-		return blamesRuntime + ", where the launch could not be replayed. " + opinion
+		return blamesRuntime + ", where a replay fails or is not possible. " + opinion
 	case !in.isWrongAgain():
 		return "the likelier cause is a fault of the runtime or the device that comes and goes, unless another queue or thread " +
 			"wrote to the buffer: a replay there gives the reference's values, so the folder may pass. " + opinion

@@ -72,7 +72,7 @@ func inexactFunctions(sign float64, filtersLinearly bool) func(string) string {
 	const (
 		// OpenCL allows most of these 4 ulp, and some 16.
 		accurate = "acos acosh acospi asin asinh asinpi atan atan2 atanh atanpi atan2pi cbrt cos cosh cospi erf erfc exp exp2 exp10 " +
-			"expm1 hypot log log2 log10 log1p pow pown powr rootn rsqrt sin sinh sinpi sqrt tan tanh tanpi tgamma " +
+			"expm1 hypot log log2 log10 log1p pow pown powr rootn rsqrt sin sincos sinh sinpi sqrt tan tanh tanpi tgamma " +
 			"dot cross distance length normalize mix smoothstep degrees radians"
 		// These have 8192 ulp as half_ functions, and no bound as native_ ones.
 		fast = "cos divide exp exp2 exp10 log log2 log10 powr recip rsqrt sin sqrt tan"
