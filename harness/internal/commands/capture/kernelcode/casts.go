@@ -136,7 +136,7 @@ func (t tokens) assignsAt(i int) bool {
 	if t.at(i) == "=" {
 		return t.at(i+1) != "="
 	}
-	return t.at(i+1) == "=" && strings.Contains("+-*/%&|^", t.at(i))
+	return t.at(i+1) == "=" && slices.Contains(strings.Fields("+ - * / % & | ^"), t.at(i))
 }
 
 func (t tokens) endsPointerCast(i int) bool {
