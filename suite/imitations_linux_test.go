@@ -27,7 +27,7 @@ func TestDefaultVariantsRunOnImitatedDevices(t *testing.T) {
 	} {
 		t.Run(device.Name, func(t *testing.T) {
 			d := newDesk(t)
-			d.env = append(d.env, imitate.Env(t, device.Without("cl_khr_fp16").Settings()...)...)
+			d.env = append(d.env, imitate.Env(t, append(device.Without("cl_khr_fp16").Settings(), imitate.Unoptimised)...)...)
 			d.start("suite run --all --dataset small --rounds 1 --cache warm -o r.json").exits(0)
 			var skipped []string
 			for _, c := range d.result("r.json").Cases {

@@ -34,3 +34,7 @@ func Env(t testing.TB, settings ...string) []string {
 	}
 	return append([]string{"OPENCL_LAYERS=" + library}, settings...)
 }
+
+// Unoptimised is a setting that halves PoCL's compile time. It suits a test of another device's plan on small
+// data, where PoCL's optimiser is not the subject.
+const Unoptimised = "POCL_EXTRA_BUILD_FLAGS=-cl-opt-disable"

@@ -13,7 +13,7 @@ import (
 func FitsTinyDevice(t *testing.T, groupSizes []string, args ...string) {
 	t.Helper()
 	skipIfShort(t)
-	embedded := imitate.Env(t, "SHIM_LOCAL_MEM=16384", "SHIM_EMBEDDED=1")
+	embedded := imitate.Env(t, "SHIM_LOCAL_MEM=16384", "SHIM_EMBEDDED=1", imitate.Unoptimised)
 	for _, size := range groupSizes {
 		t.Run("work-groups of "+size, func(t *testing.T) {
 			Command(t, slices.Concat(embedded, []string{"SHIM_MAX_GROUP=" + size}), "run", args...).AllPass(t)
