@@ -8,6 +8,7 @@ import (
 
 	"clsuite/harness/internal/measure"
 	"clsuite/harness/internal/record"
+	"clsuite/internal/format/clsource"
 )
 
 const (
@@ -49,11 +50,7 @@ func (in *inquiry) askOclgrind(ctx context.Context, adapt func(*measure.Worker))
 
 // Many kernels order their accesses to global memory with a barrier that fences only local memory. Oclgrind reports
 // that as a race, which is beside the point if the full fences change nothing.
-func withFullFences(w *measure.Worker) {
-	w.Case.Source = redefine(w.Case.Source, map[string]string{
-		"barrier": "(flags) barrier((flags) | CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)",
-	})
-}
+func withFullFences(w *measure.Worker) { w.Case.Source = clsource.WithFullFences(w.Case.Source) }
 
 // isWrongWithFullFences reports whether the kernel has barriers, and the program's device gives the same wrong values
 // if those have both fences.

@@ -4,13 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"clsuite/harness/internal/bench/specimen"
 	"clsuite/harness/internal/measure"
 	"clsuite/harness/internal/record"
+	"clsuite/internal/format/clsource"
 )
 
 // errAgree says that a specimen shows no fault.
@@ -52,16 +52,14 @@ func (r *Reduction) findFault(ctx, budget context.Context, q specimen.Sequence) 
 		r.Tested.Device.Runtime(), r.reference().Device.Runtime(), scope)
 }
 
-var halfFence = regexp.MustCompile(`barrier\s*\(\s*CLK_(LOCAL|GLOBAL)_MEM_FENCE\s*\)`)
-
-// findWithFullFences mends the one race that can be mended without knowing the kernel: a barrier that orders only one
-// kind of memory, where the kernel needs both. clFFT's in-place transforms have it. If the fault stays, the race was
-// not its cause.
+// findWithFullFences mends a barrier that orders only one kind of memory, where the kernel needs both. clFFT's in-place
+// transforms have one. If the fault stays, the race was not its cause.
 func (r *Reduction) findWithFullFences(ctx, budget context.Context, s specimen.Specimen, oneOfSeveral bool) *evidence {
-	if !halfFence.MatchString(s.Source) {
+	fenced := clsource.WithFullFences(s.Source)
+	if fenced == s.Source {
 		return nil
 	}
-	s.Source = halfFence.ReplaceAllString(s.Source, "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)")
+	s.Source = fenced
 	e, _, err := r.findInLaunch(ctx, budget, s, oneOfSeveral)
 	if err != nil {
 		return nil
