@@ -17,8 +17,8 @@ type expansion struct {
 	assumed []assumption
 }
 
-// spell joins tokens, with one blank wherever the source had any.
-func spell(tokens []Token) string {
+// Spell joins tokens, with one blank wherever the source had any, or a comment.
+func Spell(tokens []Token) string {
 	var text strings.Builder
 	for i, token := range tokens {
 		if i > 0 && token.afterSpace {
@@ -107,7 +107,7 @@ func (e *expansion) substitute(d *definition, arguments [][]Token) (out []Token)
 		case token.is("#") && d.isFunction && hasNext:
 			i++
 			item, _ = d.argument(d.body[i], arguments)
-			item = []Token{{Kind: String, Text: `"` + spell(item) + `"`}}
+			item = []Token{{Kind: String, Text: `"` + Spell(item) + `"`}}
 		case !isParameter:
 			item = []Token{token}
 		case !pastes && (!hasNext || !d.body[i+1].is("##")):

@@ -93,7 +93,7 @@ func definitionOf(line Line) *definition {
 	if directive != "define" || len(operands) == 0 || operands[0].Kind != Identifier {
 		return nil
 	}
-	d := &definition{name: operands[0].Text, body: operands[1:], number: number(spell(operands))}
+	d := &definition{name: operands[0].Text, body: operands[1:], number: number(Spell(operands))}
 	if d.isFunction = len(d.body) > 0 && d.body[0].is("(") && !d.body[0].afterSpace; !d.isFunction {
 		return d
 	}
@@ -121,7 +121,7 @@ func (d *definition) mark() string {
 
 func (m *Macros) add(d *definition) {
 	// A header with a guard repeats its definitions each time that it is included.
-	isSame := func(other *definition) bool { return other.number == d.number && spell(other.body) == spell(d.body) }
+	isSame := func(other *definition) bool { return other.number == d.number && Spell(other.body) == Spell(d.body) }
 	if m.steps += len(m.possible[d.name]); m.steps > maxSteps || slices.ContainsFunc(m.possible[d.name], isSame) {
 		return
 	}
@@ -195,7 +195,7 @@ func Choices[File comparable](m *Macros, operands []Token, find func(string) (Fi
 			return nil, fmt.Errorf("the macros of this #include are past the limit of %d combinations or %d steps",
 				maxCombinations, maxSteps)
 		}
-		name, isHeader := unbracket(spell(tokens))
+		name, isHeader := unbracket(Spell(tokens))
 		if !isHeader {
 			continue
 		}

@@ -30,6 +30,15 @@ type Step struct {
 	Flush, Wait bool
 }
 
+// Product multiplies the lengths of a range or of a shape. It is 1 if there are none.
+func Product(lengths []int) int {
+	product := 1
+	for _, length := range lengths {
+		product *= length
+	}
+	return product
+}
+
 // A Transfer copies the same part between two buffers of one size, of which one is OnHost.
 type Transfer struct {
 	To, From *Buffer

@@ -65,13 +65,7 @@ type Buffer struct {
 func (b Buffer) Count() int { return len(b.Bytes) / b.Element.Size }
 
 // Items returns the number of work-items.
-func (l Launch) Items() int {
-	items := min(len(l.Global), 1)
-	for _, size := range l.Global {
-		items *= size
-	}
-	return items
-}
+func (l Launch) Items() int { return min(len(l.Global), 1) * job.Product(l.Global) }
 
 // Bytes returns the size of all the buffers.
 func (s Specimen) Bytes() (total int) {

@@ -1,8 +1,6 @@
 package burn
 
 import (
-	"fmt"
-
 	"clsuite/harness/internal/analysis/evidence"
 	"clsuite/harness/internal/analysis/health"
 	"clsuite/harness/internal/commands/run"
@@ -22,10 +20,7 @@ func judge(batch *workflow.Batch) *evidence.Ledger {
 
 // enterCard records a card's health, and whether its burns had their time and their memory.
 func enterCard(ledger *evidence.Ledger, r *record.Result, anyRan bool) {
-	card := fmt.Sprint("device ", r.Device.Index)
-	for _, fault := range health.Faults(r.Telemetry) {
-		ledger.Enter(card, evidence.Failed, fault.String())
-	}
+	card := run.EnterFaults(ledger, r)
 	if !anyRan {
 		return
 	}

@@ -57,13 +57,19 @@ func showScreen(ctx context.Context, a *commands.App, o *flags.Options) error {
 
 // enterCard makes a card that is not healthy fail the screen, whose question is about the card.
 func enterCard(ledger *evidence.Ledger, result *record.Result) {
-	card := fmt.Sprint("device ", result.Device.Index)
+	card := EnterFaults(ledger, result)
 	if slices.ContainsFunc(rated.Limits(result), rated.Limit.BlamesCard) {
 		ledger.Enter(card, evidence.Slower, "it is far below its rating")
 	}
+}
+
+// EnterFaults fails a card whose own error counters speak against it. It returns the card's name in the ledger.
+func EnterFaults(ledger *evidence.Ledger, result *record.Result) (card string) {
+	card = fmt.Sprint("device ", result.Device.Index)
 	for _, fault := range health.Faults(result.Telemetry) {
-		ledger.Enter(card, evidence.Failed, fault.Text)
+		ledger.Enter(card, evidence.Failed, fault.String())
 	}
+	return card
 }
 
 // screenCases returns the ids of the limits that the device has, and of workloads whose sizes grow with it. They

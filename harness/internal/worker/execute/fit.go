@@ -72,12 +72,4 @@ func (s *Session) fitsDevice(kernel *opencl.Kernel, step job.Step) error {
 	return nil
 }
 
-func groupSize(step job.Step) int { return product(step.Local) }
-
-func product(lengths []int) int {
-	size := 1
-	for _, length := range lengths {
-		size *= length
-	}
-	return size
-}
+func groupSize(step job.Step) int { return job.Product(step.Local) }

@@ -28,8 +28,8 @@ func (s *Session) noteLaunch(step job.Step, localBytes int) {
 		shape = [3]int{1, 1, 1}
 		copy(shape[:], step.Local)
 	}
-	if u.shapes[shape] = true; product(step.Global) > u.items {
-		u.items, u.GroupSize, u.LocalBytes = product(step.Global), product(shape[:]), localBytes
+	if u.shapes[shape] = true; job.Product(step.Global) > u.items {
+		u.items, u.GroupSize, u.LocalBytes = job.Product(step.Global), job.Product(shape[:]), localBytes
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"clsuite/harness/internal/bench/job"
 	"clsuite/harness/internal/bench/manifesttext"
 	"clsuite/harness/internal/commands/capture/spool"
 	"clsuite/internal/format/element"
@@ -198,7 +199,7 @@ func (b *Buffer) typeImage() error {
 	if image.Depth > 0 {
 		b.image, b.shape = b.image+fmt.Sprintf(", depth = %d", image.Depth), slices.Insert(b.shape, 0, image.Depth)
 	}
-	if each := len(b.before) / (t.Size * product(b.shape)); each > 1 {
+	if each := len(b.before) / (t.Size * job.Product(b.shape)); each > 1 {
 		b.shape = append(b.shape, each)
 	}
 	if b.image += fmt.Sprintf(", channels = %q", channels); normalized {

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"clsuite/harness/internal/bench/job"
 	"clsuite/harness/internal/bench/manifesttext"
 	"clsuite/internal/format/element"
 	"clsuite/internal/format/scalar"
@@ -58,7 +59,7 @@ func (f *Folder) manifest() string {
 	t.WriteString(buffers.String())
 	f.writeLaunch(&t)
 	t.Line("\n[work]")
-	t.Set("items", product(l.Global))
+	t.Set("items", job.Product(l.Global))
 	return t.String()
 }
 
@@ -125,12 +126,4 @@ func (f *Folder) requires() []string {
 		}
 	}
 	return nil
-}
-
-func product(sizes []int) int {
-	total := 1
-	for _, size := range sizes {
-		total *= size
-	}
-	return total
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"clsuite/harness/internal/bench/job"
 	"clsuite/harness/internal/commands/capture/spool"
 )
 
@@ -28,7 +29,7 @@ func WithoutVendorOptions(options string) (rest string, dropped []string) {
 
 // noteObstacles says what a program has fitted to its device, and another may refuse.
 func (f *Folder) noteObstacles() {
-	if size := product(f.Launch.Local); size > largestUsualGroup {
+	if size := job.Product(f.Launch.Local); size > largestUsualGroup {
 		f.note("its work-groups have %d work-items, so most GPUs skip it. On PoCL, capture with POCL_MAX_WORK_GROUP_SIZE=256 to have the program choose smaller ones", size)
 	}
 	local := 0

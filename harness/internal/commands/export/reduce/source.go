@@ -21,25 +21,13 @@ func splitOptions(options string) []string { return option.FindAllString(options
 
 func joinOptions(lists ...[]string) string { return strings.Join(slices.Concat(lists...), " ") }
 
-// spell writes a line without its comments and with single blanks.
-func spell(tokens []clsource.Token) string {
-	var text strings.Builder
-	for i, token := range tokens {
-		if i > 0 && token.Start > tokens[i-1].End {
-			text.WriteByte(' ')
-		}
-		text.WriteString(token.Text)
-	}
-	return text.String()
-}
-
 // essence is the same for two sources that differ only in their layout. Its length is the size of a source.
 func essence(source string) string {
 	var text strings.Builder
 	var previous clsource.Token
 	for line := range clsource.Lines(source) {
 		if line.IsDirective() {
-			text.WriteString("\n" + spell(line.Tokens) + "\n")
+			text.WriteString("\n" + clsource.Spell(line.Tokens) + "\n")
 			continue
 		}
 		for _, token := range line.Tokens {
@@ -72,7 +60,7 @@ func prune(source, kernel string) string {
 	reached := map[string]bool{kernel: true, "": true}
 	for line := range clsource.Lines(strings.ToValidUTF8(source, "?")) {
 		if directive, operands := line.Directive(); directive != "line" {
-			plain.WriteString(spell(line.Tokens) + "\n")
+			plain.WriteString(clsource.Spell(line.Tokens) + "\n")
 			for _, operand := range operands {
 				reached[operand.Text] = true
 			}
@@ -100,7 +88,7 @@ func prune(source, kernel string) string {
 		kept.WriteString(source[from:d.start])
 		// A directive inside it may be half of an #if, or define a macro for later.
 		for _, line := range clsource.Directives(source[d.start:d.end]) {
-			kept.WriteString("\n" + spell(line.Tokens) + "\n")
+			kept.WriteString("\n" + clsource.Spell(line.Tokens) + "\n")
 		}
 		from = d.end
 	}
