@@ -60,20 +60,17 @@ func (t *Task) sampling(role protocol.Role) protocol.Sampling {
 	s := protocol.Sampling{Method: t.Record.TimingMethod, Role: role}
 	s.KeepAwake = t.run.header.Device.OnHostCores() && settings.Patience > 0
 	if s.KeepAwake && role == protocol.Alone {
-		s.Patience = budget.allow(settings.Patience, protocol.LongestWait(settings))
-		budget.Lock()
-		defer budget.Unlock()
-		s.ProbeNS, s.ExchangeNS = budget.fastestProbe, int64(stats.Median(budget.exchanges))
+		budget.allow(&s, settings.Patience, protocol.LongestWait(settings))
 	}
 	return s
 }
 
-// allow adds a round's share of the patience, and returns how long that round may wait.
-func (p *noiseBudget) allow(patience, longest time.Duration) time.Duration {
+// allow adds a round's share of the patience. It tells that round how long it may wait, and for which readings.
+func (p *noiseBudget) allow(s *protocol.Sampling, patience, longest time.Duration) {
 	p.Lock()
 	defer p.Unlock()
 	p.saved += min(patience, longest) >> p.halvings
-	return min(p.saved, longest)
+	s.Patience, s.ProbeNS, s.ExchangeNS = min(p.saved, longest), p.fastestProbe, int64(stats.Median(p.exchanges))
 }
 
 // spend takes account of what a worker found, and returns how long it waited.

@@ -17,8 +17,9 @@ func TestWaitsShrinkWhileTheyAreInVain(t *testing.T) {
 		{40, inVain}, {20, inVain}, {10, inVain}, {10, inVain},
 		{10, 4}, {86, 0}, {166, 0},
 	} {
-		if got := budget.allow(patience, longest); got != round.allowed {
-			t.Fatalf("round %d may wait for %d, want %d", i, got, round.allowed)
+		var s protocol.Sampling
+		if budget.allow(&s, patience, longest); s.Patience != round.allowed {
+			t.Fatalf("round %d may wait for %d, want %d", i, s.Patience, round.allowed)
 		}
 		if round.waits == inVain {
 			round.waits = round.allowed
