@@ -1,6 +1,7 @@
 package capture
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -82,15 +83,20 @@ func (c *Capture) missedLaunches(k *Kernel) (messages []string) {
 	if k.InCommandBuffers > 0 && direct > 0 {
 		messages = append(messages, fmt.Sprintf("%d of its launches are in command buffers, and are neither recorded nor timed", k.InCommandBuffers))
 	}
-	if c.ending.crashed() && k.Finished < direct {
-		message := fmt.Sprintf("launch %d had not finished when the program died", k.Finished+1)
-		// Otherwise the kernel cannot be recorded at all.
-		if (k.File != "" || c.spool.Launch != 0) && c.spool.Launch != k.Finished+1 {
-			message += fmt.Sprintf(". To get its folder, capture again with %s --launch %d", shell.Join("--kernel", k.Name), k.Finished+1)
-		}
-		messages = append(messages, message)
+	// On a GPU a bad access gives the program an error, and not a signal.
+	if c.ending.code == 0 || c.ending.interrupted.Load() || k.Finished >= direct {
+		return messages
 	}
-	return messages
+	launch := cmp.Or(k.Oldest, k.Finished+1)
+	message := fmt.Sprintf("launch %d had not finished when the program failed", launch)
+	if k.Oldest != 0 {
+		message += ". No older launch was unfinished, so it is the likeliest cause"
+	}
+	// Otherwise the kernel cannot be recorded at all.
+	if (k.File != "" || c.spool.Launch != 0) && c.spool.Launch != launch {
+		message += fmt.Sprintf(". To get its folder, capture again with %s --launch %d", shell.Join("--kernel", k.Name), launch)
+	}
+	return append(messages, message)
 }
 
 // failedBuilds returns an entry for each wanted program that did not build, named after its kernel if it has just one.

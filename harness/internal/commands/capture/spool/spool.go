@@ -63,6 +63,8 @@ type Kernel struct {
 	// Finished counts the launches that ran to their end. Running is the file of the first one that did not, if any.
 	Finished uint64
 	Running  string
+	// Oldest is the number of its launch that was the oldest unfinished one of a process, or 0.
+	Oldest uint64
 	// InCommandBuffers counts the launches, among Launches, that were made through a command buffer.
 	InCommandBuffers uint64
 	// Binary is the file that holds its program, if that is a binary whose source is not known.
@@ -75,6 +77,7 @@ type Kernel struct {
 type tally struct {
 	Launches, Order, Wanted, RefusedBytes uint64
 	InCommandBuffers, Binary              uint64
+	Oldest, Outwaited                     uint64
 	Classes                               [64]struct{ Launches, Finished, NS, Changed uint64 }
 	Refusal                               [16]byte
 	Name                                  [1024]byte
@@ -115,7 +118,7 @@ func readTally(stem string) (*tally, error) {
 
 // kernel takes the recording of the size class with the most time, among those that changed anything.
 func (s Spool) kernel(stem string, t *tally) Kernel {
-	k := Kernel{Key: filepath.Base(stem), Name: text(t.Name[:]), Wanted: t.Wanted != 0, order: t.Order}
+	k := Kernel{Key: filepath.Base(stem), Name: text(t.Name[:]), Wanted: t.Wanted != 0, Oldest: t.Oldest, order: t.Order}
 	k.Launches, k.InCommandBuffers = t.Launches+t.InCommandBuffers, t.InCommandBuffers
 	if t.Binary != 0 {
 		k.Binary = filepath.Join(s.Dir, fmt.Sprintf("%016x.binary", t.Binary))

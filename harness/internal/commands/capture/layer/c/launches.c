@@ -1,4 +1,4 @@
-// Counts and times launches. To record one, it puts reads of the kernel's memory before and after it.
+// Counts launches. To record one, it puts reads of the kernel's memory before and after it.
 // Events alone order those, since a barrier or a blocking call could deadlock the program.
 // While a launch runs, the spool holds its inputs, which so survive a crash.
 #include "layer.h"
@@ -8,9 +8,9 @@
 // How long a launch and the program's exit wait for the device.
 enum { LAUNCH_WAIT_MS = 10000, EXIT_WAIT_MS = 1000, FIELD_BYTES = 64 };
 
-// Any launch may be the one that crashes, but copying the inputs of all would slow a long run down. So a process
-// copies this much for launches that it does not record, and each of those counts as at least the second figure.
-static const int64_t PRECAUTION_BYTES = 2LL << 30, LEAST_PRECAUTION_BYTES = 128 << 10;
+// Any launch may be the one that crashes, but saving the inputs of all would slow a program down many times. So that
+// precaution is for each kernel's first launches, and for others while it has taken under a twentieth of the time.
+enum { FIRST_LAUNCHES = 8, PRECAUTION_SHARE = 20, PRECAUTION_ADVANCE_NS = 50000000 };
 
 typedef struct {
   cl_mem handle, source;  // The source is what is read.
@@ -37,8 +37,9 @@ typedef struct {
   cl_event own;
 } Chain;
 
-static atomic_int awaited, writing;
-static _Atomic int64_t precautions_left;
+static atomic_int writing;
+static int64_t started_ns;
+static _Atomic int64_t precaution_ns;
 static uint64_t chosen_launch;
 static int queues_all;
 static pid_t process;
@@ -235,34 +236,38 @@ static void CL_CALLBACK on_read(cl_event event, cl_int status, void *recording) 
   awaited--;
 }
 
-static void CL_CALLBACK on_run(cl_event event, cl_int status, void *data) {
-  SizeClass *size_class = data;
-  cl_ulong start = 0, end = 0;
-  size_class->finished += status == CL_COMPLETE;
-  if (status == CL_COMPLETE && GET(start, clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_START) == CL_SUCCESS &&
-      GET(end, clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_END) == CL_SUCCESS && end > start)
-    size_class->ns += end - start;
-  awaited--;
+static int64_t now_ns(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return now.tv_sec * 1000000000LL + now.tv_nsec;
 }
 
-static int when_done(cl_event event, void(CL_CALLBACK *call)(cl_event, cl_int, void *), void *data) {
-  awaited++;
-  if (next->clSetEventCallback(event, CL_COMPLETE, call, data) == CL_SUCCESS) return 1;
-  awaited--;
-  return 0;
+// Waiting is in vain if the launch may depend on a user event that this very thread has yet to set, or if it was in
+// vain before. With a reference it goes on even so, since recordings would otherwise pile up in memory.
+static int may_wait(const Tally *tally) { return !unset_user_events && (queues_all || !tally->outwaited); }
+
+// A program need not flush the other queues that a launch depends on until it blocks itself.
+static void flush_queues_of(cl_uint count, const cl_event *events) {
+  for (cl_uint i = 0; events && i < count; i++) {
+    cl_int status = CL_COMPLETE;
+    cl_command_queue queue = NULL;
+    GET(status, clGetEventInfo, events[i], CL_EVENT_COMMAND_EXECUTION_STATUS);
+    if (status == CL_QUEUED) GET(queue, clGetEventInfo, events[i], CL_EVENT_COMMAND_QUEUE);
+    if (queue) next->clFlush(queue);
+  }
 }
 
-// Waits a while for an event, and returns its status. It does not wait if the event may depend on a user event
-// that this very thread has yet to set.
-static cl_int settle(cl_command_queue queue, cl_event event) {
+// Waits a while for an event, and returns its status.
+static cl_int settle(cl_command_queue queue, Tally *tally, cl_event event) {
   enum { LONGEST_PAUSE_US = 1000 };
+  const int64_t deadline = now_ns() + LAUNCH_WAIT_MS * 1000000LL;
   cl_int status = CL_QUEUED;
   next->clFlush(queue);
-  for (int waited = 0, pause = 10; !unset_user_events; waited += pause, pause = pause < LONGEST_PAUSE_US ? pause + pause / 2 : pause) {
+  for (int pause = 10; may_wait(tally); pause = pause < LONGEST_PAUSE_US ? pause + pause / 2 : pause) {
     cl_int code = GET(status, clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS);
     if (code != CL_SUCCESS || status <= CL_COMPLETE) return code != CL_SUCCESS ? code : status;
-    if (waited > 1000 * LAUNCH_WAIT_MS) {
-      precautions_left = 0;
+    if (now_ns() > deadline) {
+      tally->outwaited = 1;
       break;
     }
     nanosleep(&(struct timespec){.tv_nsec = 1000 * pause}, NULL);
@@ -278,18 +283,18 @@ static uint64_t input_bytes(const Recording *r) {
 
 // Returns 0 if the inputs have not arrived, and so waiting for the launch would be in vain too.
 static int save_inputs(cl_command_queue queue, Recording *r, cl_event read) {
-  if (settle(queue, read) != CL_COMPLETE) return 0;
+  if (settle(queue, r->tally, read) != CL_COMPLETE) return 0;
   name_uniquely(r->running, r->key, "running");
   store_as(NULL, r->running, input_bytes(r), write_recording, r);
   return 1;
 }
 
-// Waiting keeps other queues off the memory, and the recording safe from a crash.
-static void finish(cl_command_queue queue, Recording *r, cl_event last, int waits) {
-  cl_int status = !last ? CL_COMPLETE : waits ? settle(queue, last) : CL_QUEUED;
+// Waiting keeps other queues off the memory, and the recording safe from a crash. Returns 0 if the reads go on.
+static int finish(cl_command_queue queue, Recording *r, cl_event last, int waits) {
+  cl_int status = !last ? CL_COMPLETE : waits ? settle(queue, r->tally, last) : CL_QUEUED;
   if (status <= CL_COMPLETE) conclude(r, status);
   else if (when_done(last, on_read, r)) next->clFlush(queue);
-  if (last) next->clReleaseEvent(last);
+  return status <= CL_COMPLETE;
 }
 
 static void at_exit(void) {
@@ -315,9 +320,7 @@ static Recording *describe(cl_command_queue queue, cl_kernel handle, const Objec
     refusal = put_kernel(to, r, queue, handle, kernel);
     fclose(to);
   }
-  int64_t bytes = input_bytes(r);
-  if (!refusal) refusal = lacks_room(due ? r->tally : NULL, bytes);
-  if (!due) precautions_left -= refusal || bytes < LEAST_PRECAUTION_BYTES ? LEAST_PRECAUTION_BYTES : bytes;
+  if (!refusal) refusal = lacks_room(due ? r->tally : NULL, input_bytes(r));
   if (!refusal) return r;
   if (due) refuse(r->tally, refusal);
   let_go(r);
@@ -337,13 +340,19 @@ static cl_int launch(cl_command_queue queue, cl_kernel handle, cl_uint dimension
   uint64_t number = ++tally->launches, in_class = ++tally->classes[size_class].launches;
   uint64_t order = queues_all && tally->wanted ? await_queue() : 0;
   int due = queues_all ? order > 0 : tally->wanted && (chosen_launch ? number == chosen_launch : !(in_class & (in_class - 1)));
-  int precaution = tally->wanted && !chosen_launch && !unset_user_events && precautions_left > 0;
+  int64_t began = now_ns();
+  int is_early = number <= FIRST_LAUNCHES, has_time = precaution_ns < PRECAUTION_ADVANCE_NS + (began - started_ns) / PRECAUTION_SHARE;
+  int precaution = !due && tally->wanted && !chosen_launch && may_wait(tally) && (is_early || has_time);
   Recording *r = due || precaution ? describe(queue, handle, kernel, number, due, dimensions, offset, global, local) : NULL;
   Chain chain = {waits, wait_for, NULL};
-  int whole = r && read_all(queue, r, 0, &chain), saved = whole && save_inputs(queue, r, chain.own);
+  int whole = r && read_all(queue, r, 0, &chain);
+  if (whole) flush_queues_of(waits, wait_for);
+  int saved = whole && save_inputs(queue, r, chain.own);
 
   cl_event ran = NULL;
+  Pending *pending = note_launch(tally, size_class, number);
   cl_int code = next->clEnqueueNDRangeKernel(queue, handle, dimensions, offset, global, local, chain.count, chain.events, &ran);
+  follow_launch(pending, code == CL_SUCCESS ? ran : NULL);
   if (code != CL_SUCCESS) {
     tally->launches--;
     tally->classes[size_class].launches--;
@@ -352,10 +361,13 @@ static cl_int launch(cl_command_queue queue, cl_kernel handle, cl_uint dimension
     extend(&chain, ran);
     r->order = order, r->size_class = size_class, r->launched = due && read_all(queue, r, 1, &chain);
   }
-  if (r) finish(queue, r, chain.own, saved);
-  if (code == CL_SUCCESS) when_done(ran, on_run, &tally->classes[size_class]);
-  if (code == CL_SUCCESS && event) *event = ran;
-  else if (code == CL_SUCCESS) next->clReleaseEvent(ran);
+  int is_reading = r && r->launched;
+  if (r && finish(queue, r, chain.own, saved)) is_reading = 0;
+  if (precaution && !is_early) precaution_ns += now_ns() - began;
+  // What the program lets follow the launch, on another queue, must not change the outputs before they have been read.
+  if (code == CL_SUCCESS && event) next->clRetainEvent(*event = is_reading ? chain.own : ran);
+  if (code == CL_SUCCESS) next->clReleaseEvent(ran);
+  if (chain.own) next->clReleaseEvent(chain.own);
   return code;
 }
 
@@ -367,7 +379,7 @@ static cl_int launch_task(cl_command_queue queue, cl_kernel kernel, cl_uint wait
 void hook_launches(Api *table) {
   const char *number = getenv("SUITE_CAPTURE_LAUNCH");
   chosen_launch = number ? strtoull(number, NULL, 10) : 0;
-  precautions_left = PRECAUTION_BYTES;
+  started_ns = now_ns();
   queues_all = open_queue();
   process = getpid();
   atexit(at_exit);

@@ -29,6 +29,8 @@ typedef struct {
 // A kernel's counters, in a file that all processes map, so that a crash loses none.
 typedef struct {
   _Atomic uint64_t launches, order, wanted, refused_bytes, in_command_buffers, binary;
+  // The number of its launch that is the oldest unfinished one of a process, and whether a wait for it has timed out.
+  _Atomic uint64_t oldest, outwaited;
   SizeClass classes[SIZE_CLASSES];
   char refusal[16], name[1024];
 } Tally;
@@ -81,6 +83,13 @@ void put_runtime(FILE *to, cl_device_id device);
 
 // launches.c
 void hook_launches(Api *table);
+
+// progress.c
+typedef struct Pending Pending;
+extern atomic_int awaited;  // Counts the callbacks that have yet to come.
+Pending *note_launch(Tally *tally, int size_class, uint64_t number);
+void follow_launch(Pending *launch, cl_event ran);
+int when_done(cl_event event, void(CL_CALLBACK *call)(cl_event, cl_int, void *), void *data);
 
 // spool.c
 #define HASH_START 0xcbf29ce484222325
