@@ -20,6 +20,28 @@ var steersRuntime = regexp.MustCompile(`^(?:(?:POCL|OCL_ICD|OPENCL|OCLGRIND|RUST
 // SteersRuntime reports whether an environment variable is known to choose or to change an OpenCL runtime.
 func SteersRuntime(variable string) bool { return steersRuntime.MatchString(variable) }
 
+// namesPaths matches the variables whose value is a list of files or folders.
+var namesPaths = regexp.MustCompile(`^LD_|(_VENDORS|_FILENAMES|_LAYERS|_PATH|_DIR|_LIBRARY)$`)
+
+// WithAbsolutePaths rewrites the parts of a variable's value that name files in a folder, so that it holds in any other.
+func WithAbsolutePaths(variable, value, folder string) string {
+	if !namesPaths.MatchString(variable) {
+		return value
+	}
+	parts := strings.Split(value, ":")
+	for i, part := range parts {
+		path := filepath.Join(folder, part)
+		if _, err := os.Stat(path); err != nil || part == "" || filepath.IsAbs(part) {
+			continue
+		}
+		// Khronos's loader may need the slash that ends a folder's name.
+		if parts[i] = path; strings.HasSuffix(part, "/") {
+			parts[i] += "/"
+		}
+	}
+	return strings.Join(parts, ":")
+}
+
 // withoutUnset applies the entries of an environment that are only a name, each of which unsets that variable.
 func withoutUnset(environment []string) (kept []string) {
 	for _, entry := range environment {

@@ -105,7 +105,11 @@ func (c *comparison) conclude(a *commands.App, all []Kernel, code int, strict bo
 	if c.judge.OnItself {
 		const reason = "the reference is the very device and runtime that the program used"
 		a.Say("warning: %s, so a miscompile may be on both sides. \"suite devices\" lists the choices for --reference-device", reason)
-		ledger.Enter("the reference", evidence.Doubtful, reason)
+		if c.judge.Unchanged {
+			ledger.Enter("the reference", evidence.Unproven, "it is the program's own runtime with the same settings")
+		} else {
+			ledger.Enter("the reference", evidence.Doubtful, reason)
+		}
 	}
 	c.advise(a, kernels)
 	suggest(a, all, "see it fail", "check", Crashes, DoesNotBuild)

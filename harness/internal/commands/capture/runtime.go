@@ -4,8 +4,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -85,8 +83,8 @@ func (c *Capture) changedVariables(process spool.Process) (changes []string) {
 		case slices.Contains(given, pair) && !measure.SteersRuntime(name), name == "PWD":
 			continue
 		}
-		if namesPaths.MatchString(name) && process.Folder != here {
-			value = withAbsolutePaths(value, process.Folder)
+		if process.Folder != here {
+			value = measure.WithAbsolutePaths(name, value, process.Folder)
 		}
 		if own, isSet := os.LookupEnv(name); value != own || !isSet && name != "LD_PRELOAD" {
 			changes = append(changes, name+"="+value)
@@ -99,21 +97,6 @@ func (c *Capture) changedVariables(process spool.Process) (changes []string) {
 	}
 	slices.Sort(changes)
 	return changes
-}
-
-// namesPaths matches the variables whose value is a list of files or folders.
-var namesPaths = regexp.MustCompile(`^LD_|(_VENDORS|_FILENAMES|_LAYERS|_PATH|_DIR|_LIBRARY)$`)
-
-// withAbsolutePaths rewrites the parts of a list that name files in a folder.
-func withAbsolutePaths(list, folder string) string {
-	parts := strings.Split(list, ":")
-	for i, part := range parts {
-		path := filepath.Join(folder, part)
-		if _, err := os.Stat(path); err == nil && part != "" && !filepath.IsAbs(part) {
-			parts[i] = path
-		}
-	}
-	return strings.Join(parts, ":")
 }
 
 // command returns the shell's words that run a command of suite on folders there.

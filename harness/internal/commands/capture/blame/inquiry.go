@@ -56,6 +56,9 @@ func (in *inquiry) verdict(ctx context.Context) (Verdict, error) {
 		}
 	}
 	in.again = in.onTestedSide(ctx, nil)
+	if in.again != nil && !in.isWrongAgain() && !slices.ContainsFunc(in.suspect(), (*output).writesASuspect) {
+		return 0, fmt.Errorf("%s. No replay changes such values, so another queue or thread may have written them", in.suspect()[0].describe())
+	}
 	// Rounding gives the same values every time, unless atomics change the order of a sum.
 	if traits.Floats && (in.again == nil || in.repeats() || traits.Atomics) {
 		if in.excuseRounding(ctx); len(in.suspect()) == 0 {

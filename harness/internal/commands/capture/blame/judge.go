@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -76,7 +77,8 @@ type Judge struct {
 	tested  map[string]*side
 	kernels map[string]*kernel
 	// OnItself is set if the program ran a launch on the reference's own device and runtime.
-	OnItself bool
+	// Unchanged is set if no variable that is known to steer that runtime differed either.
+	OnItself, Unchanged bool
 }
 
 // A kernel holds what stays the same from one of its launches to the next.
@@ -187,7 +189,10 @@ func (j *Judge) begin(ctx context.Context, k *kernel, e spool.Entry) (*inquiry, 
 		return nil, err
 	}
 	if k.program == nil {
-		j.OnItself = j.OnItself || j.ranOnReference(ctx, k, recorded)
+		if j.ranOnReference(ctx, k, recorded) {
+			j.OnItself = true
+			j.Unchanged = j.Unchanged || slices.Equal(j.testedSide(ctx, k, recorded).switches(), j.reference.switches())
+		}
 		dir := filepath.Join(j.scratch, "kernel-"+k.Key)
 		if err := os.MkdirAll(dir, 0o700); err != nil {
 			return nil, err

@@ -112,6 +112,11 @@ func (o *output) outside(contents []byte) (values []int) {
 	return values
 }
 
+// writesASuspect reports whether the reference's launch changed any of the suspect values.
+func (o *output) writesASuspect() bool {
+	return slices.ContainsFunc(o.suspects, func(value int) bool { return o.off(o.Before(), value) > 0 })
+}
+
 // unmatched counts the values of some contents that the reference does not have in any place.
 func (o *output) unmatched(contents []byte) (count int) {
 	sorted := func(contents []byte, floating bool) (values []scalar.Number) {

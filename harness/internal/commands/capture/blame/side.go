@@ -5,6 +5,8 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"clsuite/harness/internal/commands"
 	"clsuite/harness/internal/commands/capture/folder"
@@ -32,6 +34,16 @@ func openSide(ctx context.Context, a *commands.App, settings record.Settings) (*
 		return nil, err
 	}
 	return &side{Target: target, app: a, workers: map[string]measure.Worker{}}, nil
+}
+
+// switches returns the side's K=V pairs that change how a runtime works, and not which one is loaded.
+func (s *side) switches() []string {
+	pairs := slices.DeleteFunc(measure.Runtime{Env: s.Settings.Env}.Variables(), func(pair string) bool {
+		name, _, _ := strings.Cut(pair, "=")
+		return !measure.SteersRuntime(name) || strings.HasPrefix(name, "OCL_ICD_")
+	})
+	slices.Sort(pairs)
+	return pairs
 }
 
 // outputs hold the contents of a launch's output buffers, by their names.

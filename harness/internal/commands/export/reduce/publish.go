@@ -1,6 +1,7 @@
 package reduce
 
 import (
+	"os"
 	"regexp"
 	"strings"
 
@@ -23,11 +24,13 @@ func Assignment(pair string) string {
 	return shell.JoinForResult(pair)
 }
 
-// commandOn returns a command line that runs on a runtime.
+// commandOn returns a command line that runs on a runtime, in any folder.
 func commandOn(side measure.Runtime, command string) string {
 	var words []string
+	here, _ := os.Getwd()
 	for _, pair := range side.Variables() {
-		words = append(words, Assignment(pair))
+		name, value, _ := strings.Cut(pair, "=")
+		words = append(words, Assignment(name+"="+measure.WithAbsolutePaths(name, value, here)))
 	}
 	if words == nil {
 		return command
