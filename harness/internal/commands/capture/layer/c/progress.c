@@ -3,10 +3,10 @@
 #include "layer.h"
 
 #include <pthread.h>
-#include <sys/queue.h>
+#include <search.h>
 
 struct Pending {
-  TAILQ_ENTRY(Pending) neighbours;
+  Pending *newer, *older;  // insque and remque need these first.
   Tally *tally;
   SizeClass *size_class;
   uint64_t number;
@@ -15,7 +15,8 @@ struct Pending {
 atomic_int awaited;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static TAILQ_HEAD(, Pending) unfinished = TAILQ_HEAD_INITIALIZER(unfinished);
+// The head of a ring, which stands for no launch.
+static Pending unfinished = {.newer = &unfinished, .older = &unfinished};
 
 // It is called before the runtime gets the launch, which may crash at once.
 Pending *note_launch(Tally *tally, int size_class, uint64_t number) {
@@ -23,20 +24,20 @@ Pending *note_launch(Tally *tally, int size_class, uint64_t number) {
   if (!launch) return NULL;
   *launch = (Pending){.tally = tally, .size_class = &tally->classes[size_class], .number = number};
   pthread_mutex_lock(&lock);
-  if (TAILQ_EMPTY(&unfinished)) tally->oldest = number;
-  TAILQ_INSERT_TAIL(&unfinished, launch, neighbours);
+  if (unfinished.newer == &unfinished) tally->oldest = number;
+  insque(launch, unfinished.older);
   pthread_mutex_unlock(&lock);
   return launch;
 }
 
 static void forget_launch(Pending *launch) {
   pthread_mutex_lock(&lock);
-  if (launch == TAILQ_FIRST(&unfinished)) {
-    Pending *heir = TAILQ_NEXT(launch, neighbours);
+  if (launch == unfinished.newer) {
+    Pending *heir = launch->newer;
     launch->tally->oldest = 0;
-    if (heir) heir->tally->oldest = heir->number;
+    if (heir != &unfinished) heir->tally->oldest = heir->number;
   }
-  TAILQ_REMOVE(&unfinished, launch, neighbours);
+  remque(launch);
   pthread_mutex_unlock(&lock);
   free(launch);
 }
