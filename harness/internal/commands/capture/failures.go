@@ -88,9 +88,10 @@ func (c *Capture) missedLaunches(k *Kernel) (messages []string) {
 		return messages
 	}
 	launch := cmp.Or(k.Oldest, k.Finished+1)
-	message := fmt.Sprintf("launch %d had not finished when the program failed", launch)
+	message := fmt.Sprintf("launch %d was not reported finished when the program failed", launch)
 	if k.Oldest != 0 {
-		message += ". No older launch was unfinished, so it is the likeliest cause"
+		// PoCL 7.1 calls back from a thread of its own, which may be hundreds of short launches behind.
+		message += ". It is the oldest such launch, and so the likeliest cause unless the runtime reports late, as PoCL 7 does"
 	}
 	// Otherwise the kernel cannot be recorded at all.
 	if (k.File != "" || c.spool.Launch != 0) && c.spool.Launch != launch {
