@@ -38,6 +38,8 @@ func (c *Comparison) Answer() Answer {
 		a.News, a.Headline = Bad, "Slower"
 	case verdict >= evidence.Slower:
 		a.News, a.Headline = Bad, "Regression"
+	case c.StatusesOnly:
+		a.Headline = "No new failure"
 	case unlike:
 		a.Headline = "No slowdown found"
 	}
