@@ -12,7 +12,7 @@ import (
 const (
 	panelWidth, panelHeight, panelsAcross = 230, 150, 3
 	marginLeft, marginTop, marginBottom   = 45, 30, 25
-	fewestBytes, mostBytes                = 1e3, 2e9
+	shortestNS, longestNS                 = 2e3, 2e7
 	leastRatio, greatestRatio             = 1.0 / 16, 8
 )
 
@@ -20,11 +20,11 @@ func along(value, from, to float64) float64 {
 	return min(max(math.Log(value/from)/math.Log(to/from), 0), 1)
 }
 
-func chartX(bytes float64) float64 { return panelWidth * along(bytes, fewestBytes, mostBytes) }
+func chartX(ns float64) float64 { return panelWidth * along(ns, shortestNS, longestNS) }
 
 func chartY(ratio float64) float64 { return panelHeight * along(ratio, greatestRatio, leastRatio) }
 
-// drawChart returns an SVG with a panel for each sweep: the ratio against the case's bytes.
+// drawChart returns an SVG with a panel for each sweep: the ratio against the peer's time.
 func drawChart(swept []outcome) []byte {
 	const cellWidth, cellHeight = marginLeft + panelWidth, marginTop + panelHeight + marginBottom
 	var svg bytes.Buffer
@@ -42,13 +42,13 @@ func drawChart(swept []outcome) []byte {
 			fmt.Fprintf(&svg, `<path d="M0 %.1fh%d" stroke="%s"/><text x="-4" y="%.1[1]f" dy="4" text-anchor="end">%[4]g</text>`+"\n",
 				chartY(ratio), panelWidth, colour, ratio)
 		}
-		for power, unit := range []string{"kB", "MB", "GB"} {
-			fmt.Fprintf(&svg, `<path d="M%.1f 0v%d" stroke="lightgray"/><text x="%.1[1]f" y="%[2]d" dy="14" text-anchor="middle">1 %s</text>`+"\n",
-				chartX(math.Pow10(3*power+3)), panelHeight, unit)
+		for power, label := range []string{"10 µs", "100 µs", "1 ms", "10 ms"} {
+			fmt.Fprintf(&svg, `<path d="M%.1f 0v%d" stroke="lightgray"/><text x="%.1[1]f" y="%[2]d" dy="14" text-anchor="middle">%s</text>`+"\n",
+				chartX(math.Pow10(power+4)), panelHeight, label)
 		}
 		for _, r := range o.rows {
 			fmt.Fprintf(&svg, `<circle cx="%.1f" cy="%.1f" r="3" fill="steelblue"><title>%s: %.2f</title></circle>`+"\n",
-				chartX(r.bytes), chartY(r.ratio()), html.EscapeString(r.id), r.ratio())
+				chartX(r.theirs), chartY(r.ratio()), html.EscapeString(r.id), r.ratio())
 		}
 		svg.WriteString("</g>\n")
 	}

@@ -51,7 +51,7 @@ func (c contest) run() (rows []row, err error) {
 		}
 		for i, p := range c.peers {
 			if len(e.theirs[i]) == len(e.ours) {
-				rows = append(rows, row{e.ID, e.Bytes, median(e.ours), p.name, median(e.theirs[i])})
+				rows = append(rows, row{e.ID, median(e.ours), p.name, median(e.theirs[i])})
 			}
 		}
 	}

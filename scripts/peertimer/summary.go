@@ -12,7 +12,6 @@ import (
 // A row is one case against one peer. The times are in nanoseconds.
 type row struct {
 	id     string
-	bytes  float64
 	ours   float64
 	peer   string
 	theirs float64

@@ -107,7 +107,7 @@ func gpuSweeps() []sweep {
 	const cubLocalBins = 256
 	return []sweep{
 		{"scan", "scan", []peer{cub("scan")}, lengths(1<<12, 1<<16, 1<<20, 3000017, 1<<24), anyLength(1 << 25)},
-		{"minmax", "minmax", []peer{cub("minmax")}, lengths(1<<12, 1<<16, 1<<20, 1<<24), anyLength(56 << 20)},
+		{"minmax", "minmax", []peer{cub("minmax")}, lengths(1<<12, 1<<16, 1<<20, 1<<24), anyLength(40 << 20)},
 		{"sort", "sort", []peer{cub("sort")}, lengths(1<<12, 1<<16, 1<<20, 1<<24), anySort},
 		{"histo, up to 256 bins", "histo", []peer{cub("histo")}, []string{
 			"n=33554432 bins=16 distribution=uniform", "n=33554432 bins=256 distribution=uniform", "n=65536 bins=256 distribution=uniform",
