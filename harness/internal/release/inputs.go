@@ -37,11 +37,11 @@ func inputHashes(b build) (lines []string, err error) {
 		}
 	}
 	for _, selection := range [][]string{{"run", "--all"}, alongAxes, {"run", declarative}} {
-		result, err := b.generate(selection)
+		cases, err := b.generate(selection)
 		if err != nil {
 			return nil, err
 		}
-		for _, c := range result.Cases {
+		for _, c := range cases {
 			// A case that this device skips has no hash, and so promises nothing.
 			if c.InputSHA256 != "" {
 				lines = append(lines, c.ID+" "+c.InputSHA256)
@@ -55,21 +55,44 @@ func inputHashes(b build) (lines []string, err error) {
 	return lines, nil
 }
 
-// generate makes the inputs of the selected cases and nothing more. A worker hashes its input
-// before it builds, so an option that no compiler takes saves the build, the launches and the check.
-func (b build) generate(selection []string) (*record.Result, error) {
+// generate makes the inputs of the selected cases, and as little else as it can. A Go host driver's input is hashed before
+// the build, so an option that no compiler takes saves the build, the launches and the check. A manifest's input is
+// made only after its build, so those cases run in full.
+func (b build) generate(selection []string) ([]*record.Case, error) {
+	cases, err := b.cases(1, slices.Concat(selection, []string{"--build-options", "-stop-here"}))
+	if err != nil {
+		return nil, err
+	}
+	for i, c := range cases {
+		if c.InputSHA256 == "" && c.Status == record.BuildError {
+			again, err := b.cases(0, []string{"check", c.ID, "--benchmarks", filepath.Dir(declarative)})
+			if err != nil {
+				return nil, err
+			}
+			cases[i] = again[0]
+		}
+	}
+	return cases, nil
+}
+
+// cases runs suite on the portable variants, and requires an exit code.
+func (b build) cases(exitCode int, args []string) ([]*record.Case, error) {
 	scratch, err := os.MkdirTemp("", "release-")
 	if err != nil {
 		return nil, err
 	}
 	defer os.RemoveAll(scratch)
 	file := filepath.Join(scratch, "result.json")
-	cmd := exec.Command(b.suite, slices.Concat(selection, []string{"--variant", "portable", "--build-options", "-stop-here", "-o", file})...)
+	cmd := exec.Command(b.suite, slices.Concat(args, []string{"--variant", "portable", "-o", file})...)
 	// Some datasets grow with the device, so it must be the same size everywhere.
 	cmd.Env = append(os.Environ(), "SUITE_CACHE="+scratch, "TMPDIR="+scratch, "POCL_MAX_PTHREAD_COUNT=2", "POCL_MEMORY_LIMIT=2")
 	cmd.Args = append(cmd.Args, "--device", "portable computing language")
-	if _, err := output(cmd); cmd.ProcessState.ExitCode() != 1 {
-		return nil, errors.Join(errors.New("every case should have failed to build"), err)
+	if _, err := output(cmd); cmd.ProcessState.ExitCode() != exitCode {
+		return nil, errors.Join(fmt.Errorf("suite %v should have exited with %d", args, exitCode), err)
 	}
-	return record.Read(file)
+	result, err := record.Read(file)
+	if err != nil {
+		return nil, err
+	}
+	return result.Cases, nil
 }
