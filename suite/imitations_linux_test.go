@@ -27,10 +27,13 @@ func TestDefaultVariantsRunOnImitatedDevices(t *testing.T) {
 	} {
 		t.Run(device.Name, func(t *testing.T) {
 			d := newDesk(t)
-			d.env = append(d.env, imitate.Env(t, append(device.Without("cl_khr_fp16").Settings(), imitate.Unoptimised)...)...)
-			d.start("suite run --all --dataset small --rounds 1 --cache warm -o r.json").exits(0)
+			d.env = append(d.env, imitate.Env(t, device.Without("cl_khr_fp16").Settings()...)...)
+			const run = " suite run --dataset small --rounds 1 --cache warm "
+			// Without optimisation, PoCL takes minutes over the first launch of fft's kernel.
+			d.start("env " + imitate.Unoptimised + run + "--all --skip 'fft/*' -o r.json").exits(0)
+			d.start(run + "fft -o fft.json").exits(0)
 			var skipped []string
-			for _, c := range d.result("r.json").Cases {
+			for _, c := range append(d.result("r.json").Cases, d.result("fft.json").Cases...) {
 				// No imitation gains halves, dot products or matrix units.
 				if c.Status == "skipped" && regexp.MustCompile(`^peak/.*(fp16|int8)$`).MatchString(c.ID) {
 					continue
