@@ -6,23 +6,40 @@ import (
 	"bytes"
 	_ "embed"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
+	"sync"
 	"testing"
 )
 
 //go:embed layer/imitate.c
 var source []byte
 
-// Build compiles the layer into dir, and returns the value for OPENCL_LAYERS.
-func Build(dir string) (string, error) {
+// compiled builds the layer once, because a process of tests asks for it many times.
+var compiled = sync.OnceValues(func() ([]byte, error) {
+	dir, err := os.MkdirTemp("", "imitate")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(dir)
 	library := filepath.Join(dir, "imitate.so")
 	gcc := exec.Command("gcc", "-shared", "-fPIC", "-o", library, "-x", "c", "-")
 	gcc.Stdin = bytes.NewReader(source)
 	if log, err := gcc.CombinedOutput(); err != nil {
-		return "", fmt.Errorf("building the imitation layer needs gcc and opencl-c-headers: %w\n%s", err, log)
+		return nil, fmt.Errorf("building the imitation layer needs gcc and opencl-c-headers: %w\n%s", err, log)
 	}
-	return library, nil
+	return os.ReadFile(library)
+})
+
+// Build writes the compiled layer into dir, and returns the value for OPENCL_LAYERS.
+func Build(dir string) (string, error) {
+	code, err := compiled()
+	if err != nil {
+		return "", err
+	}
+	library := filepath.Join(dir, "imitate.so")
+	return library, os.WriteFile(library, code, 0o644)
 }
 
 // Env returns the K=V pairs that load the layer with these settings, such as "SHIM_TYPE=gpu".

@@ -175,9 +175,9 @@ func (o Outcome) failsOnly(t testing.TB, failures known.Failures) {
 	}
 }
 
-// Conforms runs what every benchmark must pass: "suite check" on all variants, again with work-groups
-// of at most 64 on each variant's plain case and portable's edges, and portable under Oclgrind. A case may be
-// skipped only if it is skipped without those limits too. Under -short, it checks each variant on the plain case.
+// Conforms runs what every benchmark must pass: "suite check" on all variants, and on portable also with work-groups
+// of at most 64 and under Oclgrind. The imitated devices in ./suite give the tuned variants small work-groups. A case
+// may be skipped only if it is skipped without those limits too. Under -short, it checks each variant on the plain case.
 // The runtime's known failures must fail. Oclgrind may also skip the cases whose ids hold one of pastOclgrind.
 func Conforms(t *testing.T, pastOclgrind ...string) {
 	t.Helper()
@@ -189,7 +189,7 @@ func Conforms(t *testing.T, pastOclgrind ...string) {
 	plain := Command(t, nil, "check")
 	plain.AsKnown(t)
 	for name, limited := range map[string]Outcome{
-		"with small work-groups": Command(t, []string{"POCL_MAX_WORK_GROUP_SIZE=64"}, "check", "--edges", "--case", "*/small", "--case", "*/portable/*"),
+		"with small work-groups": Command(t, []string{"POCL_MAX_WORK_GROUP_SIZE=64"}, "check", "--edges", "--variant", "portable"),
 		underOclgrind:            Command(t, nil, "check", "--sanitize"),
 	} {
 		t.Run(name, func(t *testing.T) {
