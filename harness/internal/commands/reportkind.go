@@ -9,7 +9,7 @@ var reportKind = target.ByStart("a report that suite wrote",
 	`### .*\n\n.*(\d+ (passed|right so far), \d+ failed|At a threshold of [\d.e+-]+%: |\d+ cards? on \d+ hosts?|`+
 		`There are no cases\.|The baseline is a check, )`,
 	// A comparison has its answer there, and several comparisons begin with a list of their answers.
-	`(### .* against .*\n\n\*\*|- .*: )(No regression found|No slowdown found|Regression|Slower|Failed or missing|`+
+	`(### .* against .*\n\n\*\*|- .*: )(No regression found|No slowdown found|No new failure|Regression|Slower|`+
 		`Cannot vouch|Nothing to compare): (\d+ |there are no cases)`,
 	`- .*: At a threshold of [\d.e+-]+%: `,
 	// These are the first columns in the CSV of results, of a history, of a fleet and of --against.
