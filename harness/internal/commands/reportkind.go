@@ -10,7 +10,7 @@ var reportKind = target.ByStart("a report that suite wrote",
 		`There are no cases\.|The baseline is a check, )`,
 	// A comparison has its answer there, and several comparisons begin with a list of their answers.
 	`(### .* against .*\n\n\*\*|- .*: )(No regression found|No slowdown found|No new failure|Regression|Slower|`+
-		`Cannot vouch|Nothing to compare): (\d+ |there are no cases)`,
+		`Failed or missing|Less accurate|Cannot vouch|Nothing to compare): (\d+ |there are no cases)`,
 	`- .*: At a threshold of [\d.e+-]+%: `,
 	// These are the first columns in the CSV of results, of a history, of a fleet and of --against.
 	`id,benchmark,variant,dataset,params,status,`, `date,device,id,change,`, `host,index,uuid,pci,`,
