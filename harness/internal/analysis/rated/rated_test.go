@@ -93,7 +93,7 @@ func TestCardsAreHealthyUntilTheirTimesDouble(t *testing.T) {
 	judges(t, h100(t), Healthy, "fp32 96%, global 91%, upload 74%, download 83%")
 	judges(t, h200(t), Healthy, "fp32 96%, global 89%")
 	judges(t, doubled(h100(t)), NotHealthy, "global reaches only 46% of its rating (1525 of 3350 GB/s)")
-	judges(t, doubled(h200(t)), NotHealthy, "global reaches only 45% of its rating (2149 of 4814 GB/s)")
+	judges(t, doubled(h200(t)), NotHealthy, "global reaches only 44% of its rating (2138 of 4814 GB/s)")
 
 	bare := h100(t)
 	bare.Telemetry = nil
