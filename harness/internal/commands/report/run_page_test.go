@@ -43,10 +43,13 @@ func TestAShareMeansSomethingOrIsExplained(t *testing.T) {
 }
 
 func TestTheRooflineNamesEveryCase(t *testing.T) {
-	for _, name := range []string{"h100", "cpu"} {
+	for name, leftOut := range map[string]string{
+		"h100": "bfs, blur, histo, ",
+		"cpu":  "bfs, blur, compiler, compiler family=private, histo, ",
+	} {
 		result := readRun(t, name)
 		page := write(t, "html", result)
-		mentions(t, page, leftOutCases+"bfs, blur, histo, ")
+		mentions(t, page, leftOutCases+leftOut)
 		mentions(t, write(t, "svg", result), result.Device.Name)
 		for _, dot := range points(rooflines(runOf(result))[0], doc.Dots) {
 			for _, width := range []string{"narrow", "middling", "wide"} {
