@@ -1,10 +1,9 @@
 package attention
 
 import (
-	"math"
-
 	"clsuite/harness"
 	"clsuite/harness/kit/mma"
+	"clsuite/harness/kit/overlap"
 )
 
 // A staging is a work-group of gpu_mma.cl, whose defines it holds.
@@ -110,7 +109,7 @@ func (g staging) microseconds(keys, splits, launches int) float64 {
 	groups := harness.CeilDiv(g.sets(g.heads())*splits, g.device.ComputeUnits)
 	waves, rounds := harness.CeilDiv(groups, g.perUnit()), harness.CeilDiv(g.heads()*2*g.eights(), g.size())
 	busy := float64(harness.CeilDiv(keys, g.teams*g.keys)) * g.slabMicroseconds(groups, waves)
-	time := launch + overlapped(6, busy, g.readMicroseconds()) +
+	time := launch + overlap.Time(6, busy, g.readMicroseconds()) +
 		float64(waves)*(perWave+perTeam*float64(rounds*g.teams))
 	switch {
 	case splits == 1:
@@ -136,7 +135,7 @@ func (g staging) slabMicroseconds(groups, waves int) float64 {
 	if groups == waves {
 		working *= 1 + ifAlone
 	}
-	return overlapped(4, float64(waves)*(step+copying/turns), working)
+	return overlap.Time(4, float64(waves)*(step+copying/turns), working)
 }
 
 // readMicroseconds estimates the time to read the caches, once for each of their sets of heads.
@@ -153,9 +152,4 @@ func (g staging) readMicroseconds() float64 {
 		each = perCached * reads
 	}
 	return bytes * each * fittedUnits / float64(g.device.ComputeUnits)
-}
-
-// overlapped returns the time of two activities that overlap, the more so the greater sharpness is.
-func overlapped(sharpness, a, b float64) float64 {
-	return math.Pow(math.Pow(a, sharpness)+math.Pow(b, sharpness), 1/sharpness)
 }

@@ -1,9 +1,8 @@
 package hgemm
 
 import (
-	"math"
-
 	"clsuite/harness"
+	"clsuite/harness/kit/overlap"
 )
 
 // microseconds estimates the time on a device of that many compute units. It serves only to rank plans. The constants
@@ -36,9 +35,9 @@ func (p plan) microseconds(units int) float64 {
 	if p.persistent(units) && !p.usesTMA() {
 		busy += float64(groups-1) * float64(p.slabs()) * perItemsSlab
 	}
-	slab := overlapped(4, float64(groups)*p.multiplying(), float64(groups)*p.fetching(units), float64(waves)*p.slabLatency())
+	slab := overlap.Time(4, float64(groups)*p.multiplying(), float64(groups)*p.fetching(units), float64(waves)*p.slabLatency())
 	busy += float64(harness.CeilDiv(p.slabs(), p.splits)) * slab
-	return time + overlapped(6, busy, p.moving(units))
+	return time + overlap.Time(6, busy, p.moving(units))
 }
 
 // resident returns how many work-groups a compute unit holds at once.
@@ -49,15 +48,6 @@ func (p plan) resident() int {
 		registers += p.slabBytes() / halfBytes
 	}
 	return max(min(unitLocalBytes/(p.localBytes()+reservedBytes), unitRegisters/registers), 1)
-}
-
-// overlapped returns the time of activities that overlap, the more so the greater sharpness is.
-func overlapped(sharpness float64, times ...float64) float64 {
-	sum := 0.0
-	for _, time := range times {
-		sum += math.Pow(time, sharpness)
-	}
-	return math.Pow(sum, 1/sharpness)
 }
 
 // multiplying returns a slab's time on the multipliers, with their reads of local memory.
