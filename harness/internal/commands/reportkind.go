@@ -1,6 +1,11 @@
 package commands
 
-import "clsuite/harness/internal/fileio/target"
+import (
+	"strings"
+
+	"clsuite/harness/internal/analysis/compare"
+	"clsuite/harness/internal/fileio/target"
+)
 
 // reportKind recognises the reports of this release and of the earlier ones, in any format.
 var reportKind = target.ByStart("a report that suite wrote",
@@ -9,8 +14,7 @@ var reportKind = target.ByStart("a report that suite wrote",
 	`### .*\n\n.*(\d+ (passed|right so far), \d+ failed|At a threshold of [\d.e+-]+%: |\d+ cards? on \d+ hosts?|`+
 		`There are no cases\.|The baseline is a check, )`,
 	// A comparison has its answer there, and several comparisons begin with a list of their answers.
-	`(### .* against .*\n\n\*\*|- .*: )(No regression found|No slowdown found|No new failure|Regression|Slower|`+
-		`Failed or missing|Less accurate|Cannot vouch|Nothing to compare): (\d+ |there are no cases)`,
+	`(### .* against .*\n\n\*\*|- .*: )(`+strings.Join(compare.Headlines, "|")+`): (\d+ |there are no cases)`,
 	`- .*: At a threshold of [\d.e+-]+%: `,
 	// These are the first columns in the CSV of results, of a history, of a fleet and of --against.
 	`id,benchmark,variant,dataset,params,status,`, `date,device,id,change,`, `host,index,uuid,pci,`,

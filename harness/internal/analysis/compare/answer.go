@@ -17,6 +17,24 @@ type Answer struct {
 	Headline, Counts string
 }
 
+const (
+	noRegression          = "No regression found"
+	noSlowdown            = "No slowdown found"
+	noNewFailure          = "No new failure"
+	regression            = "Regression"
+	slowerThanOther       = "Slower"
+	lessAccurateThanOther = "Less accurate"
+	failedOrMissing       = "Failed or missing"
+	cannotVouch           = "Cannot vouch"
+	nothingToCompare      = "Nothing to compare"
+)
+
+// Headlines lists every headline. A stored report is known by them, so one that a release has printed must stay here.
+var Headlines = []string{
+	noRegression, noSlowdown, noNewFailure, regression, slowerThanOther, lessAccurateThanOther,
+	failedOrMissing, cannotVouch, nothingToCompare,
+}
+
 func (a Answer) String() string { return a.Headline + ": " + a.Counts }
 
 // Answer sums the comparison up.
@@ -24,24 +42,24 @@ func (c *Comparison) Answer() Answer {
 	// Another device or variant may be slower without anything having regressed.
 	unlike := !c.Base.Device.SameHardware(c.New.Device) ||
 		slices.ContainsFunc(c.Rows, func(row *Row) bool { return row.BaseID != "" })
-	a := Answer{News: Good, Headline: "No regression found", Counts: c.counts()}
+	a := Answer{News: Good, Headline: noRegression, Counts: c.counts()}
 	switch verdict := c.Evidence().Verdict(); {
 	case verdict == evidence.Skipped:
-		a.News, a.Headline = Doubtful, "Nothing to compare"
+		a.News, a.Headline = Doubtful, nothingToCompare
 	case verdict == evidence.Unproven:
-		a.News, a.Headline = Doubtful, "Cannot vouch"
+		a.News, a.Headline = Doubtful, cannotVouch
 	case verdict == evidence.Failed && unlike:
-		a.News, a.Headline = Bad, "Failed or missing"
+		a.News, a.Headline = Bad, failedOrMissing
 	case verdict == evidence.Slower && unlike && c.Count(Slower) == 0:
-		a.News, a.Headline = Bad, "Less accurate"
+		a.News, a.Headline = Bad, lessAccurateThanOther
 	case verdict == evidence.Slower && unlike:
-		a.News, a.Headline = Bad, "Slower"
+		a.News, a.Headline = Bad, slowerThanOther
 	case verdict >= evidence.Slower:
-		a.News, a.Headline = Bad, "Regression"
+		a.News, a.Headline = Bad, regression
 	case c.StatusesOnly:
-		a.Headline = "No new failure"
+		a.Headline = noNewFailure
 	case unlike:
-		a.Headline = "No slowdown found"
+		a.Headline = noSlowdown
 	}
 	return a
 }
