@@ -39,9 +39,7 @@ func TestTheDocumentedJobGatesAChangeToARuntime(t *testing.T) {
 		return d.start("env " + strings.Join(env, " ") + " bash -e step.sh")
 	}
 	for _, side := range []string{"base", "change"} {
-		icd, err := os.ReadFile("/etc/OpenCL/vendors/pocl.icd")
-		d.must(err)
-		d.write(side+"/install/etc/OpenCL/vendors/pocl.icd", string(icd))
+		d.installPoCL(side + "/install/etc/OpenCL/vendors")
 	}
 	d.write("spin/benchmark.toml", spinManifest)
 	d.write("spin/spin.cl", spinKernel("100"))

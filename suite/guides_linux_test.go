@@ -41,10 +41,8 @@ func (d *desk) follow(guide string, edits ...string) {
 
 func TestRuntimeGuide(t *testing.T) {
 	d := newDesk(t)
-	icd, err := os.ReadFile("/etc/OpenCL/vendors/pocl.icd")
-	d.must(err)
-	d.write("old/pocl.icd", string(icd))
-	d.write("new/pocl.icd", string(icd))
+	d.installPoCL("old")
+	d.installPoCL("new")
 	d.env = append(d.env, "OLD="+d.path("old"), "NEW="+d.path("new"))
 	d.start("git init").exits(0)
 	d.start("git -c user.name=test -c user.email=test@example.com commit --allow-empty -m Begin").exits(0)

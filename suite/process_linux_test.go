@@ -55,6 +55,14 @@ func (d *desk) write(name, text string) {
 	d.must(os.WriteFile(d.path(name), []byte(text), 0o644))
 }
 
+// installPoCL makes a folder for OCL_ICD_VENDORS, in which the installed PoCL stands for another build.
+func (d *desk) installPoCL(vendors string) {
+	d.Helper()
+	icd, err := os.ReadFile("/etc/OpenCL/vendors/pocl.icd")
+	d.must(err)
+	d.write(vendors+"/pocl.icd", string(icd))
+}
+
 // list returns the names in a folder, sorted.
 func (d *desk) list(folder string) (names []string) {
 	entries, _ := os.ReadDir(d.path(folder))
