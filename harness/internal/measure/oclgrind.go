@@ -45,6 +45,17 @@ func SanitizerEnv() ([]string, error) {
 	return nil, errors.New("--sanitize and --reduce need Oclgrind: " + advice.Here.InstallOclgrind)
 }
 
+// SanitizerEnvForReplay is SanitizerEnv for a launch that was made on another runtime. Oclgrind's limits are raised, or
+// it would refuse what was sized for that runtime. A layer belongs to that runtime, so Oclgrind goes without.
+func SanitizerEnvForReplay() ([]string, error) {
+	env, err := SanitizerEnv()
+	if err != nil {
+		return nil, err
+	}
+	return append(env, "OPENCL_LAYERS=", "OCLGRIND_MAX_WGSIZE=8192", "OCLGRIND_LOCAL_MEM_SIZE=16777216",
+		"OCLGRIND_CONSTANT_MEM_SIZE=268435456", "OCLGRIND_GLOBAL_MEM_SIZE=4000000000"), nil
+}
+
 func skipsUninitialised(c plan.Case) bool { return c.Of != nil && c.Of.SkipUninitialisedCheck }
 
 const mostFindings = 4

@@ -25,14 +25,10 @@ type Runtime struct {
 
 // Sanitizer returns Oclgrind, with its detectors on.
 func Sanitizer(ctx context.Context) (Runtime, error) {
-	env, err := SanitizerEnv()
+	env, err := SanitizerEnvForReplay()
 	if err != nil {
 		return Runtime{}, err
 	}
-	// A layer belongs to the runtime under test, so Oclgrind goes without. Oclgrind's limits are raised, or it would
-	// refuse launches that were sized for that runtime.
-	env = append(env, "OPENCL_LAYERS=", "OCLGRIND_MAX_WGSIZE=8192", "OCLGRIND_LOCAL_MEM_SIZE=16777216",
-		"OCLGRIND_CONSTANT_MEM_SIZE=268435456", "OCLGRIND_GLOBAL_MEM_SIZE=1073741824")
 	listing, err := Devices(ctx, env)
 	if err != nil {
 		return Runtime{}, err

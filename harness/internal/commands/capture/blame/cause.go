@@ -17,22 +17,16 @@ const (
 	blamesRuntime     = "the likelier cause is a miscompile by the program's runtime"
 )
 
-// oclgrindLimits lets Oclgrind take what real devices do.
-var oclgrindLimits = []string{
-	"OCLGRIND_MAX_WGSIZE=8192", "OCLGRIND_LOCAL_MEM_SIZE=4194304", "OCLGRIND_CONSTANT_MEM_SIZE=67108864",
-	"OCLGRIND_GLOBAL_MEM_SIZE=4000000000",
-}
-
 // askOclgrind replays the launch as "suite check --sanitize" would. If that takes too long, it replays only the first
 // and the last work-group, and then sets partial.
 func (in *inquiry) askOclgrind(ctx context.Context, adapt func(*measure.Worker)) (r replay, partial bool) {
 	settings := in.reference.Settings
-	env, err := measure.SanitizerEnv()
+	env, err := measure.SanitizerEnvForReplay()
 	if err != nil {
 		r.Status, r.Message = record.Skipped, "the package oclgrind is not installed"
 		return r, false
 	}
-	settings.Env, settings.Device, settings.Timeout = slices.Concat(env, oclgrindLimits), "", settings.Timeout/3
+	settings.Env, settings.Device, settings.Timeout = env, "", settings.Timeout/3
 	oclgrind, err := openSide(ctx, in.app, settings)
 	if err != nil {
 		r.Status, r.Message = record.Error, err.Error()
