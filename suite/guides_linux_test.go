@@ -16,7 +16,6 @@ var smaller = strings.NewReplacer(
 	"suite run histo", "suite run histo --quick --cache warm",
 	"ab --all", "ab scan --dataset small --quick --cache warm --threshold 10000%",
 	"ab scan/cpu/default", "ab scan/cpu/small --quick --cache warm --threshold 10000%",
-	"--bisect", "--bisect --threshold 10000%",
 	"peak membw sgemm --dataset large", "scan --dataset small --cache warm --patience 0",
 	"--duration 1h", "--duration 1s --param share=0.001",
 	"n[1-64]", "n[1-2]",

@@ -34,7 +34,8 @@ func TestAChangeOfAccuracyIsJudgedBesideTheTime(t *testing.T) {
 	} {
 		c := Results(run(1, 1.5, 0.4), test.next, DefaultThreshold)
 		row := c.Rows[0]
-		bad, _ := c.Bisect()
+		news, _ := c.Bisect(0)
+		bad := news == Bad
 		if row.Verdict != test.verdict || c.Evidence().Verdict() != test.finding || bad != (test.finding == evidence.Slower) {
 			t.Errorf("%s: %s, with the finding %v, and bad is %v", name, row.Verdict, c.Evidence().Verdict(), bad)
 		}

@@ -56,6 +56,9 @@ func (j *judge) ab(ctx context.Context, sides [2]abSide, names []string) error {
 	if _, err := j.options.Request(names); err != nil {
 		return err
 	}
+	if err := j.checkBisection(); err != nil {
+		return err
+	}
 	a, b := sides[0].options().Selection, sides[1].options().Selection
 	if a.Variant != b.Variant && (a.SeveralVariants() || b.SeveralVariants()) {
 		return errors.New("ab sets one variant against one other: for the speed-up of each of several variants, " +

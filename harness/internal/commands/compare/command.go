@@ -45,8 +45,6 @@ func Command(a *commands.App) *cobra.Command {
 	j := newJudge(a, cmd.Flags(), flags.Filtering)
 	latest := cmd.Flags().Bool("latest", false, "take the newest result in ./results/ as NEW")
 	cmd.Flags().BoolVar(&j.stored, "stored", false, "judge by the baseline's stored times, and do not run its kernels again")
-	cmd.Flags().BoolVar(&j.bisect, "bisect", false,
-		"exit as \"git bisect run\" wants: 0 for good, 1 for bad, and 125 for no OpenCL driver or no decision")
 	cmd.RunE = func(cmd *cobra.Command, files []string) error { return j.compare(cmd.Context(), files, *latest) }
 	return cmd
 }
@@ -54,6 +52,9 @@ func Command(a *commands.App) *cobra.Command {
 func (j *judge) compare(ctx context.Context, files []string, latest bool) error {
 	if latest && len(files) == 2 {
 		return errors.New("give NEW or --latest, not both")
+	}
+	if err := j.checkBisection(); err != nil {
+		return err
 	}
 	base, err := j.readSide(files[0])
 	if err != nil {

@@ -41,7 +41,7 @@ func (j *judge) measureAgainst(ctx context.Context, base *record.Result, baseFil
 	if err := to.Check(); err != nil {
 		return err
 	}
-	r.Settings.NoSamples, by.StopWhenClose = base.StatusesOnly(), !j.options.Strict
+	r.Settings.NoSamples, by.StopWhenClose = base.StatusesOnly(), !j.options.Strict && !j.bisect
 	run, err := j.prepareAgain(ctx, base, r)
 	if err != nil {
 		return err

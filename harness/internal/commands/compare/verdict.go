@@ -25,6 +25,7 @@ type judge struct {
 	metric                  *flags.Metric
 	maxRounds               int
 	stored, bisect, allRows bool
+	slowdown                flags.Threshold
 }
 
 func newJudge(a *commands.App, set *pflag.FlagSet, choosing flags.Trait) *judge {
@@ -34,6 +35,7 @@ func newJudge(a *commands.App, set *pflag.FlagSet, choosing flags.Trait) *judge 
 	}
 	set.IntVar(&j.maxRounds, "max-rounds", 0, "measure an unsure case again until it has `N` rounds (default: 4 times --rounds)")
 	set.BoolVar(&j.allRows, "all-rows", false, "also list the cases that are unchanged, closely bounded or skipped")
+	j.addBisectionFlags(set)
 	return j
 }
 
@@ -107,7 +109,7 @@ func (j *judge) conclude(c *compare.Comparison, baseFile, newFile string) error 
 		return err
 	}
 	if j.bisect {
-		return j.bisection(c)
+		return j.judgeCommit(c)
 	}
 	verdict := j.Verdict(c.Evidence(), j.options.Strict, nothingCompared)
 	if verdict == nil && c.Undecided {
@@ -117,27 +119,3 @@ func (j *judge) conclude(c *compare.Comparison, baseFile, newFile string) error 
 }
 
 const nothingCompared = "nothing could be compared"
-
-// bisection gives the codes of "git bisect run". A good commit needs the evidence that any other pass does.
-func (j *judge) bisection(c *compare.Comparison) error {
-	switch bad, doubt := c.Bisect(); {
-	case bad:
-		return commands.ExitFailed
-	case doubt != "":
-		return errors.New(doubt)
-	}
-	verdict := j.Verdict(c.Evidence(), false, nothingCompared)
-	if errors.Is(verdict, commands.ExitUnproven) {
-		return errors.New("too little was measured")
-	}
-	return verdict
-}
-
-// Untestable turns whatever prevents a verdict into the code for that. To git, 2 would mean "bad".
-func Untestable(a *commands.App, err error) error {
-	if err == nil || errors.As(err, new(commands.ExitCode)) {
-		return err
-	}
-	a.Say("this commit cannot be judged: %v", err)
-	return commands.ExitUntestable
-}
