@@ -29,7 +29,12 @@ func NewApp(builtin fs.FS, hasDriver func(benchmark string) bool, version string
 	a := &App{Stdout: stdout, Stderr: stderr}
 	a.Workflow = &workflow.Workflow{
 		Builtin: builtin, HasDriver: hasDriver, Host: measure.NewHost(version), OpenStore: a.openStore, Say: a.say,
-		Track: func(rounds int) workflow.Progress { return progress.NewRoundsBar(stderr, rounds) },
+		Track: func(operation record.Operation) workflow.Progress {
+			if operation == record.Checking {
+				return progress.NewRoundsBar(stderr, "cases are checked")
+			}
+			return progress.NewRoundsBar(stderr, "rounds are over")
+		},
 	}
 	return a
 }

@@ -151,6 +151,9 @@ type Effort struct {
 	RoundsForBound int
 }
 
+// MostRounds is the most that any row can get.
+func (e Effort) MostRounds() int { return max(e.MaxRounds, e.RoundsForBound) }
+
 // Settle compares two results, and measures the doubtful rows again until they are settled or the
 // effort is spent. Each call of more doubles the rounds: it must bring the cases that it can measure
 // up to that number, in place. It gets them in pairs, the baseline's or its replay first.

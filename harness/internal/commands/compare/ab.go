@@ -15,6 +15,7 @@ import (
 	"clsuite/harness/internal/fileio/target"
 	"clsuite/harness/internal/measure"
 	"clsuite/harness/internal/measure/workflow"
+	"clsuite/harness/internal/record"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -92,10 +93,10 @@ func (j *judge) ab(ctx context.Context, sides [2]abSide, names []string) error {
 			return err
 		}
 	}
-	rounds := j.Rounds(ctx, files...)
 	paired.LockStep()
-	err = rounds(paired.InTurn(), j.options.Settings.Rounds)
-	return j.settle(err, paired, by, rounds, baseline{files[0].Result(), files[0].Path}, files...)
+	m := j.NewMeasurement(record.Measuring, by.MostRounds(), files...)
+	err = m.Rounds(ctx)(paired.InTurn(), j.options.Settings.Rounds)
+	return j.settle(ctx, err, paired, by, m, baseline{files[0].Result(), files[0].Path}, files...)
 }
 
 func (j *judge) prepareSide(ctx context.Context, side abSide, names []string) (*measure.Run, error) {

@@ -60,9 +60,9 @@ func (j *judge) measureAgainst(ctx context.Context, base *record.Result, baseFil
 		}
 		file.Replay = replay.record
 	}
-	rounds := j.Rounds(ctx, file)
-	err = replay.measure(rounds, r.Settings.Rounds, file)
-	return j.settle(err, replay.Sides, by, rounds, baseline{base, baseFile}, file)
+	m := j.NewMeasurement(r.Settings.Operation(), by.MostRounds(), file)
+	err = replay.measure(m.Rounds(ctx), r.Settings.Rounds, file)
+	return j.settle(ctx, err, replay.Sides, by, m, baseline{base, baseFile}, file)
 }
 
 // inherit takes the baseline's settings.

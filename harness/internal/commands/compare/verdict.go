@@ -2,6 +2,7 @@ package compare
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"time"
@@ -79,13 +80,14 @@ type baseline struct {
 
 // settle ends a comparison whose first rounds ended with err. It measures the doubtful cases again, closes the
 // files, of which the last is the new side's, and concludes.
-func (j *judge) settle(err error, sides measure.Sides, by measure.Criterion, rounds measure.Rounds,
-	base baseline, files ...*workflow.ResultFile) error {
+func (j *judge) settle(ctx context.Context, err error, sides measure.Sides, by measure.Criterion,
+	m *workflow.Measurement, base baseline, files ...*workflow.ResultFile) error {
 	var c *compare.Comparison
 	next := files[len(files)-1]
 	if err == nil {
-		c, err = sides.Settle(base.Result, next.Result(), by, rounds)
+		c, err = sides.Settle(base.Result, next.Result(), by, m.Rounds(ctx))
 	}
+	m.End()
 	// A result that cannot be written leaves the comparison valid.
 	unsaved := j.Close(files...)
 	if err != nil {

@@ -118,7 +118,9 @@ func export(
 	}
 	defer remove()
 	run.Purpose = measure.ForExport
-	if err := a.Rounds(ctx)(run.Tasks, 1); err != nil {
+	measurement := a.NewMeasurement(record.Checking, 1)
+	err = measurement.Rounds(ctx)(run.Tasks, 1)
+	if measurement.End(); err != nil {
 		return nil, err
 	}
 	if task.Record.Status == record.Skipped {

@@ -16,14 +16,14 @@ import (
 
 // NewBar returns a progress bar that shows only if w is a terminal, and leaves nothing behind.
 func NewBar(w io.Writer, total int64, options ...progressbar.Option) *progressbar.ProgressBar {
-	return progressbar.NewOptions64(max(total, 1), append(options,
+	return progressbar.NewOptions64(max(total, 1), append([]progressbar.Option{
 		progressbar.OptionSetWriter(OneLineOf(w)),
 		progressbar.OptionSetVisibility(doc.IsTerminal(w)),
 		progressbar.OptionSetWidth(20),
 		progressbar.OptionShowDescriptionAtLineEnd(),
 		progressbar.OptionSetRenderBlankState(true),
 		progressbar.OptionClearOnFinish(),
-	)...)
+	}, options...)...)
 }
 
 // OneLineOf cuts what a bar draws to the terminal's width. A bar that wrapped would leave a line

@@ -26,7 +26,8 @@ func TestBarShowsOnlyOnATerminal(t *testing.T) {
 func TestALogHearsOfALongRound(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var log strings.Builder
-		bar := NewRoundsBar(&log, 9)
+		bar := NewRoundsBar(&log, "rounds are over")
+		bar.Expect(9, 9)
 		bar.Done(4)
 		bar.Begin("scan/cpu/default")
 		time.Sleep(50 * time.Second)

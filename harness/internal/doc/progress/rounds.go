@@ -3,6 +3,7 @@ package progress
 import (
 	"fmt"
 	"io"
+	"strconv"
 	"time"
 
 	"clsuite/harness/internal/doc"
@@ -12,9 +13,11 @@ import (
 
 // A RoundsBar shows how many rounds are over, and the time that is left. Errors in drawing it are ignored.
 type RoundsBar struct {
-	w   io.Writer
-	bar *progressbar.ProgressBar
-	log *Log
+	w            io.Writer
+	bar          *progressbar.ProgressBar
+	log          *Log
+	counted      string
+	fewest, most int
 	// cases holds the ids that have begun a round.
 	cases map[string]bool
 	// marks has the start, and then each moment at which rounds ended.
@@ -27,19 +30,31 @@ type mark struct {
 	done int
 }
 
-// NewRoundsBar starts a bar for this many rounds.
-func NewRoundsBar(w io.Writer, rounds int) *RoundsBar {
-	bar := NewBar(w, int64(rounds), progressbar.OptionShowCount(),
+// NewRoundsBar starts a bar. counted is what a log says after the counts, such as "rounds are over".
+func NewRoundsBar(w io.Writer, counted string) *RoundsBar {
+	bar := NewBar(w, 1, progressbar.OptionShowCount(), progressbar.OptionSetRenderBlankState(false),
 		progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false))
-	return &RoundsBar{w: w, bar: bar, log: NewLog(w), cases: map[string]bool{}, marks: []mark{{at: time.Now()}}}
+	return &RoundsBar{
+		w: w, bar: bar, log: NewLog(w), counted: counted, cases: map[string]bool{}, marks: []mark{{at: time.Now()}},
+	}
+}
+
+// Expect gives the fewest and the most rounds that there will have been in the end. The bar is as long as the most.
+func (b *RoundsBar) Expect(fewest, most int) {
+	b.fewest, b.most = fewest, most
+	b.bar.ChangeMax(max(most, 1))
 }
 
 // Begin names the case whose round starts.
 func (b *RoundsBar) Begin(id string) {
 	b.cases[id] = true
 	b.bar.Describe(doc.Join(", ", b.timeLeft(), doc.Printable(id)))
-	b.log.Set(fmt.Sprintf("%d of %d rounds are over, and %s is running",
-		b.marks[len(b.marks)-1].done, b.bar.GetMax(), doc.Printable(id)))
+	total := strconv.Itoa(b.most)
+	if b.fewest < b.most {
+		total = "at most " + total
+	}
+	b.log.Set(fmt.Sprintf("%d of %s %s, and %s is running",
+		b.marks[len(b.marks)-1].done, total, b.counted, doc.Printable(id)))
 }
 
 // timeLeft estimates from roughly the latest round of each case, because first rounds take longer: they compile the
@@ -50,8 +65,14 @@ func (b *RoundsBar) timeLeft() string {
 	if to.done <= from.done {
 		return ""
 	}
-	left := to.at.Sub(from.at) / time.Duration(to.done-from.done) * time.Duration(b.bar.GetMax()-to.done)
-	return fmt.Sprintf("about %v left", max(left.Round(time.Second), time.Second))
+	until := func(rounds int) time.Duration {
+		left := to.at.Sub(from.at) / time.Duration(to.done-from.done) * time.Duration(rounds-to.done)
+		return max(left.Round(time.Second), time.Second)
+	}
+	if least, most := until(b.fewest), until(b.most); least < most {
+		return fmt.Sprintf("%v to %v left", least, most)
+	}
+	return fmt.Sprintf("about %v left", until(b.most))
 }
 
 // Done gives the count of the rounds that are over.

@@ -9,7 +9,8 @@ import (
 
 func TestTimeLeftForgetsTheSlowFirstRounds(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		bar := NewRoundsBar(io.Discard, 10)
+		bar := NewRoundsBar(io.Discard, "")
+		bar.Expect(10, 10)
 		defer bar.End()
 		if got := bar.timeLeft(); got != "" {
 			t.Errorf("before any round: %q", got)
@@ -21,6 +22,9 @@ func TestTimeLeftForgetsTheSlowFirstRounds(t *testing.T) {
 		}
 		if got := bar.timeLeft(); got != "about 12s left" {
 			t.Errorf("with 6 rounds of 2 s to go: %q", got)
+		}
+		if bar.Expect(10, 24); bar.timeLeft() != "12s to 40s left" {
+			t.Errorf("with 6 to 20 rounds of 2 s to go: %q", bar.timeLeft())
 		}
 	})
 }

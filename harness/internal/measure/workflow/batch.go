@@ -119,7 +119,8 @@ func (w *Workflow) Finish(ctx context.Context, b *Batch) error {
 			_ = file.Save()
 		}
 	}
-	progress := w.newTracker(total)
+	progress := w.newTracker(b.Files[0].Result().Settings.Operation())
+	progress.bar.Expect(total, total)
 	progress.row = b.Row
 	defer progress.bar.End()
 	return b.Each(func(_ int, file *ResultFile) error {

@@ -2,6 +2,7 @@ package workflow
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"sync"
 
@@ -11,6 +12,8 @@ import (
 
 // Progress shows how a measurement stands.
 type Progress interface {
+	// Expect gives the fewest and the most rounds that there will have been in the end.
+	Expect(fewest, most int)
 	// Begin names the case whose round starts.
 	Begin(id string)
 	// Done gives the count of the rounds that are over.
@@ -22,14 +25,47 @@ type Progress interface {
 	End()
 }
 
-// Rounds returns the function that measures tasks under a progress bar, and saves the files as it goes.
-func (w *Workflow) Rounds(ctx context.Context, files ...*ResultFile) measure.Rounds {
+// A Measurement takes rounds in batches under one progress bar, and saves the files as it goes.
+type Measurement struct {
+	progress *tracker
+	files    []*ResultFile
+	// mostRounds is the most that a task may get, and latest is what the latest batch asked for.
+	mostRounds, latest int
+	// unsettled holds the tasks that may get more rounds.
+	unsettled map[*measure.Task]bool
+}
+
+// NewMeasurement starts the bar, which stays until End.
+func (w *Workflow) NewMeasurement(operation record.Operation, mostRounds int, files ...*ResultFile) *Measurement {
+	if operation == record.Checking {
+		mostRounds = 1
+	}
+	return &Measurement{progress: w.newTracker(operation), files: files, mostRounds: mostRounds}
+}
+
+// Rounds returns the function that takes a batch.
+func (m *Measurement) Rounds(ctx context.Context) measure.Rounds {
 	return func(tasks []*measure.Task, rounds int) error {
-		progress := w.newTracker(roundsLeft(tasks, rounds))
-		defer progress.bar.End()
-		return progress.measure(ctx, "", tasks, rounds, files...)
+		m.expect(tasks, rounds)
+		return m.progress.measure(ctx, "", tasks, rounds, m.files...)
 	}
 }
+
+// expect makes room on the bar for all the rounds that may follow, so that it need not go back for a later batch.
+// A batch that asks for more rounds than the last one has settled the tasks that it leaves out.
+func (m *Measurement) expect(tasks []*measure.Task, rounds int) {
+	if rounds > m.latest {
+		m.latest, m.unsettled = rounds, map[*measure.Task]bool{}
+	}
+	for _, task := range tasks {
+		m.unsettled[task] = true
+	}
+	done, possible := m.progress.done, roundsLeft(slices.Collect(maps.Keys(m.unsettled)), max(rounds, m.mostRounds))
+	m.progress.bar.Expect(done+roundsLeft(tasks, rounds), done+possible)
+}
+
+// End wipes the bar.
+func (m *Measurement) End() { m.progress.bar.End() }
 
 // A tracker is one progress bar for the rounds of all devices.
 type tracker struct {
@@ -42,8 +78,8 @@ type tracker struct {
 	shown map[*measure.Task]record.Status
 }
 
-func (w *Workflow) newTracker(rounds int) *tracker {
-	return &tracker{Workflow: w, bar: w.Track(rounds), shown: map[*measure.Task]record.Status{}}
+func (w *Workflow) newTracker(operation record.Operation) *tracker {
+	return &tracker{Workflow: w, bar: w.Track(operation), shown: map[*measure.Task]record.Status{}}
 }
 
 // measure brings tasks up to a number of rounds. Its warnings begin with subject.

@@ -23,8 +23,8 @@ type Workflow struct {
 	OpenStore func() (*store.Store, error)
 	// Say tells the user something at once.
 	Say func(format string, args ...any)
-	// Track starts to show the progress of this many rounds.
-	Track func(rounds int) Progress
+	// Track starts to show the progress of a run or a check.
+	Track func(record.Operation) Progress
 
 	// warned holds the warnings that have been printed.
 	warned []string
