@@ -79,8 +79,12 @@ func TestPassingFailuresOfSlurm(t *testing.T) {
 		"a busy queue": {`state=PENDING reason=Priority`, "unmeasured unmeasured unmeasured", 3},
 		"a time limit": {`state=TIMEOUT`, "unmeasured unmeasured unmeasured", 3},
 		"one mistake on every node": {
-			`state=FAILED code=2; echo "suite: no device matches" >logs/$node.log`,
+			`state=FAILED code=2; echo "suite: no device of $node matches" >logs/$node.log`,
 			"unmeasured unmeasured unmeasured", 3,
+		},
+		"another error on each node": {
+			`state=FAILED; [ $me = squeue ] && for n in 1 2 3; do echo "$((n - 1))|n$n|FAILED|$((n + 4)):0|None"; done && exit`,
+			"failed failed failed", 3,
 		},
 	} {
 		folder := t.TempDir()

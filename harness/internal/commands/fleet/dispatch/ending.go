@@ -43,27 +43,27 @@ func (d *dispatcher) ending(node *record.Node, job slurm.Job, fault string) (rec
 		program, _ := os.Executable()
 		return record.NodeUnmeasured, fmt.Sprintf("it cannot see the binary %s, %s", program, shared)
 	case !slices.Contains([]int{passed, failed, unproven}, job.ExitCode):
-		d.watches[node].complaint = lastMessage(d.log(node))
+		d.watches[node].errorCode = job.ExitCode
 		return record.NodeFailed, fmt.Sprintf("its job ended with exit code %d: %s (see %s)",
-			job.ExitCode, d.watches[node].complaint, d.log(node))
+			job.ExitCode, lastMessage(d.log(node)), d.log(node))
 	case fault != "":
 		return record.NodeFailed, fault
 	}
 	return record.NodeDone, ""
 }
 
-// blameCommandIfAllFailed blames no node for an error with which all of them ended, since that is the command's.
+// blameCommandIfAllFailed blames no node for an exit code that it shares with another while no node has got through,
+// since that error is likelier the command's.
 func (d *dispatcher) blameCommandIfAllFailed() {
-	complained := slices.DeleteFunc(slices.Clone(d.ordered), func(n *record.Node) bool {
-		return d.watches[n].complaint == ""
-	})
-	if len(complained) < 2 || slices.ContainsFunc(d.Roster.Nodes, func(n record.Node) bool {
-		return n.State == record.NodeDone
-	}) {
+	if slices.ContainsFunc(d.Roster.Nodes, func(n record.Node) bool { return n.State == record.NodeDone }) {
 		return
 	}
-	for _, node := range complained {
-		if d.watches[node].complaint == d.watches[complained[0]].complaint {
+	nodesWith := map[int]int{}
+	for _, w := range d.watches {
+		nodesWith[w.errorCode]++
+	}
+	for node, w := range d.watches {
+		if w.errorCode != 0 && nodesWith[w.errorCode] > 1 {
 			node.State = record.NodeUnmeasured
 		}
 	}
@@ -83,7 +83,8 @@ func lastLines(path string) []string {
 	return strings.Split(strings.TrimSpace(strings.ToValidUTF8(string(text), "")), "\n")
 }
 
-// exitCodeIn reads the line with which job.sh ends a log.
+// exitCodeIn reads the line with which job.sh ends a log. A result cannot stand in for it: a job that ends with an
+// error leaves none, and one that has finished a card may be at work on the next.
 func exitCodeIn(path, job string) (code int, ended bool) {
 	lines, id := lastLines(path), ""
 	_, err := fmt.Sscanf(lines[len(lines)-1], "job %s ended with exit code %d", &id, &code)
@@ -91,6 +92,7 @@ func exitCodeIn(path, job string) (code int, ended bool) {
 }
 
 // lastMessage returns the first line of what suite said last in a log, or else the last line that a program wrote.
+// It is only quoted to the user.
 func lastMessage(path string) (last string) {
 	for _, line := range slices.Backward(lastLines(path)) {
 		if message, ours := strings.CutPrefix(line, "suite: "); ours {

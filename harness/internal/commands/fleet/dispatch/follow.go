@@ -30,8 +30,8 @@ type watch struct {
 	// unanswered counts the submissions that got no answer.
 	unanswered   int
 	unansweredAt time.Time
-	// complaint is what suite said in ending with an error.
-	complaint string
+	// errorCode is the exit code of a job in which suite did not run to its end, or else 0.
+	errorCode int
 }
 
 // A cluster is what Slurm says at one time.
