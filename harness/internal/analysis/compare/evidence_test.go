@@ -83,14 +83,17 @@ func TestAHugeChangeIsAChange(t *testing.T) {
 			c.Rounds[i].SamplesNS = record.Samples{1e6, round.SamplesNS[0], round.SamplesNS[0]}
 		}
 	}
+	gate := func(c *record.Case) { c.TimingMethod = record.GatedEvents }
 	idle := func() *record.Case { return withControl(timed("a", 1), 1) }
 	for name, test := range map[string]struct {
 		base, next *record.Case
 		huge       bool
 	}{
-		"one round":             {passing("a", 100), passing("a", 2000), true},
+		"one round":             {passing("a", 100e3), passing("a", 2000e3), true},
 		"two rounds":            {passing("a", 100, 120), passing("a", 86900, 99000), true},
-		"two rounds, and 5×":    {passing("a", 100, 120), passing("a", 500, 600), false},
+		"two rounds, and 5×":    {passing("a", 100e3, 120e3), passing("a", 500e3, 600e3), false},
+		"a sleeping thread":     {passing("a", 581), passing("a", 13500), false},
+		"the same time, gated":  {with(passing("a", 581), gate), with(passing("a", 13500), gate), true},
 		"a very busy host":      {idle(), withControl(timed("a", 300), 200), true},
 		"no more than the load": {idle(), withControl(timed("a", 20), 20), false},
 		"waiting for a core":    {idle(), with(withControl(timed("a", 3000), 3), waiting), false},
@@ -108,9 +111,11 @@ func TestAHugeChangeIsAChange(t *testing.T) {
 			}
 		}
 	}
-	inTurn := Results(interleaved(result(passing("a", 100))), interleaved(result(passing("a", 2000))), DefaultThreshold)
-	if inTurn.Count(Slower) != 1 {
-		t.Errorf("one interleaved round: %q", verdicts(inTurn))
+	for base, want := range map[float64]Verdict{100e3: Slower, 581: Unsure} {
+		inTurn := Results(interleaved(result(passing("a", base))), interleaved(result(passing("a", 23*base))), DefaultThreshold)
+		if inTurn.Count(want) != 1 {
+			t.Errorf("one interleaved round of %g ns: %q, want %s", base, verdicts(inTurn), want)
+		}
 	}
 }
 

@@ -27,11 +27,11 @@ func (c *Comparison) judgeHuge(row *Row) {
 // hugelySlower looks at the fastest samples, because waiting for a core does not affect them. low is the lower end of
 // the ratio's interval, and is 0 or infinite if there is no interval.
 func (c *Comparison) hugelySlower(p pair, low float64) bool {
-	huge := hugeFactor * (1 + c.Threshold)
-	if low > huge && !math.IsInf(low, 0) && p.fastestChange() > math.Log(huge) {
+	huge, gap := hugeFactor*(1+c.Threshold), p.next.fastest/p.work/p.base.ns
+	if low > huge && !math.IsInf(low, 0) && p.fastestChange() > math.Log(huge) && gap > p.wakeUpGap() {
 		return true
 	}
-	return p.next.fastest/p.work > c.hugeGap(p)*p.base.ns
+	return gap > c.hugeGap(p)
 }
 
 // hugeGap is how many times the baseline's time even the fastest new sample must take.
@@ -40,5 +40,8 @@ func (c *Comparison) hugeGap(p pair) float64 {
 	if len(p.next.rounds) == 0 {
 		load = mostLoad
 	}
-	return hugeFactor * (1 + c.Threshold) * load
+	return max(hugeFactor*(1+c.Threshold)*load, p.wakeUpGap())
 }
+
+// wakeUpGap is how many times the baseline's time a sample may take because of the host's threads alone.
+func (p pair) wakeUpGap() float64 { return 1 + p.wakeUp()/(p.base.ns*p.work) }

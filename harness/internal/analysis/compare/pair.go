@@ -79,6 +79,15 @@ func (p pair) forEqualWork() (base, next []float64) {
 	return p.base.medians, next
 }
 
+// wakeUp is how many nanoseconds the host may add to every sample of one process, by how its threads sleep. On PoCL the
+// same empty kernel takes 0.3 µs in one process and 13 µs in the next, and no reading of the host shows why.
+func (p pair) wakeUp() float64 {
+	if !p.base.onHost && !p.next.onHost {
+		return 0
+	}
+	return 50e3
+}
+
 // fastestChange is the logarithm of the ratio, going by each round's fastest sample.
 func (p pair) fastestChange() float64 {
 	fastest := func(s side) float64 {

@@ -34,12 +34,13 @@ func (c *Comparison) testStored(p pair, d drift) storedChange {
 	s := storedChange{change: math.Log(p.ratio()), margin: up}
 	s.near = s.change > up/2 || -s.change > down/2
 
-	// Waiting for a busy core can multiply a short kernel's median time, but leaves its fastest samples alone.
-	fastest := p.fastestChange()
+	// Waiting for a busy core or a sleeping thread can multiply a short kernel's median time, but mostly leaves its
+	// fastest samples alone.
+	fastest, slight := p.fastestChange(), math.Abs(p.next.ns-p.base.ns*p.work) < p.wakeUp()
 	switch {
-	case s.change > up && (slower.load == 0 || fastest > up):
+	case s.change > up && (slower.load == 0 && !slight || fastest > up):
 		s.verdict = Slower
-	case -s.change > down && (faster.load == 0 || -fastest > down):
+	case -s.change > down && (faster.load == 0 && !slight || -fastest > down):
 		s.verdict = Faster
 	}
 

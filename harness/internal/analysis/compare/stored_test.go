@@ -133,3 +133,26 @@ func TestASlowerRowNamesItsLikelyCause(t *testing.T) {
 		}
 	}
 }
+
+func TestAChangeOfMicrosecondsMustShowInTheFastestSamples(t *testing.T) {
+	run := func(fastest, median int64) *record.Result {
+		c := passing("a", 1, 1, 1)
+		for i := range c.Rounds {
+			c.Rounds[i].SamplesNS = record.Samples{fastest, median, median}
+		}
+		c.Summarise()
+		return result(c)
+	}
+	for name, test := range map[string]struct {
+		next *record.Result
+		want Verdict
+	}{
+		"threads that sleep":  {run(260, 10e3), Unsure},
+		"every sample":        {run(2500, 10e3), Slower},
+		"more than a wake-up": {run(260, 100e3), Slower},
+	} {
+		if c := Results(run(250, 1e3), test.next, DefaultThreshold); c.Count(test.want) != 1 {
+			t.Errorf("%s: %q, want %s", name, verdicts(c), test.want)
+		}
+	}
+}
