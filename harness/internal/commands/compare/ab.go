@@ -60,6 +60,9 @@ func (j *judge) ab(ctx context.Context, sides [2]abSide, names []string) error {
 	if err := j.checkBisection(); err != nil {
 		return err
 	}
+	if _, name := filepath.Split(j.options.Output); j.options.Output != "" && strings.Trim(name, ".") == "" {
+		return fmt.Errorf("-o names a folder: give a file, such as %s", filepath.Join(j.options.Output, "ab.json"))
+	}
 	a, b := sides[0].options().Selection, sides[1].options().Selection
 	if a.Variant != b.Variant && (a.SeveralVariants() || b.SeveralVariants()) {
 		return errors.New("ab sets one variant against one other: for the speed-up of each of several variants, " +

@@ -11,6 +11,9 @@ import (
 	"clsuite/harness/internal/measure"
 	"clsuite/harness/internal/record"
 	"clsuite/internal/format/icd"
+	"clsuite/internal/suggest"
+
+	"github.com/agnivade/levenshtein"
 )
 
 // checkRuntimes warns on the cases of a side that names a runtime and did not load it. The loader passes over a
@@ -37,6 +40,8 @@ func (j *judge) checkRuntimes(sides [2]abSide, runs [2]*measure.Run) {
 			case unused != "":
 				text = fmt.Sprintf("side %s loaded %s, which its %s names, but both sides use the same runtime, %s: "+
 					"choose a device with --%s-device", name, unused, variable, devices[i].RuntimeLibrary, side.name)
+			case sameFiles && slip(pair) != "":
+				text = fmt.Sprintf("side %s's %s, so both sides use the same runtime", name, slip(pair))
 			default:
 				continue
 			}
@@ -50,6 +55,23 @@ func (j *judge) checkRuntimes(sides [2]abSide, runs [2]*measure.Run) {
 	if !sameFiles && slices.Equal(hashes(loaded[0]), hashes(loaded[1])) {
 		j.Say("note: the sides load identical runtime libraries from different paths")
 	}
+}
+
+// slip says how "K=V" fails to name a runtime though it looks meant to, or returns "". An unset variable of the
+// user's shell leaves the value empty.
+func slip(pair string) string {
+	const mostTypos = 2
+	variable, value, _ := strings.Cut(pair, "=")
+	meant := suggest.Nearest(variable, []string{
+		"OCL_ICD_FILENAMES", "OCL_ICD_VENDORS", "OPENCL_VENDOR_PATH", "SUITE_OPENCL_LIBRARY",
+	})
+	switch {
+	case variable == meant && value == "" && os.Getenv(variable) == "":
+		return variable + " is empty"
+	case variable != meant && levenshtein.ComputeDistance(strings.ToUpper(variable), meant) <= mostTypos:
+		return fmt.Sprintf("%s is not %s", variable, meant)
+	}
+	return ""
 }
 
 func hashes(libraries []record.Library) (sums []string) {

@@ -43,6 +43,21 @@ func TestASideMustLoadTheRuntimeThatItNames(t *testing.T) {
 	}
 }
 
+func TestAnEmptyOrMistypedVariableNamesNoRuntime(t *testing.T) {
+	t.Setenv("OCL_ICD_VENDORS", "")
+	t.Setenv("OCL_ICD_FILENAMES", "libcl.so")
+	for pair, want := range map[string]string{
+		"OCL_ICD_VENDORS=":    "OCL_ICD_VENDORS is empty",
+		"OCL_ICD_VENDOR=new":  "OCL_ICD_VENDOR is not OCL_ICD_VENDORS",
+		"ocl_icd_vendors=new": "ocl_icd_vendors is not OCL_ICD_VENDORS",
+		"OCL_ICD_VENDORS=new": "", "OCL_ICD_FILENAMES=": "", "OCL_ICD_DEBUG=1": "", "POCL_DEVICES=": "",
+	} {
+		if got := slip(pair); got != want {
+			t.Errorf("%s: got %q, want %q", pair, got, want)
+		}
+	}
+}
+
 func TestASideMustUseTheRuntimeThatOnlyItLoads(t *testing.T) {
 	gpu, newer := record.Library{Path: "libgpu.so.1"}, record.Library{Path: "libnew.so.2"}
 	both := []record.Library{gpu, newer}

@@ -45,6 +45,11 @@ func LoaderFaults() (unloadable, ignored []string) {
 	if vendors != "" {
 		named = append(named, icd.Libraries(vendors)...)
 	}
+	// A folder without .icd files stands for itself in the list.
+	info, err := os.Stat(vendors)
+	if err == nil && info.IsDir() && vendors != icd.UsualFolder && slices.Equal(named, []string{vendors}) {
+		ignored = append(ignored, fmt.Sprintf("the loader was told to look only in %s, which holds no .icd file", vendors))
+	}
 	slices.Sort(named)
 	for _, library := range slices.Compact(named) {
 		if info, err := os.Stat(library); library == "" || err == nil && info.IsDir() {
