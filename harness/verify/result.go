@@ -27,7 +27,15 @@ type Result struct {
 	first []mismatch
 	// runs hold the wrong elements, unless there are too many.
 	runs   []run
-	wanted func(visit func(value any, allowed float64))
+	wanted []Wanted
+}
+
+// Wanted has the right values of Count consecutive elements.
+type Wanted struct {
+	Count int
+	// At gives an element's value and the error allowed there, and is safe for concurrent use. From Within, a value is a
+	// float64, and from InULP an []Answer.
+	At func(i int) (value any, allowed float64)
 }
 
 // A mismatch with a negative index concerns no single element.
@@ -83,12 +91,7 @@ func (r Result) Append(next Result) Result {
 	for _, later := range next.runs[:min(len(next.runs), max(0, mostRuns-len(r.runs)))] {
 		r.runs = append(r.runs, run{r.Elements + later.start, r.Elements + later.end})
 	}
-	if before, after := r, next; before.wanted != nil || after.wanted != nil {
-		r.wanted = func(visit func(any, float64)) {
-			before.Wanted(visit)
-			after.Wanted(visit)
-		}
-	}
+	r.wanted = append(slices.Clip(r.wanted), next.wanted...)
 	r.Elements += next.Elements
 	r.Mismatches += next.Mismatches
 	r.Allowance += next.Allowance
@@ -98,14 +101,9 @@ func (r Result) Append(next Result) Result {
 	return r
 }
 
-// Wanted passes on the right value of each element that Exact or Within compared, and the error allowed
-// there. From Within, a value is a float64, and from InULP an []Answer. This is how "suite export" and --save
-// learn an output's expectation.
-func (r Result) Wanted(visit func(value any, allowed float64)) {
-	if r.wanted != nil {
-		r.wanted(visit)
-	}
-}
+// Wanted returns, in order, the right values of the elements that Exact, Within or InULP compared. This is how
+// "suite export" and --save learn an output's expectation.
+func (r Result) Wanted() []Wanted { return r.wanted }
 
 // String lists the first mismatches.
 func (r Result) String() string { return r.Describe(nil) }

@@ -109,11 +109,7 @@ func widen(halves []float16.Float16) []float32 {
 }
 
 func inParallel(n int, want func(i int) (any, float64), compare func(r *Result, start, end int)) Result {
-	total := Result{Elements: n, wanted: func(visit func(any, float64)) {
-		for i := range n {
-			visit(want(i))
-		}
-	}}
+	total := Result{Elements: n, wanted: []Wanted{{n, want}}}
 	var lock sync.Mutex
 	datasets.Parallel(n, func(start, end int) {
 		var part Result

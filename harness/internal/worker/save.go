@@ -1,7 +1,6 @@
 package worker
 
 import (
-	"bufio"
 	"cmp"
 	"errors"
 	"fmt"
@@ -9,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"clsuite/datasets"
 	"clsuite/harness/internal/bench/job"
 	"clsuite/harness/internal/fileio/atomicfile"
 	"clsuite/harness/internal/fileio/target"
@@ -70,7 +70,7 @@ func (w *worker) savedFiles(folder string) (outputs, others []job.File) {
 			continue
 		}
 		outputs = append(outputs, array("output", func(file io.Writer) error { return w.session.CopyTo(file, b) }))
-		if w.job.AskCheck(b, job.NaNs, func(job.Right) {}) {
+		if w.job.AskCheck(b, job.NaNs, func(job.Rights) {}) {
 			others = append(others, array("expected", func(file io.Writer) error { return w.writeExpected(file, b) }))
 		} else if !w.job.IsReference {
 			w.job.Note("--save has no expected values for " + b.Name + ", whose check does not give one for each element")
@@ -86,13 +86,17 @@ func (w *worker) savedFiles(folder string) (outputs, others []job.File) {
 }
 
 // writeExpected writes an output's right values, rounded to its own type.
-func (w *worker) writeExpected(file io.Writer, b *job.Buffer) error {
-	t, buffered := b.ElementType(), bufio.NewWriter(file)
-	element := make([]byte, t.Size)
-	w.job.AskCheck(b, job.NaNs, func(right job.Right) {
-		if t.Store(element, 0, right.Component, right.Value); right.Component == len(t.Components)-1 {
-			_, _ = buffered.Write(element) // Flush returns the first error
+func (w *worker) writeExpected(file io.Writer, b *job.Buffer) (err error) {
+	t := b.ElementType()
+	step := max(1, job.BlockBytes/t.Size)
+	block := make([]byte, min(step, b.Count)*t.Size)
+	w.job.AskCheck(b, job.NaNs, func(rights job.Rights) {
+		for first := rights.First; first < rights.End && err == nil; first += step {
+			count := min(step, rights.End-first)
+			store := func(right job.Right) { t.Store(block, right.Element-first, right.Component, right.Value) }
+			datasets.Parallel(count, func(start, end int) { rights.Visit(first+start, first+end, store) })
+			_, err = file.Write(block[:count*t.Size])
 		}
 	})
-	return buffered.Flush()
+	return err
 }

@@ -115,17 +115,15 @@ func (c *comparison) isTolerant(component int, besideFloats bool) bool {
 	return c.got.Components[component].Kind == scalar.Floating || !besideFloats && !c.exact()
 }
 
-func (c *comparison) visitComponents(visit func(value any, allowed float64)) {
-	floating := c.got.Floating()
-	for i := range len(c.want) / c.wanted.Size {
-		for k := range c.wanted.Components {
-			if value := c.wanted.Load(c.want, i, k); c.isTolerant(k, floating) {
-				visit(value, c.allowed(value.Float()))
-			} else {
-				visit(value, 0)
-			}
+func (c *comparison) wantedComponents() verify.Wanted {
+	floating, components := c.got.Floating(), len(c.wanted.Components)
+	return verify.Wanted{Count: len(c.want) / c.wanted.Size * components, At: func(at int) (any, float64) {
+		value := c.wanted.Load(c.want, at/components, at%components)
+		if !c.isTolerant(at%components, floating) {
+			return value, 0
 		}
-	}
+		return value, c.allowed(value.Float())
+	}}
 }
 
 func equalIntegers(t scalar.Type, got, want []byte) verify.Result {

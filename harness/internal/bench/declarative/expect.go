@@ -28,7 +28,7 @@ func (d *driver) expect(b *buffer) {
 	// A block must hold whole elements.
 	b.declared.Blockwise = b.element.Kind != element.Struct
 	if b.element.Kind != element.Scalar {
-		b.declared.Element, b.declared.Wanted = b.element, c.visitComponents
+		b.declared.Element, b.declared.Wanted = b.element, c.wantedComponents
 	}
 	b.declared.Check = func(first int, got []byte) verify.Result {
 		if c.want == nil {

@@ -21,6 +21,28 @@ type Right struct {
 	Answers []verify.Answer
 }
 
+// Rights are the right values of the elements from First up to End.
+type Rights struct {
+	First, End int
+
+	components []element.Component
+	wanted     verify.Wanted
+}
+
+// Visit passes on each component of the elements from first up to end. It is safe for concurrent use.
+func (r Rights) Visit(first, end int, use func(Right)) {
+	for i := first; i < end; i++ {
+		for k := range r.components {
+			value, allowed := r.wanted.At((i-r.First)*len(r.components) + k)
+			answers, _ := value.([]verify.Answer)
+			if answers != nil {
+				value = answers[0].Nearest
+			}
+			use(Right{i, k, numberOf(value, &r.components[k].Type), allowed, answers})
+		}
+	}
+}
+
 // ElementType returns the type of an element.
 // It gives a vector or a struct that is not checked its first byte, which nothing reads.
 func (b *Buffer) ElementType() *element.Type {
@@ -36,7 +58,7 @@ func (b *Buffer) ElementType() *element.Type {
 
 // AskCheck learns an output's right values, in order, by running its check on outputs that hold one byte throughout.
 // It reports whether the check told of them all, which one that tests a property does not.
-func (j *Job) AskCheck(b *Buffer, filler byte, use func(Right)) bool {
+func (j *Job) AskCheck(b *Buffer, filler byte, use func(Rights)) bool {
 	// What the checks make of the filler says nothing about the kernels.
 	notes, weaknesses := j.Notes, j.Weaknesses
 	defer func() { j.Notes, j.Weaknesses = notes, weaknesses }()
@@ -47,30 +69,27 @@ func (j *Job) AskCheck(b *Buffer, filler byte, use func(Right)) bool {
 		}
 	}
 	components, told := b.ElementType().Components, 0
-	visit := func(value any, allowed float64) {
-		right := Right{Element: told / len(components), Component: told % len(components), Allowed: allowed}
-		if right.Answers, _ = value.([]verify.Answer); right.Answers != nil {
-			value = right.Answers[0].Nearest
-		}
-		if told++; right.Element < b.Count {
-			right.Value = numberOf(value, components[right.Component].Type)
-			use(right)
+	tell := func(all ...verify.Wanted) {
+		for _, wanted := range all {
+			first := told / len(components)
+			told += wanted.Count
+			use(Rights{first, min(told/len(components), b.Count), components, wanted})
 		}
 	}
-	step := b.Size()
 	if b.Blockwise {
-		step = BlockBytes
-	}
-	for offset := 0; offset < b.Size(); offset += step {
-		b.Check(offset/b.ElementSize, bytes.Repeat([]byte{filler}, min(step, b.Size()-offset))).Wanted(visit)
+		for offset := 0; offset < b.Size(); offset += BlockBytes {
+			tell(b.Check(offset/b.ElementSize, bytes.Repeat([]byte{filler}, min(BlockBytes, b.Size()-offset))).Wanted()...)
+		}
+	} else {
+		tell(b.Check(0, b.Result).Wanted()...)
 	}
 	if b.Wanted != nil {
-		b.Wanted(visit)
+		tell(b.Wanted())
 	}
 	return told == b.Count*len(components)
 }
 
-func numberOf(value any, t scalar.Type) scalar.Number {
+func numberOf(value any, t *scalar.Type) scalar.Number {
 	if number, ok := value.(scalar.Number); ok {
 		return number
 	}

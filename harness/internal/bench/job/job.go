@@ -135,9 +135,9 @@ type Buffer struct {
 	Check     func(first int, got []byte) verify.Result
 	Blockwise bool
 	// Element and Wanted are set for vectors and structs, whose check does not tell what it wants. Wanted
-	// visits each component of each element.
+	// counts components, and not elements.
 	Element *element.Type
-	Wanted  func(visit func(value any, allowed float64))
+	Wanted  func() verify.Wanted
 	// Tolerance and Expectation identify a manifest's check. An exact one has no Tolerance.
 	Tolerance, Expectation string
 	// Result holds a whole output from just before the checks are called.

@@ -113,7 +113,10 @@ func (w *writer) expectationOf(b *job.Buffer) (*expectation, error) {
 			e.allowed[at] = max(e.allowed[at], allowed)
 		}
 	}
-	whole := w.job.AskCheck(b, job.NaNs, func(right job.Right) {
+	ask := func(filler byte, use func(job.Right)) bool {
+		return w.job.AskCheck(b, filler, func(rights job.Rights) { rights.Visit(rights.First, rights.End, use) })
+	}
+	whole := ask(job.NaNs, func(right job.Right) {
 		t.Store(e.values, right.Element, right.Component, right.Value)
 		if allow(right); right.Answers != nil {
 			e.ranges = append(e.ranges, float64(len(right.Answers)))
@@ -127,7 +130,7 @@ func (w *writer) expectationOf(b *job.Buffer) (*expectation, error) {
 	}
 	// Where rounding decides between a value and 0, a check wants the one that it is given.
 	if e.allowed != nil && e.ranges == nil {
-		w.job.AskCheck(b, 0, allow)
+		ask(0, allow)
 	}
 	return e, nil
 }

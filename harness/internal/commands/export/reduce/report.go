@@ -67,10 +67,8 @@ func (r *Report) Write(folder, command string) error {
 		}
 		g := r.standard.criterion.gauge(b, want)
 		declared.Check = func(int, []byte) verify.Result { return verify.Result{} }
-		declared.Wanted = func(visit func(value any, allowed float64)) {
-			for at := range g.components() {
-				visit(g.load(want, at), g.tolerance(at))
-			}
+		declared.Wanted = func() verify.Wanted {
+			return verify.Wanted{Count: g.components(), At: func(at int) (any, float64) { return g.load(want, at), g.tolerance(at) }}
 		}
 	}
 	program := reproducer.Program{Title: subjectOf(r.Specimen), Source: r.Source, Options: r.Options}
