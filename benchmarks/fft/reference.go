@@ -17,8 +17,20 @@ type arithmetic[N any] interface {
 	Root(k, n int) N
 	// Multiply sets each a[i] to a[i]·b[i].
 	Multiply(a, b []N)
-	// Halve cuts x into blocks of twice len(roots), and gives each one level of radix 2.
-	Halve(x, roots []N)
+	// Halve cuts x into blocks of 2·half points, and gives each the first len(roots) butterflies of a level of radix 2.
+	Halve(x []N, half int, roots []N)
+}
+
+// fitsCache is the number of points that one core works on alone.
+const fitsCache = 1 << 14
+
+// share spreads a loop over the cores if it is long. A batch may have fewer lines than there are cores.
+func share(n int, work func(first, end int)) {
+	if n <= fitsCache {
+		work(0, n)
+		return
+	}
+	datasets.Parallel(n, work)
 }
 
 // reference returns the transform, computed with about twice the digits of T.
@@ -75,8 +87,8 @@ func newLineTransform[N any](a arithmetic[N], n int) lineTransform[N] {
 	}
 	t.roots = make([]N, t.size)
 	datasets.Fill(t.roots[t.size/2:], func(k int) N { return a.Root(k, t.size) })
-	for i := t.size/2 - 1; i > 0; i-- {
-		t.roots[i] = t.roots[2*i]
+	for half := t.size / 4; half > 0; half /= 2 {
+		datasets.Fill(t.roots[half:2*half], func(k int) N { return t.roots[2*(half+k)] })
 	}
 	if t.size == n {
 		return t
@@ -97,49 +109,69 @@ func newLineTransform[N any](a arithmetic[N], n int) lineTransform[N] {
 
 // apply transforms the n points of a line that lie stride apart.
 func (t lineTransform[N]) apply(line []N, stride int, work []N) {
-	for j := range t.n {
-		work[j] = line[j*stride]
+	if t.size == t.n && stride == 1 {
+		t.radix2(line[:t.n])
+		return
 	}
+	copyPoints(t.n, work, 1, line, stride)
 	if t.size == t.n {
 		t.radix2(work)
 	} else {
 		clear(work[t.n:])
-		t.Multiply(work[:t.n], t.chirp)
+		t.multiply(work, t.chirp)
 		t.radix2(work)
-		t.Multiply(work, t.filter)
+		t.multiply(work, t.filter)
 		// A second forward transform is the inverse one, read backwards.
 		t.radix2(work)
 		for k := 1; k < t.n; k++ {
 			work[k] = work[t.size-k]
 		}
-		t.Multiply(work[:t.n], t.chirp)
+		t.multiply(work, t.chirp)
 	}
-	for k := range t.n {
-		line[k*stride] = work[k]
-	}
+	copyPoints(t.n, line, stride, work, 1)
+}
+
+func copyPoints[N any](n int, to []N, toStride int, from []N, fromStride int) {
+	share(n, func(first, end int) {
+		for i := first; i < end; i++ {
+			to[i*toStride] = from[i*fromStride]
+		}
+	})
+}
+
+func (t lineTransform[N]) multiply(x, factors []N) {
+	share(len(factors), func(first, end int) { t.Multiply(x[first:end], factors[first:end]) })
 }
 
 func (t lineTransform[N]) radix2(x []N) {
 	t.scramble(x)
-	shift := 64 - bits.TrailingZeros(uint(len(x)))
-	for i := range x {
-		if j := int(bits.Reverse64(uint64(i)) >> shift); i < j {
-			x[i], x[j] = x[j], x[i]
+	// Reversal exchanges an index's lowest and highest bits. If both vary fastest, whole cache lines are exchanged.
+	width := uint(bits.TrailingZeros(uint(len(x))))
+	edge := min(3, width/2)
+	share(len(x)>>(2*edge), func(first, end int) {
+		for middle := first; middle < end; middle++ {
+			for high := range 1 << edge {
+				start := high<<(width-edge) | middle<<edge
+				for i := start; i < start+1<<edge; i++ {
+					if j := int(bits.Reverse64(uint64(i)) >> (64 - width)); i < j {
+						x[i], x[j] = x[j], x[i]
+					}
+				}
+			}
 		}
-	}
+	})
 }
 
 // scramble transforms x, and leaves the frequencies in bit-reversed order.
 func (t lineTransform[N]) scramble(x []N) {
-	const fitsCache = 1 << 14
 	half := len(x) / 2
 	if len(x) <= fitsCache {
 		for ; half > 0; half /= 2 {
-			t.Halve(x, t.roots[half:2*half])
+			t.Halve(x, half, t.roots[half:2*half])
 		}
 		return
 	}
-	t.Halve(x, t.roots[half:2*half])
+	share(half, func(first, end int) { t.Halve(x[first:], half, t.roots[half+first:half+end]) })
 	var first sync.WaitGroup
 	first.Go(func() { t.scramble(x[:half]) })
 	t.scramble(x[half:])
@@ -162,9 +194,9 @@ func (plainArithmetic) Multiply(a, b []complex128) {
 	}
 }
 
-func (plainArithmetic) Halve(x, roots []complex128) {
-	for half := len(roots); len(x) > 0; x = x[2*half:] {
-		low, high := x[:half], x[half:][:half]
+func (plainArithmetic) Halve(x []complex128, half int, roots []complex128) {
+	for start := 0; start < len(x); start += 2 * half {
+		low, high := x[start:][:len(roots)], x[start+half:][:len(roots)]
 		for i, w := range roots {
 			low[i], high[i] = low[i]+high[i], (low[i]-high[i])*w
 		}

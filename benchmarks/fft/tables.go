@@ -39,14 +39,16 @@ func chirp(j, n int) complex128 { return root(j*j%(2*n), 2*n) }
 // filter returns the transform of the chirp's conjugate on a circle of m points, divided by m.
 func filter(n, m int) []complex128 {
 	taps := make([]complex128, m)
-	for j := range n {
-		taps[j] = cmplx.Conj(chirp(j, n))
-		taps[(m-j)%m] = taps[j]
-	}
+	datasets.Parallel(n, func(first, end int) {
+		for j := first; j < end; j++ {
+			tap := cmplx.Conj(chirp(j, n))
+			taps[j], taps[(m-j)%m] = tap, tap
+		}
+	})
 	spectrum := transformSmooth(taps)
-	for k, v := range spectrum {
-		spectrum[k] = complex(real(v)/float64(m), imag(v)/float64(m))
-	}
+	datasets.Fill(spectrum, func(k int) complex128 {
+		return complex(real(spectrum[k])/float64(m), imag(spectrum[k])/float64(m))
+	})
 	return spectrum
 }
 

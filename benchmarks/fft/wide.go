@@ -71,12 +71,13 @@ func (wideArithmetic) Multiply(a, b []wideComplex) {
 	}
 }
 
-func (wideArithmetic) Halve(x, roots []wideComplex) {
-	for half := len(roots); len(x) > 0; x = x[2*half:] {
+func (wideArithmetic) Halve(x []wideComplex, half int, roots []wideComplex) {
+	for start := 0; start < len(x); start += 2 * half {
+		low, high := x[start:][:len(roots)], x[start+half:][:len(roots)]
 		for i, w := range roots {
-			a, b := x[i], x[half+i]
-			x[i] = wideComplex{a.re.plus(b.re), a.im.plus(b.im)}
-			x[half+i] = wideComplex{a.re.plus(b.re.negated()), a.im.plus(b.im.negated())}.times(w)
+			a, b := low[i], high[i]
+			low[i] = wideComplex{a.re.plus(b.re), a.im.plus(b.im)}
+			high[i] = wideComplex{a.re.plus(b.re.negated()), a.im.plus(b.im.negated())}.times(w)
 		}
 	}
 }
