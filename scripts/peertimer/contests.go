@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"path/filepath"
 	"strings"
 )
@@ -21,16 +22,16 @@ type contest struct {
 type peer struct {
 	name        string
 	readsInputs bool
-	time        func(cases []measured) ([]float64, error)
+	time        func(ctx context.Context, cases []measured) ([]float64, error)
 	// build returns the path of a timer that has to be compiled.
-	build func() (string, error)
+	build func(context.Context) (string, error)
 }
 
 // each makes a peer's time from that of one case.
-func each(time func(ours measured) (float64, error)) func([]measured) ([]float64, error) {
-	return func(cases []measured) (times []float64, err error) {
+func each(time func(ctx context.Context, ours measured) (float64, error)) func(context.Context, []measured) ([]float64, error) {
+	return func(ctx context.Context, cases []measured) (times []float64, err error) {
 		for _, ours := range cases {
-			ns, err := time(ours)
+			ns, err := time(ctx, ours)
 			if err != nil {
 				return times, err
 			}

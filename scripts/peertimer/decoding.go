@@ -35,7 +35,7 @@ func anyLayer(d dice) string {
 func anyCache(d dice) string {
 	least, most := 1<<18, 1<<28
 	if d.long {
-		least, most = 320<<20, 1<<30
+		least, most = 448<<20, 1<<30
 	}
 	headSizes, groups := []int{64, 80, 96, 128, 128, 128, 256}, []int{1, 2, 3, 4, 5, 6, 7, 8, 12, 16, 32}
 	headSize, grouped := headSizes[d.IntN(len(headSizes))], groups[d.IntN(len(groups))]

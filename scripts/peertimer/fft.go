@@ -12,12 +12,12 @@ var (
 	fftw  = library{"FFTW", "fftw.cpp", "c++", strings.Fields("-lfftw3_threads -lfftw3 -lfftw3f_threads -lfftw3f")}.peer("fft")
 )
 
-// An H100 needs 100 µs to read and write 150 MB, and cuFFT is done with 16 MB sooner for nearly any shape.
+// An H200 needs 100 µs to read and write 240 MB, and cuFFT is done with 16 MB sooner for nearly any shape.
 var fftOnGPU = sweep{"fft", "fft", []peer{cufft, vkfft}, []string{
 	"nx=256 batch=262144", "nx=4096 batch=16384", "nx=1000 batch=65536", "nx=1021 batch=65536",
 	"nx=1048576 batch=64", "nx=16777216 batch=1", "nx=4096 ny=4096 batch=4", "nx=256 ny=256 nz=256 batch=1",
 	"nx=108 ny=100 nz=96 batch=1", "nx=1024 batch=8",
-}, anyTransform(32<<10, 16<<20, 160<<20, 400<<20)}
+}, anyTransform(32<<10, 16<<20, 240<<20, 400<<20)}
 
 // Two cores take over a millisecond for a long shape.
 var fftOnCPU = sweep{"fft", "fft", []peer{fftw, vkfft}, []string{

@@ -13,6 +13,7 @@ var (
 )
 
 // anyHalfProduct draws n and k as multiples. A long product has from long to most terms, and a short one fewer.
+// Unless the multiple aligns the rows, they are never all aligned.
 func anyHalfProduct(multiple, long, most int) func(dice) string {
 	return func(d dice) string {
 		least, most := long, most
@@ -21,6 +22,9 @@ func anyHalfProduct(multiple, long, most int) func(dice) string {
 		}
 		for {
 			m, n, k := d.between(1, 1<<14), multiple*d.between(1, 1<<14/multiple), multiple*d.between(1, 1<<16/multiple)
+			if multiple%8 != 0 && n%8 == 0 && k%8 == 0 {
+				continue
+			}
 			if terms := m * n * k; terms >= least && terms <= most && max(m*n, m*k, n*k) <= 1<<26 {
 				return fmt.Sprintf("m=%d n=%d k=%d", m, n, k)
 			}

@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -19,7 +20,7 @@ import (
 	"golang.org/x/perf/benchfmt"
 )
 
-var plainLoop = peer{name: "a plain Go loop", readsInputs: true, time: each(func(ours measured) (float64, error) {
+var plainLoop = peer{name: "a plain Go loop", readsInputs: true, time: each(func(_ context.Context, ours measured) (float64, error) {
 	var image []uint32
 	var histogram []uint8
 	if err := errors.Join(load(ours, "input/image", &image), load(ours, "output/histogram", &histogram)); err != nil {
@@ -35,7 +36,7 @@ var plainLoop = peer{name: "a plain Go loop", readsInputs: true, time: each(func
 	}), nil
 })}
 
-var sortFunc = peer{name: "slices.SortFunc", readsInputs: true, time: each(func(ours measured) (float64, error) {
+var sortFunc = peer{name: "slices.SortFunc", readsInputs: true, time: each(func(_ context.Context, ours measured) (float64, error) {
 	var keys, values []uint32
 	if err := errors.Join(load(ours, "input/keys", &keys), load(ours, "input/values", &values)); err != nil {
 		return 0, err
@@ -53,8 +54,8 @@ var sortFunc = peer{name: "slices.SortFunc", readsInputs: true, time: each(func(
 })}
 
 // goReference needs the Go toolchain and the repository, since references are not exported.
-var goReference = peer{name: "the Go reference", time: each(func(measured) (float64, error) {
-	stdout, err := output(exec.Command("go", "test", "./benchmarks/mri-gridding", "-run", "^$", "-bench", "Reference"))
+var goReference = peer{name: "the Go reference", time: each(func(ctx context.Context, _ measured) (float64, error) {
+	stdout, err := output(exec.CommandContext(ctx, "go", "test", "./benchmarks/mri-gridding", "-run", "^$", "-bench", "Reference"))
 	if err != nil {
 		return 0, err
 	}
@@ -68,14 +69,14 @@ var goReference = peer{name: "the Go reference", time: each(func(measured) (floa
 })}
 
 // deviceCopy is the time that our case's bytes take at the rate of peak's copy.
-var deviceCopy = peer{name: "the device's copy rate", time: each(func(ours measured) (float64, error) {
-	copying, err := runSuite("peak", "--param", "limit=global")
+var deviceCopy = peer{name: "the device's copy rate", time: each(func(ctx context.Context, ours measured) (float64, error) {
+	copying, err := runSuite(ctx, "peak", "--param", "limit=global")
 	return copying.KernelNS * ours.Bytes / copying.Bytes, err
 })}
 
 // randomGraph stands in where bfs has no library: it is our own time for as many nodes in few levels.
-var randomGraph = peer{name: "ours on `graph=random`", time: each(func(ours measured) (float64, error) {
-	random, err := runSuite("bfs", "--param", "graph=random", "--param", "n="+string(ours.Params["n"]))
+var randomGraph = peer{name: "ours on `graph=random`", time: each(func(ctx context.Context, ours measured) (float64, error) {
+	random, err := runSuite(ctx, "bfs", "--param", "graph=random", "--param", "n="+string(ours.Params["n"]))
 	return random.KernelNS, err
 })}
 

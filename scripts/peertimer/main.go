@@ -1,14 +1,19 @@
 // Peertimer runs each benchmark and then its peers on the saved inputs, and prints Markdown tables of
-// the ratios: a row for each case, and a summary of each sweep. scripts/peers builds and starts it.
+// the ratios: a row for each case, and a summary of each sweep. If it is interrupted, it sums up the rows that it has
+// printed. scripts/peers builds and starts it.
 package main
 
 import (
+	"context"
 	"flag"
 	"fmt"
+	"io"
 	"log"
 	"os"
 	"slices"
 	"sync"
+
+	"clsuite/internal/signals"
 )
 
 var (
@@ -37,23 +42,11 @@ func main() {
 	if *rounds == 0 || *rounds%*turns != 0 {
 		log.Fatalf("-rounds is %d, and must be a positive multiple of -turns", *rounds)
 	}
-	buildPeers(selected)
-	fmt.Println("| Case | Ours (µs) | Peer | Peer (µs) | Ratio |\n|---|--:|---|--:|--:|")
-	var swept []outcome
-	failed := false
-	for _, c := range selected {
-		rows, err := c.run()
-		if err != nil {
-			log.Printf("%s: %v", c.benchmark, err)
-			failed = true
-		}
-		printRows(os.Stdout, rows)
-		if c.sweep != "" && len(rows) > 0 {
-			swept = append(swept, outcome{c.sweep, c.shapes, againstFastest(rows)})
-		}
-	}
+	ctx, _ := signals.Notify(context.Background())
+	buildPeers(ctx, selected)
+	swept, failed := runContests(ctx, os.Stdout, selected)
 	printSummary(os.Stdout, swept)
-	if *chart != "" {
+	if *chart != "" && len(swept) > 0 {
 		if err := os.WriteFile(*chart, drawChart(swept), 0o644); err != nil {
 			log.Fatal(err)
 		}
@@ -63,15 +56,45 @@ func main() {
 	}
 }
 
+// runContests prints each batch's rows as soon as it has them.
+func runContests(ctx context.Context, w io.Writer, contests []contest) (swept []outcome, failed bool) {
+	fmt.Fprintln(w, "| Case | Ours (µs) | Peer | Peer (µs) | Ratio |\n|---|--:|---|--:|--:|")
+	for _, c := range contests {
+		var all []row
+		for _, b := range c.batches() {
+			rows, err := b.run(ctx)
+			// The faster peer may be the one that was cut off, so none of the batch's rows counts.
+			if ctx.Err() != nil {
+				break
+			}
+			if err != nil {
+				log.Printf("%s: %v", b.label, err)
+				failed = true
+			}
+			printRows(w, rows)
+			all = append(all, rows...)
+		}
+		if c.sweep != "" && len(all) > 0 {
+			swept = append(swept, outcome{c.sweep, c.shapes, againstFastest(all)})
+		}
+		if cause := context.Cause(ctx); cause != nil {
+			log.Print(cause)
+			return swept, true
+		}
+	}
+	return swept, failed
+}
+
 func roundsPerTurn() string { return fmt.Sprint(*rounds / *turns) }
 
 // buildPeers compiles all timers at once, and before anything is timed. A failure is reported when its timer is needed.
-func buildPeers(contests []contest) {
+func buildPeers(ctx context.Context, contests []contest) {
+	defer logDuration("building the peers")()
 	var compilers sync.WaitGroup
 	for _, c := range contests {
 		for _, p := range c.peers {
 			if p.build != nil {
-				compilers.Go(func() { _, _ = p.build() })
+				compilers.Go(func() { _, _ = p.build(ctx) })
 			}
 		}
 	}

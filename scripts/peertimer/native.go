@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"crypto/sha256"
 	"embed"
 	"errors"
@@ -38,9 +39,9 @@ var (
 )
 
 // cudaMemcpy is the time that copies of 1 GiB take to move as many bytes as our case does.
-var cudaMemcpy = peer{name: "cudaMemcpy", time: each(func(ours measured) (float64, error) {
+var cudaMemcpy = peer{name: "cudaMemcpy", time: each(func(ctx context.Context, ours measured) (float64, error) {
 	const readAndWritten = 2 << 30
-	times, err := cublas("memcpy").time([]measured{ours})
+	times, err := cublas("memcpy").time(ctx, []measured{ours})
 	if err != nil {
 		return 0, err
 	}
@@ -48,8 +49,8 @@ var cudaMemcpy = peer{name: "cudaMemcpy", time: each(func(ours measured) (float6
 })}
 
 func (l library) peer(job string) peer {
-	return peer{name: l.name, readsInputs: true, build: l.buildOnce, time: func(cases []measured) (times []float64, err error) {
-		cmd, err := l.command()
+	return peer{name: l.name, readsInputs: true, build: l.buildOnce, time: func(ctx context.Context, cases []measured) (times []float64, err error) {
+		cmd, err := l.command(ctx)
 		if err != nil {
 			return nil, fmt.Errorf("%w: %w", errNotBuilt, err)
 		}
@@ -80,28 +81,28 @@ func (l library) peer(job string) peer {
 }
 
 // command returns the library's timer. One without a compiler is a Python script.
-func (l library) command() (*exec.Cmd, error) {
+func (l library) command(ctx context.Context) (*exec.Cmd, error) {
 	if l.compiler == "" {
 		script, err := nativeSources.ReadFile("native/" + l.source)
-		return exec.Command("python3", "-c", string(script)), err
+		return exec.CommandContext(ctx, "python3", "-c", string(script)), err
 	}
-	program, err := l.buildOnce()
-	return exec.Command(program), err
+	program, err := l.buildOnce(ctx)
+	return exec.CommandContext(ctx, program), err
 }
 
 // Several jobs share a library's timer, so its build is kept by the library's name.
 var buildsByLibrary sync.Map
 
-func (l library) buildOnce() (string, error) {
+func (l library) buildOnce(ctx context.Context) (string, error) {
 	if l.compiler == "" {
 		return "", nil
 	}
-	build, _ := buildsByLibrary.LoadOrStore(l.name, sync.OnceValues(l.build))
+	build, _ := buildsByLibrary.LoadOrStore(l.name, sync.OnceValues(func() (string, error) { return l.build(ctx) }))
 	return build.(func() (string, error))()
 }
 
 // build compiles the library's timer, unless that has been done for these sources.
-func (l library) build() (string, error) {
+func (l library) build(ctx context.Context) (string, error) {
 	sum := sha256.New()
 	names, _ := fs.Glob(nativeSources, "native/*")
 	for _, name := range names {
@@ -121,6 +122,6 @@ func (l library) build() (string, error) {
 		return "", err
 	}
 	args := slices.Concat([]string{"-O2", "-std=c++17", "-o", program, filepath.Join(folder, "native", l.source)}, l.flags)
-	_, err = output(exec.Command(l.compiler, args...))
+	_, err = output(exec.CommandContext(ctx, l.compiler, args...))
 	return program, err
 }

@@ -1,8 +1,12 @@
 package main
 
 import (
+	"context"
 	"encoding/xml"
 	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
 	"reflect"
 	"strings"
 	"testing"
@@ -41,7 +45,7 @@ func TestShapesFollowTheSeed(t *testing.T) {
 }
 
 func TestAPeersFailureCostsOneCase(t *testing.T) {
-	picky := peer{name: "picky", time: each(func(ours measured) (float64, error) {
+	picky := peer{name: "picky", time: each(func(_ context.Context, ours measured) (float64, error) {
 		if ours.ID == "b" {
 			return 0, errors.New("no")
 		}
@@ -51,8 +55,49 @@ func TestAPeersFailureCostsOneCase(t *testing.T) {
 	for _, id := range []string{"a", "b", "c"} {
 		entrants = append(entrants, &entrant{measured: measured{ID: id}, theirs: make([][]float64, 1)})
 	}
-	err := picky.timeAll(entrants, 0)
+	err := picky.timeAll(t.Context(), entrants, 0)
 	if err == nil || err.Error() != "picky on b: no" || len(entrants[1].theirs[0]) != 0 || len(entrants[2].theirs[0]) != 1 {
 		t.Errorf("got the error %v, and the times %v and %v", err, entrants[1].theirs, entrants[2].theirs)
+	}
+}
+
+// The stand-in for suite passes every case that it is given.
+const passingSuite = `#!/bin/sh
+printf '{"cases": ['
+for word; do
+  case $word in case-*) printf '%s{"id": "%s", "status": "pass", "kernel_ns": 2000}' "$comma" "$word"; comma=, ;; esac
+done
+echo ']}'
+`
+
+func TestAnInterruptionLosesOneBatchAndLeavesNoFiles(t *testing.T) {
+	*suite, *turns = filepath.Join(t.TempDir(), "suite"), 1
+	if err := os.WriteFile(*suite, []byte(passingSuite), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	scratch := t.TempDir()
+	t.Setenv("TMPDIR", scratch)
+	ctx, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
+	slow := peer{name: "slow", readsInputs: true, time: each(func(context.Context, measured) (float64, error) { return 8000, nil })}
+	fast := peer{name: "fast", time: each(func(ctx context.Context, ours measured) (float64, error) {
+		if ours.ID == "case-25" {
+			interrupt()
+		}
+		return 1000, ctx.Err()
+	})}
+	c := contest{sweep: "long", shapes: 30, peers: []peer{slow, fast}}
+	for i := range c.shapes {
+		c.args = append(c.args, fmt.Sprint("case-", i))
+	}
+	var printed strings.Builder
+	swept, failed := runContests(ctx, &printed, []contest{c, c})
+	printSummary(&printed, swept)
+	if text := printed.String(); !failed || len(swept) != 1 || strings.Count(text, "| slow |") != 20 ||
+		!strings.Contains(text, "| long | less | 20 | 2.00 | 2.00 |") || !strings.Contains(text, "| long | not timed | 10 |") {
+		t.Errorf("failed is %t, after\n%s", failed, text)
+	}
+	if left, _ := os.ReadDir(scratch); len(left) > 0 {
+		t.Errorf("%v is left", left)
 	}
 }

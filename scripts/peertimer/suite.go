@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -23,8 +24,8 @@ type measured struct {
 }
 
 // runSuite measures one turn of the one case that the flags select.
-func runSuite(benchmark string, flags ...string) (measured, error) {
-	cases, err := runCases(append([]string{benchmark}, flags...))
+func runSuite(ctx context.Context, benchmark string, flags ...string) (measured, error) {
+	cases, err := runCases(ctx, append([]string{benchmark}, flags...))
 	if err != nil {
 		return measured{}, err
 	}
@@ -33,13 +34,13 @@ func runSuite(benchmark string, flags ...string) (measured, error) {
 
 // runCases measures one turn of the cases that the arguments select. Peers are timed with a warm cache, so these are
 // too. It returns those that passed, and an error for the others.
-func runCases(args []string) (passed []measured, err error) {
+func runCases(ctx context.Context, args []string) (passed []measured, err error) {
 	folder, err := os.MkdirTemp("", "peers")
 	if err != nil {
 		return nil, err
 	}
 	defer os.RemoveAll(folder)
-	stdout, err := output(exec.Command(*suite, slices.Concat([]string{
+	stdout, err := output(exec.CommandContext(ctx, *suite, slices.Concat([]string{
 		"run", "--device", *device, "--cache", "warm", "--rounds", roundsPerTurn(),
 		"--json", "-o", filepath.Join(folder, "result.json"),
 	}, args)...))

@@ -87,7 +87,7 @@ func anySolve(mostRows int) func(dice) string {
 }
 
 func anyMatrix(d dice) string {
-	nonzeros := d.within(1<<12, 1<<23, 1<<25, 1<<26)
+	nonzeros := d.within(1<<12, 1<<23, 40<<20, 1<<26)
 	perRow := d.between(max(1, nonzeros>>22), min(256, nonzeros>>10))
 	return fmt.Sprintf("n=%d per_row=%d rows=%s", nonzeros/perRow, perRow, d.oneOf("mesh", "skewed"))
 }
@@ -102,19 +102,20 @@ func cpuSweeps() []sweep {
 	}
 }
 
+// gpuSweeps' long shapes are sized for an H200, whose memory gives 4.8 TB/s.
 func gpuSweeps() []sweep {
 	// Past 256 bins CUB counts in global memory, which is its worst case, so those shapes are kept apart.
 	const cubLocalBins = 256
 	return []sweep{
-		{"scan", "scan", []peer{cub("scan")}, lengths(1<<12, 1<<16, 1<<20, 3000017, 1<<24), anyLength(1 << 25)},
-		{"minmax", "minmax", []peer{cub("minmax")}, lengths(1<<12, 1<<16, 1<<20, 1<<24), anyLength(40 << 20)},
+		{"scan", "scan", []peer{cub("scan")}, lengths(1<<12, 1<<16, 1<<20, 3000017, 1<<24), anyLength(40 << 20)},
+		{"minmax", "minmax", []peer{cub("minmax")}, lengths(1<<12, 1<<16, 1<<20, 1<<24), anyLength(56 << 20)},
 		{"sort", "sort", []peer{cub("sort")}, lengths(1<<12, 1<<16, 1<<20, 1<<24), anySort},
 		{"histo, up to 256 bins", "histo", []peer{cub("histo")}, []string{
 			"n=33554432 bins=16 distribution=uniform", "n=33554432 bins=256 distribution=uniform", "n=65536 bins=256 distribution=uniform",
 		}, anyHistogram(80<<20, 1, cubLocalBins)},
 		{"histo, more bins", "histo", []peer{cub("histo")}, []string{
 			"n=33554432 bins=4096 distribution=uniform", "n=33554432 bins=65536 distribution=uniform", "n=33554432 bins=65536 distribution=single",
-		}, anyHistogram(1<<25, cubLocalBins+1, 1<<17)},
+		}, anyHistogram(48<<20, cubLocalBins+1, 1<<17)},
 		{"sgemm", "sgemm", []peer{cublas("sgemm")}, []string{
 			"m=128 n=128 k=128", "m=256 n=256 k=256", "m=512 n=512 k=512", "m=1000 n=1000 k=1000", "m=2047 n=2047 k=2047",
 			"m=8192 n=32 k=4096", "m=4096 n=1 k=4096", "m=64 n=64 k=65536",
