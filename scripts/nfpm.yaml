@@ -23,9 +23,11 @@ contents:
   - {dst: /usr/share/doc/clsuite, type: dir}
   - {src: ./*.md, dst: /usr/share/doc/clsuite/}
   - {src: docs, dst: /usr/share/doc/clsuite/docs, type: tree}
-  - {src: LICENSE, dst: /usr/share/doc/clsuite/LICENSE}
+  - {src: LICENSE, dst: /usr/share/doc/clsuite/LICENSE, packager: deb}
   - {src: LICENSE, dst: /usr/share/doc/clsuite/copyright, packager: deb}
-  - {src: THIRD-PARTY-LICENSES, dst: /usr/share/doc/clsuite/THIRD-PARTY-LICENSES}
+  - {src: THIRD-PARTY-LICENSES, dst: /usr/share/doc/clsuite/THIRD-PARTY-LICENSES, packager: deb}
+  - {src: LICENSE, dst: /usr/share/doc/clsuite/LICENSE, type: license, packager: rpm}
+  - {src: THIRD-PARTY-LICENSES, dst: /usr/share/doc/clsuite/THIRD-PARTY-LICENSES, type: license, packager: rpm}
 # Reports need no OpenCL. No OpenCL driver is installed unasked, since it would join every program's list of devices.
 overrides:
   deb:
