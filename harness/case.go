@@ -53,6 +53,11 @@ func (c *Case) Generate(fill func()) {
 	}
 }
 
+// AfterBuild calls finish once the kernels have been built, so that a compile error does not wait for it. It is for a
+// slow reference that is needed outside a check, as for Work. finish may fill inputs and call Expect and Work, but it
+// must declare no buffer, define or launch.
+func (c *Case) AfterBuild(finish func()) { c.job().PostponeData(finish) }
+
 // AddSource appends generated OpenCL C to the variant's sources. It counts as input, so it is a part of
 // input_sha256. The second input must have the same text.
 func (c *Case) AddSource(text string) { c.job().Generated += text }

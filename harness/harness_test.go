@@ -16,6 +16,9 @@ var (
 		"lax/benchmark.toml": {Data: []byte("name = \"lax\"\nvariants.portable.sources = [\"k.cl\"]\ndatasets.default.params.checked = 64")},
 		"lax/k.cl":           {Data: []byte("kernel void clear(global int *y) { y[get_global_id(0)] = 0; }")},
 
+		"late/benchmark.toml": {Data: []byte("name = \"late\"\nvariants.portable = { sources = [\"k.cl\"], defines = { STEP = 1 } }\nparams.fails = false")},
+		"late/k.cl":           {Data: []byte("kernel void step_up(global int *y) { *y += STEP; }")},
+
 		"looped/benchmark.toml": {Data: []byte("name = \"looped\"\nvariants.portable.sources = [\"k.cl\"]")},
 		"looped/k.cl":           {Data: []byte("kernel void count_down(global uint *left) { --*left; }")},
 
@@ -31,6 +34,17 @@ var (
 			y.Expect(func(got []int32) verify.Result { return verify.Exact(got[:checked], make([]int32, checked)) })
 		}
 		c.Launch("clear", harness.Groups(1, 64), y)
+		return nil
+	}, "late": func(c *harness.Case) error {
+		y, seed := harness.Input[int32](c, "y", 1), c.Seed(1)
+		c.Launch("step_up", harness.Groups(1, 1), y)
+		c.AfterBuild(func() {
+			if c.Bool("fails") {
+				panic("the reference was computed")
+			}
+			y.Data[0] = int32(seed.Below(0, 1000))
+			y.Expect(func(got []int32) verify.Result { return verify.Exact(got, []int32{y.Data[0] + 1}) })
+		})
 		return nil
 	}, "looped": func(c *harness.Case) error {
 		left := harness.InputFrom(c, "left", []uint32{5})
@@ -64,6 +78,20 @@ func TestImagesSamplersAndOffsets(t *testing.T) {
 		var output strings.Builder
 		if cli.Main(files, drivers, []string{"check", "sampled", "--param", param}, &output, &output); !strings.Contains(output.String(), want) {
 			t.Errorf("%s: the output lacks %q:\n%s", param, want, &output)
+		}
+	}
+}
+
+func TestACompileErrorDoesNotWaitForTheReference(t *testing.T) {
+	t.Setenv("TMPDIR", t.TempDir())
+	for flags, want := range map[string]string{
+		"":                                      "1 passed",
+		"--param fails=true":                    "the reference was computed",
+		"--param fails=true --define STEP=oops": "build-error",
+	} {
+		var output strings.Builder
+		if cli.Main(files, drivers, strings.Fields("check late "+flags), &output, &output); !strings.Contains(output.String(), want) {
+			t.Errorf("%s: the output lacks %q:\n%s", flags, want, &output)
 		}
 	}
 }

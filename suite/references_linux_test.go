@@ -100,6 +100,12 @@ func TestAScriptRunsAgainOnlyAfterAChange(t *testing.T) {
 	runs("an edit to a file that it takes in", "", 2)
 	d.write("k/table.csv", "1")
 	runs("a new file", "", 2)
+
+	d.write("runs", "")
+	d.write("k/k.cl", "oops")
+	if d.start(checkSmall+"--param n=5").exits(1, "build-error"); d.read("runs") != "" {
+		t.Error("a compile error waited for the script")
+	}
 }
 
 func TestAScriptsFailuresAreShown(t *testing.T) {

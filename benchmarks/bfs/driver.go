@@ -58,11 +58,12 @@ func Drive(c *harness.Case) error {
 
 	distances := harness.Output[int32](c, "distances", in.size())
 	search(c, in.graph, distances)
-	want := harness.Cached(c, "distances", in.reference)()
-	distances.Expect(in.check(want))
 	c.Save("bfs.out", func(w io.Writer) error { return writeDistances(w, distances.Result()) })
-
-	nodes, edges := in.reached(want)
-	c.Work(harness.Work{Bytes: 4*in.size() + 8*nodes + 4*edges, Items: edges})
+	c.AfterBuild(func() {
+		want := harness.Cached(c, "distances", in.reference)()
+		distances.Expect(in.check(want))
+		nodes, edges := in.reached(want)
+		c.Work(harness.Work{Bytes: 4*in.size() + 8*nodes + 4*edges, Items: edges})
+	})
 	return nil
 }

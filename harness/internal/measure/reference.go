@@ -59,15 +59,28 @@ func (h *Host) Close() {
 	}
 }
 
+// problemKey identifies what decides a reference's outputs on one device.
+func problemKey(c plan.Case, settings record.Settings) ([sha256.Size]byte, error) {
+	identity, err := json.Marshal([]any{
+		c.Of.Origin, c.Variant, c.Source.SHA256, c.Params, c.Defines, c.Trial, settings.Env, settings.Seed,
+	})
+	return sha256.Sum256(identity), err
+}
+
+// hasRun reports whether a reference variant's outcome is there already.
+func (r *references) hasRun(c plan.Case, run *Run) bool {
+	key, _ := problemKey(c, run.header.Settings)
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	return r.known[key] != nil
+}
+
 // outcome runs a reference variant, unless that has run before. It ends the seat's worker, and uses a new one.
 func (r *references) outcome(ctx context.Context, c plan.Case, run *Run, at *seat) (*referenceOutcome, error) {
 	if c.Lacking != "" {
 		return &referenceOutcome{Verdict: lacking(c)}, nil
 	}
-	w := run.worker(c)
-	identity, err := json.Marshal([]any{
-		c.Of.Origin, c.Variant, c.Source.SHA256, c.Params, c.Defines, c.Trial, w.Settings.Env, w.Settings.Seed,
-	})
+	key, err := problemKey(c, run.header.Settings)
 	if err != nil {
 		return nil, err
 	}
@@ -78,14 +91,13 @@ func (r *references) outcome(ctx context.Context, c plan.Case, run *Run, at *sea
 			return nil, err
 		}
 	}
-	key := sha256.Sum256(identity)
 	op := r.free
 	op.SecondInput = run.triesSecondInputs()
 	if known := r.known[key]; known != nil && (known.withSecondInput || !op.SecondInput) {
 		return known, nil
 	}
 	at.vacate()
-	got := superviseRound(ctx, new(seat), w, op)
+	got := superviseRound(ctx, new(seat), run.worker(c), op)
 	if got.Err != nil {
 		return nil, got.Err
 	}
@@ -103,21 +115,35 @@ func (t *Task) awaitReference(ctx context.Context, at *seat) (ok bool, err error
 	// The user's build options are under test too, so the reference is built without them.
 	run := t.run.like()
 	run.header.Device, run.header.Settings.BuildOpts = device, ""
-	ofDevice, _ := t.run.host.references.LoadOrStore(device.Index, new(references))
-	outcome, err := ofDevice.(*references).outcome(ctx, c, run, at)
+	elsewhere := device.Index != t.run.header.Device.Index
+	// This may change, if the task falls back on another variant.
+	isSelf := func() bool { return !elsewhere && t.Plan.RunsReferenceCode() }
+	stored, _ := t.run.host.references.LoadOrStore(device.Index, new(references))
+	ofDevice := stored.(*references)
+	// A reproducer of a compile error needs the right answer too.
+	if c.Lacking == "" && t.run.Purpose != ForExport && !ofDevice.hasRun(c, run) {
+		if builds, err := t.builds(ctx, at); !builds {
+			return false, err
+		}
+		if isSelf() && t.needsWitness() {
+			if possible, err := t.witnessBuilds(ctx, run, at); !possible {
+				return false, err
+			}
+		}
+	}
+	outcome, err := ofDevice.outcome(ctx, c, run, at)
 	if err != nil {
 		return false, cmp.Or(ctx.Err(), t.blame(fmt.Errorf("its reference, %s: %w", c.Variant, err)))
 	}
-	name, elsewhere := c.Variant, device.Index != t.run.header.Device.Index
+	name := c.Variant
 	if elsewhere {
 		name += fmt.Sprintf(" on device %d, %s (%s)", device.Index, device.ProductName(), device.Platform)
 	}
 	status, message := outcome.Status, outcome.Message
 	switch {
 	case status == record.Pass:
-		self := !elsewhere && t.Plan.RunsReferenceCode()
-		t.recordReference(c, device, name, self)
-		if t.answers = outcome.answers; self {
+		t.recordReference(c, device, name, isSelf())
+		if t.answers = outcome.answers; isSelf() && t.needsWitness() {
 			return t.awaitWitness(ctx, &outcome.witness, run, at)
 		}
 		return true, nil
@@ -130,6 +156,24 @@ func (t *Task) awaitReference(ctx context.Context, at *seat) (ok bool, err error
 	}
 	t.Record.RuledOut = outcome.RuledOut
 	t.end(status, message)
+	return false, nil
+}
+
+// builds ends the task if its program cannot be built, so that a compile error does not wait for a slow reference.
+func (t *Task) builds(ctx context.Context, at *seat) (bool, error) {
+	at.vacate()
+	switch got := superviseRound(ctx, new(seat), t.Worker(), protocol.Build{}); {
+	case got.Err != nil:
+		return false, cmp.Or(ctx.Err(), t.blame(got.Err))
+	case got.Status == record.Pass:
+		return true, nil
+	case got.Status == record.BuildError && t.FallBack(got.Message):
+		return t.builds(ctx, at)
+	case got.Ending == Replied:
+		t.absorb(got.Verdict, got.Reply.Case)
+	default:
+		t.end(got.Status, got.Message)
+	}
 	return false, nil
 }
 

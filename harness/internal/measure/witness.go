@@ -39,25 +39,59 @@ func (w *witness) ask(ctx context.Context, c plan.Case, run *Run, at *seat) erro
 			w.variant = found.Variant
 			break
 		}
-		w.objections += fmt.Sprintf("\n%s: %s: %s", found.Variant, found.Status, record.FirstLine(found.Message))
+		w.objections += objection(found)
 	}
 	w.asked = true
 	return nil
 }
 
+func objection(c *record.Case) string {
+	return fmt.Sprintf("\n%s: %s: %s", c.Variant, c.Status, record.FirstLine(c.Message))
+}
+
+// needsWitness is false for a boundary size, which is not timed, and which the other variants may not support. A
+// replayed case had its witness when it was stored.
+func (t *Task) needsWitness() bool { return !t.Plan.Boundary && t.run.Purpose != ForReplay }
+
+// witnessBuilds ends a task that runs its reference's code, if there are other variants and none of them builds. The
+// reference's outputs would then serve nobody.
+func (t *Task) witnessBuilds(ctx context.Context, reference *Run, at *seat) (bool, error) {
+	others, err := t.Plan.OtherVariants(reference.header.Device)
+	if err != nil {
+		return false, t.blame(err)
+	}
+	var objections string
+	for _, task := range reference.TrialChecks(others).Tasks {
+		if task.Plan.Lacking != "" {
+			continue
+		}
+		builds, err := task.builds(ctx, at)
+		if builds || ctx.Err() != nil {
+			return builds, ctx.Err()
+		}
+		if err := task.tolerate(err); err != nil {
+			return false, err
+		}
+		objections += objection(task.Record)
+	}
+	if objections != "" {
+		t.endWithoutWitness(objections)
+	}
+	return objections == "", nil
+}
+
+func (t *Task) endWithoutWitness(objections string) {
+	t.end(record.Unchecked, fmt.Sprintf("it runs the code of its own reference, %s, and no other variant "+
+		"agrees with that: add one, or give --reference-device%s", t.Plan.Of.Reference, objections))
+}
+
 // awaitWitness ends a task that runs its reference's code, unless another variant agrees with that reference.
 func (t *Task) awaitWitness(ctx context.Context, w *witness, reference *Run, at *seat) (ok bool, err error) {
-	// A boundary size is not timed, and the other variants may not support it. A replayed case had its witness when it
-	// was stored.
-	if t.Plan.Boundary || t.run.Purpose == ForReplay {
-		return true, nil
-	}
 	if err := w.ask(ctx, t.Plan, reference, at); err != nil {
 		return false, t.blame(err)
 	}
 	if w.variant == "" {
-		t.end(record.Unchecked, fmt.Sprintf("it runs the code of its own reference, %s, and no other variant "+
-			"agrees with that: add one, or give --reference-device%s", t.Plan.Of.Reference, w.objections))
+		t.endWithoutWitness(w.objections)
 		return false, nil
 	}
 	t.Record.Reference.AgreesWith = w.variant

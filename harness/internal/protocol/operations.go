@@ -13,6 +13,7 @@ func (ListDevices) repliesWith(Listing)   {}
 func (ProbeDevice) repliesWith(Nothing)   {}
 func (Measure) repliesWith(Report)        {}
 func (Check) repliesWith(Report)          {}
+func (Build) repliesWith(Report)          {}
 func (Compile) repliesWith(CompileTimes)  {}
 func (Reference) repliesWith(Answers)     {}
 func (Replay) repliesWith(Nothing)        {}
@@ -27,7 +28,7 @@ func (BurnMix) repliesWith(Report)        {}
 // wireTypes lists every type of ours that travels in an interface.
 func wireTypes() []any {
 	return []any{
-		ListDevices{}, ProbeDevice{}, Measure{}, Check{}, Compile{}, Reference{}, Hash{}, Export{},
+		ListDevices{}, ProbeDevice{}, Measure{}, Check{}, Build{}, Compile{}, Reference{}, Hash{}, Export{},
 		Replay{}, Unroll{}, RunSpecimen{}, Built{},
 		ExportKernels{}, BurnBenchmark{}, BurnMix{},
 		Request{}, Reply{}, NewInput{}, Printing{}, Stopped{}, Leaving, BurnStart{}, Tick{},
@@ -118,6 +119,9 @@ type Report struct {
 	// Telemetry spans the worker's time on the device.
 	Telemetry *record.Telemetry
 }
+
+// Build asks whether the case's program builds and suits its launches. It makes no data, and runs nothing.
+type Build struct{}
 
 // Compile asks for the times of the build and of the first execution, which is checked.
 type Compile struct{}

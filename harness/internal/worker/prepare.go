@@ -2,7 +2,6 @@ package worker
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -56,20 +55,34 @@ type worker struct {
 
 const declaringActivity = "in the host driver, which makes the input and may compute the reference"
 
-// onDevice declares the case, builds it and uploads its input, and then calls use. It starts again
-// with lower limits if the case does not fit the device.
+// A step is a part of an operation. Its activity is named in the message of a timeout.
+type step struct {
+	phase, activity string
+	do              func() error
+}
+
+// onDevice declares the case, builds it and uploads its input, and then calls use.
 func (w *worker) onDevice(declare, use func() error) error {
-	steps := []struct {
-		phase, activity string
-		do              func() error
-	}{
+	return w.afterBuild(declare,
+		step{"io", declaringActivity, func() error { return w.job.MakeData() }},
+		step{"upload", "uploading the input", func() error { return w.session.Upload() }},
+		step{"", "between executions", use},
+	)
+}
+
+func (w *worker) buildOnly() (protocol.Report, error) {
+	err := w.afterBuild(w.declare)
+	return w.report(), err
+}
+
+// afterBuild declares the case and builds it, and then takes the other steps. It starts again with lower limits if the
+// case does not fit the device.
+func (w *worker) afterBuild(declare func() error, others ...step) error {
+	steps := append([]step{
 		{"io", declaringActivity, declare},
 		{"init", "opening the device", w.openSession},
 		{"build", "building the kernels", w.build},
-		{"io", declaringActivity, func() error { return w.job.MakeData() }},
-		{"upload", "uploading the input", func() error { return w.session.Upload() }},
-		{"", "between executions", use},
-	}
+	}, others...)
 	return w.fitted(func() error {
 		for _, step := range steps {
 			leave := w.phases.Enter(step.phase, step.activity)
@@ -110,10 +123,10 @@ func (w *worker) declareInto(j *job.Job) (err error) {
 		return refusal(err)
 	}
 	isChecked := func(b *job.Buffer) bool { return b.Check != nil }
-	if w.Manifest == nil && (len(j.Steps) == 0 || !slices.ContainsFunc(j.Buffers, isChecked)) {
-		return errors.New("the host driver must declare a launch and an expected output")
-	}
 	j.WithData(func() {
+		if w.Manifest == nil && (len(j.Steps) == 0 || !slices.ContainsFunc(j.Buffers, isChecked)) {
+			job.Fault("the host driver must declare a launch and an expected output")
+		}
 		if j.Draw.Parts > 0 && !j.Draw.Second {
 			w.outline = j.Outline()
 		}

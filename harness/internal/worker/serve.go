@@ -139,6 +139,8 @@ func (w *worker) perform(operation any) (any, error) {
 		return w.measure(op)
 	case protocol.Check:
 		return w.check(op)
+	case protocol.Build:
+		return w.buildOnly()
 	case protocol.Compile:
 		return w.compile()
 	case protocol.Reference:
