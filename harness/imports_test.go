@@ -21,7 +21,7 @@ func mayImport() map[string][]string {
 		stats                           = internal + "stats"
 		opencl, execute                 = device + "/opencl", worker + "/execute"
 		api, verify, suitetest          = "harness", "harness/verify", "benchmarks/internal/suitetest"
-		kit, hashes                     = "harness/kit", internal + "release/hashes"
+		kit, release                    = "harness/kit", internal + "release"
 	)
 	return map[string][]string{
 		"internal": {},
@@ -45,15 +45,14 @@ func mayImport() map[string][]string {
 		measure:  {"internal", fileio, record, parboil, bench, analysis, protocol},
 		commands: {"internal", verify, fileio, record, parboil, bench, analysis, doc, protocol, measure, "results"},
 
-		"harness/cli":        {"internal", api, record, bench, doc, protocol, commands, worker},
-		internal + "release": {record, bench, measure + "/driverbuild"},
-		hashes:               {record, bench, protocol, worker, "benchmarks"},
-		kit:                  {"datasets", api, verify},
-		"benchmarks":         {"datasets", api, verify, kit},
-		suitetest:            {"internal/imitate", "datasets", api, "harness/cli", "benchmarks"},
-		"suite":              {"benchmarks", "harness/cli"},
-		"scripts":            {"internal"},
-		"scripts/manual":     {"benchmarks", "harness/cli"},
+		"harness/cli":    {"internal", api, record, bench, doc, protocol, commands, worker},
+		release:          {record, bench, protocol, worker, measure + "/driverbuild", "benchmarks"},
+		kit:              {"datasets", api, verify},
+		"benchmarks":     {"datasets", api, verify, kit},
+		suitetest:        {"internal/imitate", "datasets", api, "harness/cli", "benchmarks"},
+		"suite":          {"benchmarks", "harness/cli"},
+		"scripts":        {"internal"},
+		"scripts/manual": {"benchmarks", "harness/cli"},
 	}
 }
 

@@ -1,6 +1,8 @@
 // Release lists what a release fixes, one promise a line, for scripts/check-release.
 //
 // Usage: release flags|inputs|drivers SOURCE_TREE SUITE_BINARY
+//
+// It must be built from that tree, since it holds the host drivers that make the inputs.
 package main
 
 import (
