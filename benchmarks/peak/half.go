@@ -41,8 +41,8 @@ func multiplyAddHalves(c *harness.Case) error {
 
 	c.Define("STARTS", startCount)
 	c.Define("STEPS", stepsPerPass)
-	// x goes to 2x + 2, and that to x + 2 in a pass's first pair, and then in turn to x − 1 and x + 1.
-	c.Launch("multiply_add_halves", over, starts, uint32(passes), [2]float32{2, 0.5}, [4]float32{1, -2, 0, 2}, sums)
+	// x goes to 2x + 2, and that to x + 16 in a pass's first pair, and to x − 1 in the other 15. No fewer pairs gain 1.
+	c.Launch("multiply_add_halves", over, starts, uint32(passes), [2]float32{2, 0.5}, [4]float32{15, -2, -2, 2}, sums)
 	c.Work(harness.Work{Flops: 2 * lanes * count * passes * stepsPerPass, Arithmetic: "fp16"})
 	return nil
 }

@@ -56,5 +56,12 @@ func TestSkippedHundredthOfNarrowArithmeticIsWrong(t *testing.T) {
 		if short := check(standIn, onePass(standIn.File)); len(short.Cases) != 1 || short.Cases[0].Status != "wrong" {
 			t.Errorf("%s with a missing pass gives %+v", limit, short)
 		}
+		// The steps of halves go up and down, and must not cancel.
+		if limit == "fp16" {
+			fewerSteps := suitetest.Edit{File: "half.cl", Old: "pair < STEPS / 2", New: "pair < STEPS / 2 - 2"}
+			if short := check(standIn, fewerSteps); len(short.Cases) != 1 || short.Cases[0].Status != "wrong" {
+				t.Errorf("fp16 with missing steps gives %+v", short)
+			}
+		}
 	}
 }
