@@ -65,9 +65,13 @@ func drive[T verify.Number](c *harness.Case, name string, f *format, store func(
 	passes := cmp.Or(c.IntIn("passes", 0, 1<<16), passesPerUnit*c.Device().ComputeUnits)
 	in := input{rules: r, hard: hardVectors * width, count: (hardVectors + typicalVectors) * width}
 	in.generate(generator{f, r.function, 1})
+	repeat := repetition{passes: passes}
 	// The second input has the same calls in another order. With new ones, a rare fault would fail only some runs.
 	if c.SecondInput() {
 		in.shift = width * (1 + c.Seed(1).Below(0, typicalPeriod-1))
+		if name != "nan" {
+			repeat.flip = 1 << f.flipPlace()
+		}
 	}
 
 	var args []any
@@ -88,12 +92,15 @@ func drive[T verify.Number](c *harness.Case, name string, f *format, store func(
 
 	if name == "nan" {
 		name = "nan_of_bits"
+		c.Define("GIVES_NAN", true)
 	}
 	c.Define("FUNCTION", name)
 	c.Define("BITS", f.bits)
 	c.Define("WIDTH", width)
+	c.Define("FLIP_PLACE", f.flipPlace())
 	vectors := hardVectors + typicalVectors
-	args = append(args, uint32(vectors), uint32(hardVectors), uint32(passes), uint32(0))
+	args = append(args, repeat.declareSums(c, in), harness.Derived(c, "flips", []uint32{repeat.flip}),
+		uint32(vectors), uint32(hardVectors), uint32(passes))
 	c.Launch("math", harness.Cover(vectors, c.GroupSize("WGS")), args...)
 	c.Work(harness.Work{Items: (hardVectors + typicalVectors*passes) * width})
 	return nil

@@ -17,14 +17,17 @@ type format struct {
 	// nearAxis is the number that lies closest to a multiple of π/2, and so is the hardest to reduce.
 	nearAxis float64
 	fromBits func(uint64) float64
+	toBits   func(float64) uint64
 }
 
 var (
 	half = &format{"half", 16, 11, -13, 16, 177.5,
-		func(bits uint64) float64 { return float64(float16.Frombits(uint16(bits)).Float32()) }}
+		func(bits uint64) float64 { return float64(float16.Frombits(uint16(bits)).Float32()) },
+		func(x float64) uint64 { return uint64(float16.Fromfloat32(float32(x)).Bits()) }}
 	single = &format{"float", 32, 24, -125, 128, 16367173 * 0x1p72,
-		func(bits uint64) float64 { return float64(math.Float32frombits(uint32(bits))) }}
-	double = &format{"double", 64, 53, -1021, 1024, 6381956970095103 * 0x1p797, math.Float64frombits}
+		func(bits uint64) float64 { return float64(math.Float32frombits(uint32(bits))) },
+		func(x float64) uint64 { return uint64(math.Float32bits(float32(x))) }}
+	double = &format{"double", 64, 53, -1021, 1024, 6381956970095103 * 0x1p797, math.Float64frombits, math.Float64bits}
 )
 
 var (

@@ -65,10 +65,13 @@ func TestTwoULPPastTheBoundIsWrong(t *testing.T) {
 	}
 }
 
-func TestSkippedHundredthIsWrong(t *testing.T) {
-	suitetest.Wrong(t, suitetest.Edit{
-		File: "portable.cl", Old: "pass < passes; pass++", New: "pass < passes && i % 100 != 73; pass++",
-	}, "--case", "*/small")
+func TestSkippedCallsAreWrong(t *testing.T) {
+	const call = "value = FUNCTION(ARGUMENT(x));"
+	suitetest.Mutants{
+		"a hundredth of the elements": {File: "portable.cl", Old: "pass-- > 0;", New: "pass-- > 0 && i % 100 != 73;"},
+		"a hundredth of the passes":   {File: "portable.cl", Old: "? 1 : passes;", New: "? 1 : passes - 1;"},
+		"one call for all passes":     {File: "portable.cl", Old: call, New: "value = FUNCTION(LOAD(x));"},
+	}.Wrong(t, "--param", "passes=100", "--case", "*/small/passes=100")
 }
 
 func TestBadParametersAreRefused(t *testing.T) {

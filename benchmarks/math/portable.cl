@@ -6,28 +6,35 @@
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 #define real half
 #define bits ushort
+#define sum uint
 #elif BITS == 32
 #define real float
 #define bits uint
+#define sum uint
 #else
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #define real double
 #define bits ulong
+#define sum ulong
 #endif
 
 #if WIDTH == 1
 #define VECTOR(type) type
+#define CONVERT(type, value) (type)(value)
 #define LOAD(from) from[i]
 #define STORE(value, to) to[i] = value
 #else
 #define VECTOR(type) JOIN(type, WIDTH)
+#define CONVERT(type, value) JOIN(convert_, type)(value)
 #define LOAD(from) JOIN(vload, WIDTH)(i, from)
 #define STORE(value, to) JOIN(vstore, WIDTH)(value, i, to)
 #endif
 
 #define realn VECTOR(real)
 #define bitsn VECTOR(bits)
+#define sumn VECTOR(sum)
 #define intn VECTOR(int)
+#define uintn VECTOR(uint)
 #define AS(type, value) JOIN(as_, type)(value)
 
 // These give the operators and nan the form of the other functions.
@@ -35,8 +42,16 @@
 #define recip(x) ((real)1 / (x))
 #define nan_of_bits(x) nan(AS(bitsn, x))
 
-// Every pass makes the same call. The compiler cannot know that `zero` is 0, so it must make them all.
-#define ARGUMENT(from) AS(realn, (bitsn)(AS(bitsn, LOAD(from)) ^ (bits)(pass & zero)))
+// The odd passes invert the bit `flip` of their arguments. On the timed input `flip` is 0, so every pass makes the same
+// call, but the compiler cannot know that.
+#define ARGUMENT(from) AS(realn, (bitsn)(AS(bitsn, LOAD(from)) ^ (bits)(pass << FLIP_PLACE & flip)))
+
+// Only the exponent of a NaN is certain. `flip` is 0 here too, and keeps the compiler from knowing the sum.
+#ifdef GIVES_NAN
+#define SUMMED(x) CONVERT(sumn, AS(bitsn, x) & (bits)(AS(bits, (real)INFINITY) | flip))
+#else
+#define SUMMED(x) CONVERT(sumn, AS(bitsn, x))
+#endif
 
 kernel void math(global const real *x,
 #ifdef HAS_y
@@ -57,16 +72,17 @@ kernel void math(global const real *x,
 #ifdef HAS_integer
                  global int *integer,
 #endif
-                 uint vectors, uint hard_vectors, uint passes, uint zero) {
+                 global uint *sums, global const uint *flips, uint vectors, uint hard_vectors, uint passes) {
     const size_t i = get_global_id(0);
     if (i >= vectors) return;
 
-    // The maximum of the bit patterns uses each pass's result, and is itself one of them.
-    bitsn kept_result = 0, kept_second = 0;
-    intn kept_integer = INT_MIN;
-    for (uint pass = i < hard_vectors ? passes - 1 : 0; pass < passes; pass++) {
-        realn value = 0, other = 0;
-        intn whole = 0;
+    // The outputs are those of the last pass, which is pass 0. The sum of the bit patterns shows that all passes ran.
+    const uint flip = *flips;
+    realn value = 0, other = 0;
+    intn whole = 0;
+    sumn real_sum = 0;
+    uintn integer_sum = 0;
+    for (uint pass = i < hard_vectors ? 1 : passes; pass-- > 0;) {
 #if !defined(HAS_result)
         whole = FUNCTION(ARGUMENT(x));
 #elif defined(HAS_z)
@@ -78,7 +94,7 @@ kernel void math(global const real *x,
 #elif defined(HAS_y)
         value = FUNCTION(ARGUMENT(x), ARGUMENT(y));
 #elif defined(HAS_k)
-        value = FUNCTION(ARGUMENT(x), LOAD(k) ^ (int)(pass & zero));
+        value = FUNCTION(ARGUMENT(x), LOAD(k) ^ (int)(pass & flip >> FLIP_PLACE));
 #elif defined(HAS_second)
         value = FUNCTION(ARGUMENT(x), &other);
 #elif defined(HAS_integer)
@@ -86,18 +102,21 @@ kernel void math(global const real *x,
 #else
         value = FUNCTION(ARGUMENT(x));
 #endif
-        kept_result = max(kept_result, AS(bitsn, value));
-        kept_second = max(kept_second, AS(bitsn, other));
-        kept_integer = max(kept_integer, whole);
+        real_sum += SUMMED(value) + SUMMED(other);
+        integer_sum += AS(uintn, whole);
     }
 
 #ifdef HAS_result
-    STORE(AS(realn, kept_result), result);
+    STORE(value, result);
 #endif
 #ifdef HAS_second
-    STORE(AS(realn, kept_second), second);
+    STORE(other, second);
 #endif
 #ifdef HAS_integer
-    STORE(kept_integer, integer);
+    STORE(whole, integer);
 #endif
+#if BITS == 64
+    real_sum += real_sum >> 32;
+#endif
+    STORE(CONVERT(uintn, real_sum) + integer_sum, sums);
 }

@@ -94,7 +94,9 @@ func InULP[T Number](got []T, want func(i int) []Answer, name func(i int) string
 			if usual.Unit > 0 {
 				part.Sum, part.Count = part.Sum+ulps, part.Count+1
 			}
-			r.observe(math.Abs(g - usual.Nearest))
+			if usual.Unit > 0 || !right {
+				r.observe(math.Abs(g - usual.Nearest))
+			}
 			r.Allowance += usual.Bound
 			if right && ulps <= usual.Bound {
 				r.MaxShare = max(r.MaxShare, ulps/cmp.Or(usual.Bound, 1))
