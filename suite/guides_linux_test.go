@@ -2,40 +2,46 @@ package main
 
 import (
 	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
 
-// smaller makes the guides' commands cheap: one benchmark, small data, few rounds, a short burn and two nodes.
-var smaller = strings.NewReplacer(
-	"check --all", "check scan --case '*/portable/small'",
-	"suite run --all --compile", "suite run axpy --dataset small --rounds 1 --cache warm --patience 0 --compile",
-	"suite run --all", "suite run scan --dataset small --quick --cache warm",
-	"suite run sort --param 'n=1024..16777216*4'", "suite run scan --param 'n=1024..16384*4' --quick --cache warm",
-	"suite run -o", "suite run scan/portable/small --quick --cache warm -o",
-	"suite run histo", "suite run histo --quick --cache warm",
-	"ab --all", "ab scan --dataset small --quick --cache warm --threshold 10000%",
-	"ab scan/cpu/default", "ab scan/cpu/small --quick --cache warm --threshold 10000%",
-	"peak membw sgemm --dataset large", "scan --dataset small --cache warm --patience 0",
-	"--duration 1h", "--duration 1s --param share=0.001",
-	"n[1-64]", "n[1-2]",
+// These flags make the guides' commands cheap.
+const (
+	quickly   = " --quick --cache warm"
+	fewRounds = " --rounds 1 --cache warm --patience 0"
+	smallScan = "scan --dataset small"
 )
 
-// Tests share the cores, and the fleet is too small to judge, so "slower" and "cannot vouch" are both allowed.
-const lenientSuite = `suite() { command suite "$@" || case $? in 3 | 4) ;; *) return 1 ;; esac; }` + "\n"
+// The tutorial needs no Go on the PATH.
+func TestTutorial(t *testing.T) {
+	d := newDesk(t)
+	d.needNumPy()
+	path := slices.DeleteFunc(filepath.SplitList(os.Getenv("PATH")), func(dir string) bool {
+		_, err := exec.LookPath(filepath.Join(dir, "go"))
+		return err == nil && dir != "/usr/bin" && dir != "/bin"
+	})
+	d.env = append(d.env, "PATH="+strings.Join(path, ":"))
+	d.follow("tutorial.md",
+		`"python3"`, `"`+debianPython+`"`,
+		"run peak softmax", "run softmax"+fewRounds,
+		"run softmax", "run softmax"+fewRounds,
+		// The budget would otherwise set the time limit.
+		"tune softmax", "tune softmax --budget 5s --timeout 3m"+fewRounds,
+		"compare before.json", "compare before.json --max-rounds 1",
+	)
+}
 
-// follow runs a guide's commands in order.
-func (d *desk) follow(guide string, edits ...string) {
-	page, err := os.ReadFile("../docs/" + guide)
+func TestHostDriverGuide(t *testing.T) {
+	d := newDesk(t)
+	root, err := filepath.Abs("..")
 	d.must(err)
-	blocks := block.FindAllStringSubmatch(string(page), -1)
-	if len(blocks) == 0 {
-		d.Fatalf("%s has no commands", guide)
-	}
-	for _, match := range blocks {
-		d.write("step.sh", lenientSuite+strings.NewReplacer(edits...).Replace(smaller.Replace(match[3])))
-		d.start("bash -ex step.sh").exits(0)
-	}
+	d.env = append(d.env, "GOPROXY=off", "MODULE="+root)
+	d.follow("adding-a-benchmark.md", "PATH/TO/clsuite", `"$MODULE"`)
+	d.start("suite check ./twice").exits(0)
 }
 
 func TestRuntimeGuide(t *testing.T) {
@@ -45,7 +51,12 @@ func TestRuntimeGuide(t *testing.T) {
 	d.env = append(d.env, "OLD="+d.path("old"), "NEW="+d.path("new"))
 	d.start("git init").exits(0)
 	d.start("git -c user.name=test -c user.email=test@example.com commit --allow-empty -m Begin").exits(0)
-	d.follow("runtime-guide.md")
+	d.follow("runtime-guide.md",
+		"check --all", "check scan --case '*/portable/small'",
+		"run --all", "run axpy --dataset small"+fewRounds,
+		"ab --all", "ab "+smallScan+quickly,
+		"ab scan/cpu/default", "ab scan/cpu/small"+quickly,
+	)
 	if d.read("history.html") == "" || d.read("bug/case.c") == "" {
 		t.Errorf("the guide left only %v", d.list("."))
 	}
@@ -54,7 +65,13 @@ func TestRuntimeGuide(t *testing.T) {
 func TestHardwareGuide(t *testing.T) {
 	d := newDesk(t)
 	newCluster(d, 2)
-	d.follow("hardware-guide.md")
+	d.follow("hardware-guide.md",
+		"run -o", "run scan/portable/small"+quickly+" -o",
+		"run --all", "run "+smallScan+quickly,
+		"peak membw sgemm --dataset large", smallScan+" --cache warm --patience 0",
+		"--duration 1h", "--duration 1s --param share=0.001",
+		"n[1-64]", "n[1-2]",
+	)
 	d.wantStatuses("delivery/n2-0.json", "pass")
 	d.wantStatuses("burn-in/n2-0.json", "pass")
 }
@@ -63,11 +80,15 @@ func TestResearchGuide(t *testing.T) {
 	d := newDesk(t)
 	datasets := os.Getenv("SUITE_TEST_DATASETS")
 	d.env = append(d.env, "SUITE_MIRROR=file://"+datasets)
-	if datasets == "" {
-		d.follow("research-guide.md", "parboil-default", "small")
-	} else {
-		d.follow("research-guide.md")
+	edits := []string{
+		"run --all", "run " + smallScan + quickly,
+		"run sort --param 'n=1024..16777216*4'", "run scan --param 'n=1024..16384*4'" + quickly,
+		"run histo", "run histo" + quickly,
 	}
+	if datasets == "" {
+		edits = append(edits, "parboil-default", "small")
+	}
+	d.follow("research-guide.md", edits...)
 	if !strings.Contains(d.read("speed-up.svg"), "<svg") || !strings.Contains(d.read("rounds.csv"), "n=16384") {
 		t.Errorf("the guide's figure or table is not whole. It left %v", d.list("."))
 	}

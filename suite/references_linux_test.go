@@ -9,13 +9,20 @@ import (
 	"testing"
 )
 
-// numpyDesk is a kernelDesk on which python3 is Debian's, which has NumPy.
+// debianPython has NumPy, from the package python3-numpy.
+const debianPython = "/usr/bin/python3"
+
+func (d *desk) needNumPy() {
+	if exec.Command(debianPython, "-c", "import numpy").Run() != nil {
+		d.Skip("python3-numpy is not installed")
+	}
+}
+
+// numpyDesk is a kernelDesk on which python3 is Debian's.
 func numpyDesk(t *testing.T, name string) *desk {
 	d := kernelDesk(t, name)
-	if exec.Command("/usr/bin/python3", "-c", "import numpy").Run() != nil {
-		t.Skip("python3-numpy is not installed")
-	}
-	d.replace("k/benchmark.toml", `"python3"`, `"/usr/bin/python3"`)
+	d.needNumPy()
+	d.replace("k/benchmark.toml", `"python3"`, `"`+debianPython+`"`)
 	return d
 }
 
