@@ -14,6 +14,8 @@
 #include <type_traits>
 #include <vector>
 
+#include <malloc.h>
+
 [[noreturn]] inline void fail(const std::string &cause)
 {
     std::fprintf(stderr, "%s\n", cause.c_str());
@@ -94,6 +96,9 @@ template <typename Timing> double median_of(int repeats, Timing time_once)
 // Reads a job from each line of the input, and prints its time in nanoseconds.
 inline void serve(const std::map<std::string, double (*)(const Job &)> &timers)
 {
+    // Freed memory is kept for the next job. Page faults would otherwise take most of a large job's time on the host.
+    mallopt(M_MMAP_MAX, 0);
+    mallopt(M_TRIM_THRESHOLD, -1);
     for (std::string line; std::getline(std::cin, line);) {
         const Job job(line);
         if (!timers.count(job.name))
