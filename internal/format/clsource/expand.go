@@ -5,11 +5,8 @@ import (
 	"strings"
 )
 
-const (
-	variadic = "__VA_ARGS__"
-	// maxSteps bounds the work on one program, which macros can otherwise double at every level.
-	maxSteps = 1 << 23
-)
+// maxSteps bounds the work on one program, which macros can otherwise double at every level.
+const maxSteps = 1 << 23
 
 // An expansion replaces macros as section 6.10.3 of C99 says, for one combination of definitions at a time.
 type expansion struct {
@@ -29,10 +26,12 @@ func Spell(tokens []Token) string {
 	return text.String()
 }
 
-func (e *expansion) expand(rest []Token) (done []Token) {
+func (e *expansion) expand(tokens []Token) (done []Token) {
+	// The next token is the last of rest, so that putting a macro's body before the others costs only its length.
+	rest := reversed(tokens)
 	for len(rest) > 0 && e.steps <= maxSteps {
-		first := rest[0]
-		rest = rest[1:]
+		first := rest[len(rest)-1]
+		rest = rest[:len(rest)-1]
 		e.steps++
 		var d *definition
 		if first.Kind == Identifier && !slices.Contains(first.hidden, first.Text) {
@@ -43,50 +42,63 @@ func (e *expansion) expand(rest []Token) (done []Token) {
 			continue
 		}
 		var arguments [][]Token
-		hidden := first.hidden
+		hidden := slices.Clone(first.hidden)
 		if d.isFunction {
 			var closing int
-			e.steps += len(rest)
-			if arguments, closing = d.arguments(rest); closing < 0 {
+			if arguments, closing = e.arguments(d, rest); closing < 0 {
 				done = append(done, first)
 				continue
 			}
-			hidden = slices.DeleteFunc(slices.Clone(hidden), func(name string) bool {
-				return !slices.Contains(rest[closing].hidden, name)
-			})
-			rest = rest[closing+1:]
+			hidden = slices.DeleteFunc(hidden, func(name string) bool { return !slices.Contains(rest[closing].hidden, name) })
+			rest = rest[:closing]
 		}
 		replaced := e.substitute(d, arguments)
-		for i := 0; i < len(replaced) && e.steps <= maxSteps; i++ {
-			replaced[i].hidden = slices.Concat(replaced[i].hidden, hidden, []string{d.name})
-			e.steps += len(replaced[i].hidden)
-		}
+		e.hide(replaced, append(hidden, d.name))
 		if len(replaced) > 0 {
 			replaced[0].afterSpace = first.afterSpace
 		}
-		rest = append(replaced, rest...)
-		e.steps += len(rest)
+		slices.Reverse(replaced)
+		rest = append(rest, replaced...)
 	}
 	return done
 }
 
-// arguments reads a macro call's arguments, and returns the index of its closing bracket, or -1 if tokens do not start
-// with a call.
-func (d *definition) arguments(tokens []Token) (arguments [][]Token, closing int) {
-	if len(tokens) == 0 || !tokens[0].is("(") {
+func reversed(tokens []Token) []Token {
+	tokens = slices.Clone(tokens)
+	slices.Reverse(tokens)
+	return tokens
+}
+
+// hide adds macros to the hide sets of identifiers and closing brackets. No other token's set is ever read.
+func (e *expansion) hide(tokens []Token, macros []string) {
+	for i := 0; i < len(tokens) && e.steps <= maxSteps; i++ {
+		switch t := &tokens[i]; {
+		case t.hidden == nil:
+			t.hidden = macros
+		case t.Kind == Identifier || t.is(")"):
+			t.hidden = slices.Concat(t.hidden, macros)
+			e.steps += len(t.hidden)
+		}
+	}
+}
+
+// arguments reads a macro call's arguments from the end of rest, which is reversed. It returns the index of the closing
+// bracket, or -1 if there is no call.
+func (e *expansion) arguments(d *definition, rest []Token) (arguments [][]Token, closing int) {
+	start, depth := len(rest)-1, 0
+	if start < 0 || !rest[start].is("(") {
 		return nil, -1
 	}
-	start, depth := 1, 0
-	for i, w := range tokens {
-		switch {
+	for i, w := range slices.Backward(rest) {
+		switch e.steps++; {
 		case w.is("("):
 			depth++
 		case w.is(")"):
 			if depth--; depth == 0 {
-				return append(arguments, tokens[start:i]), i
+				return append(arguments, reversed(rest[i+1:start])), i
 			}
-		case w.is(",") && depth == 1 && slices.Index(d.parameters, variadic) != len(arguments):
-			arguments, start = append(arguments, tokens[start:i]), i+1
+		case w.is(",") && depth == 1 && (!d.isVariadic || len(arguments) < len(d.parameters)-1):
+			arguments, start = append(arguments, reversed(rest[i+1:start])), i
 		}
 	}
 	return nil, -1
@@ -107,7 +119,7 @@ func (e *expansion) substitute(d *definition, arguments [][]Token) (out []Token)
 		case token.is("#") && d.isFunction && hasNext:
 			i++
 			item, _ = d.argument(d.body[i], arguments)
-			item = []Token{{Kind: String, Text: `"` + Spell(item) + `"`}}
+			item = []Token{{Kind: String, Text: `"` + Spell(escaped(item)) + `"`}}
 		case !isParameter:
 			item = []Token{token}
 		case !pastes && (!hasNext || !d.body[i+1].is("##")):
@@ -120,9 +132,16 @@ func (e *expansion) substitute(d *definition, arguments [][]Token) (out []Token)
 		if !pastes {
 			operand = 0
 		}
-		if operand > 0 && len(item) > 0 {
+		switch {
+		case operand == 0:
+		case out[len(out)-1].is(","):
+			// In GNU C, ", ## __VA_ARGS__" pastes nothing, and drops the comma before no arguments.
+			if operand = 0; len(item) == 0 {
+				out = out[:len(out)-1]
+			}
+		case len(item) > 0:
 			left := &out[len(out)-1]
-			left.Text += item[0].Text
+			left.Text, left.End = left.Text+item[0].Text, item[0].End
 			e.steps += len(left.Text)
 			item = item[1:]
 		}
@@ -138,4 +157,14 @@ func (d *definition) argument(token Token, arguments [][]Token) (argument []Toke
 		return nil, at >= 0
 	}
 	return slices.Clone(arguments[at]), true
+}
+
+// escaped prepares tokens to stand inside a string literal.
+func escaped(tokens []Token) []Token {
+	for i, t := range tokens {
+		if t.Kind == String || t.Kind == Character {
+			tokens[i].Text = strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(t.Text)
+		}
+	}
+	return tokens
 }

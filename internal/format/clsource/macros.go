@@ -27,6 +27,8 @@ type definition struct {
 	name       string
 	isFunction bool
 	parameters []string
+	// isVariadic is set if the last parameter takes all further arguments.
+	isVariadic bool
 	body       []Token
 	// number is the value of its mark, and order its place among all definitions.
 	number uint32
@@ -65,17 +67,22 @@ func outsideDefinitions(buildOptions, defines string) (all []*definition) {
 		}
 		// Some runtimes take the quotes off a value, and others leave them. Both readings share a mark.
 		for _, reading := range slices.Compact([]string{option.Value, option.Unquoted()}) {
-			name, value, hasValue := strings.Cut(reading, "=")
-			if !hasValue {
-				value = "1"
-			}
-			for _, d := range definitionsIn("#define " + name + " " + value) {
+			for _, d := range definitionsIn(defineLine(reading)) {
 				d.number = number(option.Value)
 				all = append(all, d)
 			}
 		}
 	}
 	return append(all, definitionsIn(defines)...)
+}
+
+// defineLine returns the directive for the value of a -D.
+func defineLine(define string) string {
+	name, value, hasValue := strings.Cut(define, "=")
+	if !hasValue {
+		value = "1"
+	}
+	return "#define " + name + " " + value + "\n"
 }
 
 func definitionsIn(source string) (all []*definition) {
@@ -101,11 +108,12 @@ func definitionOf(line Line) *definition {
 	if closing < 0 {
 		return nil
 	}
-	for _, token := range d.body[1:closing] {
-		if token.is("...") {
-			d.parameters = append(d.parameters, variadic)
-		} else if !token.is(",") {
+	for i, token := range d.body[1:closing] {
+		switch d.isVariadic = token.is("..."); {
+		case token.Kind == Identifier:
 			d.parameters = append(d.parameters, token.Text)
+		case d.isVariadic && d.body[i].Kind != Identifier:
+			d.parameters = append(d.parameters, "__VA_ARGS__")
 		}
 	}
 	d.body = d.body[closing+1:]

@@ -74,7 +74,7 @@ func Manifest(r Request) (string, error) {
 
 // read finds the kernels, and the defines that they need. A macro that stands for an argument's type becomes float.
 func (d *draft) read(program string) ([]kernel, error) {
-	code, err := clsource.Preprocess(predefined + program)
+	code, err := preprocess(program)
 	if err != nil {
 		return nil, err
 	}
@@ -95,7 +95,7 @@ func (d *draft) read(program string) ([]kernel, error) {
 	if len(types) == 0 {
 		return kernels, nil
 	}
-	code, err = clsource.Preprocess(predefined + manifest.DefineLines(types) + program)
+	code, err = preprocess(manifest.DefineLines(types) + program)
 	return readKernels(code), err
 }
 

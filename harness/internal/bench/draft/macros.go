@@ -7,16 +7,11 @@ import (
 	"clsuite/internal/format/clsource"
 )
 
-// predefined makes the preprocessor take the branches that a usual OpenCL 1.2 compiler takes.
-const predefined = `#define __OPENCL_VERSION__ 120
-#define __OPENCL_C_VERSION__ 120
-#define CL_VERSION_1_0 100
-#define CL_VERSION_1_1 110
-#define CL_VERSION_1_2 120
-#define __ENDIAN_LITTLE__ 1
-#define __IMAGE_SUPPORT__ 1
-#define cl_khr_fp64 1
-`
+// preprocess returns the words that a usual OpenCL 1.2 compiler sees.
+func preprocess(program string) ([]string, error) {
+	code, err := clsource.Preprocess(program, clsource.Build{Extensions: []string{"cl_khr_fp64"}})
+	return clsource.Words(code), err
+}
 
 var (
 	macroName    = regexp.MustCompile(`^[A-Z][A-Z0-9_]*$`)

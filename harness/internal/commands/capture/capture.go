@@ -205,7 +205,7 @@ func (c *Capture) collect(ctx context.Context, k *Kernel, dir string, r replay) 
 	if err != nil {
 		return err
 	}
-	if r.Folder, err = folder.New(context.WithoutCancel(ctx), dir, k.Kernel, launch); err != nil {
+	if r.Folder, err = folder.New(dir, k.Kernel, launch); err != nil {
 		return err
 	}
 	k.Runtime = r.moveTo(c.RuntimeOf(ctx, launch))

@@ -47,7 +47,7 @@ func (c *Capture) collectCrash(ctx context.Context, k *Kernel, dir string, r rep
 	if err != nil {
 		return err
 	}
-	if r.Folder, err = folder.NewCrash(context.WithoutCancel(ctx), dir, k.Kernel, launch); err != nil {
+	if r.Folder, err = folder.NewCrash(dir, k.Kernel, launch); err != nil {
 		return err
 	}
 	replayed, err := c.replayFailure(ctx, k, &r)

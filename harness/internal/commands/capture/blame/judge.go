@@ -197,7 +197,7 @@ func (j *Judge) begin(ctx context.Context, k *kernel, e spool.Entry) (*inquiry, 
 		if err := os.MkdirAll(dir, 0o700); err != nil {
 			return nil, err
 		}
-		first, err := folder.New(ctx, dir, k.Kernel, recorded)
+		first, err := folder.New(dir, k.Kernel, recorded)
 		if err != nil {
 			return nil, err
 		}

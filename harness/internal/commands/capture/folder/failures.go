@@ -1,7 +1,6 @@
 package folder
 
 import (
-	"context"
 	"errors"
 
 	"clsuite/harness/internal/commands/capture/spool"
@@ -9,8 +8,8 @@ import (
 )
 
 // NewCrash is New for a launch that did not finish, and so has no right outputs. Its folder passes if the launch ends.
-func NewCrash(ctx context.Context, dir string, kernel spool.Kernel, launch *spool.Launch) (*Folder, error) {
-	f, err := New(ctx, dir, kernel, launch)
+func NewCrash(dir string, kernel spool.Kernel, launch *spool.Launch) (*Folder, error) {
+	f, err := New(dir, kernel, launch)
 	if err != nil {
 		return nil, err
 	}

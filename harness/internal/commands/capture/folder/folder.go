@@ -3,7 +3,6 @@ package folder
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -13,7 +12,6 @@ import (
 
 	"clsuite/harness/internal/bench/manifest"
 	"clsuite/harness/internal/bench/manifesttext"
-	"clsuite/harness/internal/commands/capture/layer"
 	"clsuite/harness/internal/commands/capture/spool"
 	"clsuite/harness/internal/fileio/atomicfile"
 	"clsuite/internal/format/npy"
@@ -39,7 +37,7 @@ type Folder struct {
 }
 
 // New writes all but the manifest and the data into dir, which must be empty.
-func New(ctx context.Context, dir string, kernel spool.Kernel, launch *spool.Launch) (f *Folder, err error) {
+func New(dir string, kernel spool.Kernel, launch *spool.Launch) (f *Folder, err error) {
 	f = &Folder{Dir: dir, Launch: launch, kernel: kernel}
 	if f.program, err = newProgram(launch); err != nil {
 		return nil, err
@@ -47,11 +45,12 @@ func New(ctx context.Context, dir string, kernel spool.Kernel, launch *spool.Lau
 	if err := f.program.write(dir); err != nil {
 		return nil, err
 	}
-	var preprocessed string
-	if source := f.program.text(); source != "" {
-		preprocessed = cmp.Or(layer.Preprocess(ctx, dir, source, f.program.macros()), source)
+	code, err := f.program.preprocess()
+	if err != nil {
+		code = f.program.text()
+		f.note("the types in its macros and headers are not known, since %v", err)
 	}
-	f.source = readSource(preprocessed, f.program.options, kernel.Name, launch)
+	f.source = readSource(code, f.program.options, kernel.Name, launch)
 	return f, f.describeLaunch()
 }
 

@@ -2,20 +2,14 @@ package folder
 
 import (
 	"os"
-	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
 	"testing/fstest"
 
-	"clsuite/harness/internal/commands/capture/layer"
 	"clsuite/harness/internal/commands/capture/spool"
 )
 
 func TestHeadersThatMacrosNameAreKept(t *testing.T) {
-	if _, err := exec.LookPath("cc"); err != nil {
-		t.Skip("this needs C's preprocessor")
-	}
 	const source = `#define QUOTE(x) #x
 #define PATH(x) QUOTE(x)
 #include PATH(DIR/names.h)
@@ -24,7 +18,7 @@ func TestHeadersThatMacrosNameAreKept(t *testing.T) {
 `
 	const names = "#if WIDE\n#define CHOSEN <wide.h>\n#else\n#define CHOSEN PATH(DIR/narrow.h)\n#endif\n"
 	for options, want := range map[string]string{"-DWIDE": "double x;", "": "float x;"} {
-		application, dir := t.TempDir(), t.TempDir()
+		application := t.TempDir()
 		if err := os.CopyFS(application, fstest.MapFS{
 			"lib/names.h": {Data: []byte(names)}, "lib/private.h": {},
 			"lib/narrow.h": {Data: []byte(`#include "real.h"`)}, "lib/real.h": {Data: []byte("float x;")},
@@ -37,12 +31,7 @@ func TestHeadersThatMacrosNameAreKept(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		for name, contents := range p.files {
-			if err := os.WriteFile(filepath.Join(dir, name), contents, 0o600); err != nil {
-				t.Fatal(err)
-			}
-		}
-		if got := layer.Preprocess(t.Context(), dir, p.text(), p.macros()); strings.TrimSpace(got) != want {
+		if got, _ := p.preprocess(); strings.TrimSpace(got) != want {
 			t.Errorf("with %q the folder gives %q, want %q:\n%s", options, got, want, p.text())
 		}
 		if _, kept := p.files["private.h"]; kept {

@@ -2,7 +2,6 @@ package folder
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -72,21 +71,9 @@ func (p *program) text() string {
 	return all.String()
 }
 
-// macros returns the options with which C's preprocessor takes the branches that the device's took.
-func (p *program) macros() []string {
-	options, version := []string{"-D__ENDIAN_LITTLE__", "-D__IMAGE_SUPPORT__", "-D__OPENCL_VERSION__=300"}, "120"
-	for _, v := range []string{"1_0", "1_1", "1_2", "2_0", "3_0"} {
-		options = append(options, fmt.Sprintf("-DCL_VERSION_%s=%c%c0", v, v[0], v[2]))
-	}
-	for _, extension := range p.launch.Extensions {
-		options = append(options, "-D"+extension)
-	}
-	for _, option := range clsource.Options(p.options) {
-		if option.Name == "-cl-std=" {
-			version = strings.NewReplacer("CL", "", ".", "").Replace(option.Value) + "0"
-		} else {
-			options = append(options, option.Name+option.Unquoted())
-		}
-	}
-	return append(options, "-D__OPENCL_C_VERSION__="+version)
+// preprocess returns the code that the device's compiler saw.
+func (p *program) preprocess() (string, error) {
+	return clsource.Preprocess(p.text(), clsource.Build{
+		Options: p.options, Extensions: p.launch.Extensions, DeviceVersion: "300", Headers: p.files,
+	})
 }

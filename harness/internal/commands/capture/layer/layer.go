@@ -95,16 +95,3 @@ func compile(ctx context.Context, files []string, work, library string) error {
 	}
 	return fmt.Errorf("%s cannot build the OpenCL layer, for which it needs libc6-dev and opencl-c-headers; CC names another compiler: %w\n%.2000s", command[0], err, log)
 }
-
-// Preprocess runs C's preprocessor on a kernel's source in a folder, with options such as -D. It returns
-// what that printed, also if it met an error.
-func Preprocess(ctx context.Context, dir, source string, options []string) string {
-	command, err := compiler()
-	if err != nil {
-		return ""
-	}
-	cmd := exec.CommandContext(ctx, command[0], slices.Concat(command[1:], []string{"-E", "-P", "-w", "-undef", "-nostdinc", "-I."}, options, []string{"-x", "c", "-"})...)
-	cmd.Dir, cmd.Stdin = dir, strings.NewReader(source)
-	text, _ := cmd.Output()
-	return string(text)
-}

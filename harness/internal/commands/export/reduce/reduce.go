@@ -116,7 +116,7 @@ func (r *Reduction) say(format string, args ...any) {
 func (r *Reduction) shrink(ctx, searching context.Context) {
 	holds := func(s specimen.Specimen) bool { return r.try(ctx, s) }
 	r.status.set("shrinking the launch")
-	if source, ok := preprocess(ctx, r.best.Specimen, r.Tested.Device); ok {
+	if source, ok := preprocess(r.best.Specimen, r.Tested.Device); ok {
 		r.trySource(holds, prune(source, r.best.Kernel))
 	}
 	r.shrinkLaunch(holds)

@@ -155,28 +155,13 @@ func declaredName(outer []string) (name string, isFunction bool) {
 	return name, isFunction
 }
 
-// preprocess expands the macros with the C compiler, if there is one. C-Vise cannot see through them.
-func preprocess(ctx context.Context, s specimen.Specimen, device record.Device) (source string, ok bool) {
+// preprocess expands the macros, if there are any. C-Vise cannot see through them.
+func preprocess(s specimen.Specimen, device record.Device) (source string, ok bool) {
 	if clsource.Directives(s.Source) == nil && s.Options == "" {
 		return "", false
 	}
-	version := "120"
-	args := []string{"-E", "-P", "-undef", "-nostdinc", "-w", "-x", "c", "-D__ENDIAN_LITTLE__", "-D__IMAGE_SUPPORT__"}
-	for _, o := range clsource.Options(s.Options) {
-		switch o.Name {
-		case "-D", "-U":
-			args = append(args, o.Name+o.Unquoted())
-		case "-cl-std=":
-			version = strings.NewReplacer("CL", "", ".", "").Replace(o.Value) + "0"
-		}
-	}
-	for _, extension := range device.Extensions {
-		args = append(args, "-D"+extension)
-	}
-	args = append(args, "-D__OPENCL_VERSION__="+version, "-D__OPENCL_C_VERSION__="+version,
-		"-DCL_VERSION_1_0=100", "-DCL_VERSION_1_1=110", "-DCL_VERSION_1_2=120", "-DCL_VERSION_2_0=200",
-		"-DCL_VERSION_3_0=300", "-")
-	return filter(ctx, s.Source, "cc", args...)
+	source, err := clsource.Preprocess(s.Source, clsource.Build{Options: s.Options, Extensions: device.Extensions})
+	return source, err == nil
 }
 
 // layOut formats a source with clang-format, which C-Vise needs too. Debian's has a version in its name.
@@ -188,18 +173,13 @@ func layOut(ctx context.Context, source string) string {
 	}
 	const style = "{BasedOnStyle: LLVM, ColumnLimit: 100, MaxEmptyLinesToKeep: 0, AllowShortFunctionsOnASingleLine: Empty}"
 	for _, program := range programs {
-		if formatted, ok := filter(ctx, source, program, "--style="+style); ok && essence(formatted) == essence(source) {
-			return strings.TrimSpace(formatted) + "\n"
+		cmd := exec.CommandContext(ctx, program, "--style="+style)
+		cmd.Stdin = strings.NewReader(source)
+		if formatted, err := cmd.Output(); err == nil && essence(string(formatted)) == essence(source) {
+			return strings.TrimSpace(string(formatted)) + "\n"
 		}
 	}
 	return source
-}
-
-func filter(ctx context.Context, input, program string, args ...string) (output string, ok bool) {
-	cmd := exec.CommandContext(ctx, program, args...)
-	cmd.Stdin = strings.NewReader(input)
-	filtered, err := cmd.Output()
-	return string(filtered), err == nil
 }
 
 // lineCount leaves out blank lines, and the marks that the harness adds to a source.

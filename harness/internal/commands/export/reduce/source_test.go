@@ -65,7 +65,7 @@ func TestPreprocessTakesOptionsAndExtensions(t *testing.T) {
 		Options: `-D T="unsigned int" -cl-std=CL2.0`,
 		Source:  "#if defined cl_khr_fp64 && __OPENCL_C_VERSION__ == 200\n#pragma OPENCL EXTENSION all : disable\nT linux;\n#endif\n",
 	}
-	got, ok := preprocess(t.Context(), s, record.Device{Extensions: []string{"cl_khr_fp64"}})
+	got, ok := preprocess(s, record.Device{Extensions: []string{"cl_khr_fp64"}})
 	if !ok || essence(got) != essence("#pragma OPENCL EXTENSION all : disable\nunsigned int linux;") {
 		t.Errorf("got %q", got)
 	}
