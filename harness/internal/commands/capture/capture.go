@@ -156,7 +156,7 @@ func (c *Capture) Collect(ctx context.Context, a *commands.App, settings record.
 		}
 		return nil
 	}
-	kernels := make([]Kernel, len(found))
+	kernels, lacksReports := make([]Kernel, len(found)), c.mayLackReports(found)
 	for i := range found {
 		k := &kernels[i]
 		k.Kernel = found[i]
@@ -172,7 +172,7 @@ func (c *Capture) Collect(ctx context.Context, a *commands.App, settings record.
 		default:
 			k.refuseFor(write(k, c.collect))
 		}
-		k.Messages = append(k.Messages, c.missedLaunches(k)...)
+		k.Messages = append(k.Messages, c.missedLaunches(k, lacksReports)...)
 	}
 	c.adviseOnBinaries(ctx, kernels)
 	for i, k := range c.failedBuilds() {

@@ -1,7 +1,6 @@
 package capture
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,7 +14,6 @@ import (
 	"clsuite/harness/internal/commands/capture/spool"
 	"clsuite/harness/internal/record"
 	"clsuite/internal/format/clsource"
-	"clsuite/internal/shell"
 )
 
 // An auto-tuner may try thousands of programs that do not build.
@@ -75,29 +73,6 @@ func (c *Capture) replayFailure(ctx context.Context, k *Kernel, r *replay) (*rec
 		return nil, r.Save()
 	}
 	return replayed, err
-}
-
-// missedLaunches names the launches of a kernel that its folder, if it has one, could not stand for.
-func (c *Capture) missedLaunches(k *Kernel) (messages []string) {
-	direct := k.Launches - k.InCommandBuffers
-	if k.InCommandBuffers > 0 && direct > 0 {
-		messages = append(messages, fmt.Sprintf("%d of its launches are in command buffers, and are neither recorded nor timed", k.InCommandBuffers))
-	}
-	// On a GPU a bad access gives the program an error, and not a signal.
-	if c.ending.code == 0 || c.ending.interrupted.Load() || k.Finished >= direct {
-		return messages
-	}
-	launch := cmp.Or(k.Oldest, k.Finished+1)
-	message := fmt.Sprintf("launch %d was not reported finished when the program failed", launch)
-	if k.Oldest != 0 {
-		// PoCL 7.1 calls back from a thread of its own, which may be hundreds of short launches behind.
-		message += ". It is the oldest such launch, and so the likeliest cause unless the runtime reports late, as PoCL 7 does"
-	}
-	// Otherwise the kernel cannot be recorded at all.
-	if (k.File != "" || c.spool.Launch != 0) && c.spool.Launch != launch {
-		message += fmt.Sprintf(". To get its folder, capture again with %s --launch %d", shell.Join("--kernel", k.Name), launch)
-	}
-	return append(messages, message)
 }
 
 // failedBuilds returns an entry for each wanted program that did not build, named after its kernel if it has just one.

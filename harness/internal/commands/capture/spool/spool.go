@@ -73,6 +73,11 @@ type Kernel struct {
 	order uint64
 }
 
+// Unfinished counts the launches, outside command buffers, whose end the runtime has not reported.
+func (k Kernel) Unfinished() uint64 {
+	return max(k.Launches-k.InCommandBuffers, k.Finished) - k.Finished
+}
+
 // A tally is the layer's Tally.
 type tally struct {
 	Launches, Order, Wanted, RefusedBytes uint64

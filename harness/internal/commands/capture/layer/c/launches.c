@@ -193,6 +193,12 @@ static void let_go(Recording *r) {
   free(r);
 }
 
+static uint64_t input_bytes(const Recording *r) {
+  uint64_t bytes = r->fields.size;
+  for (cl_uint i = 0; i < r->count; i++) bytes += r->memory[i].size + FIELD_BYTES;
+  return bytes;
+}
+
 static void write_recording(FILE *to, void *data) {
   const Recording *r = data;
   fwrite(r->fields.bytes, 1, r->fields.size, to);
@@ -224,8 +230,11 @@ static void keep(Recording *r) {
 // The inputs of a launch that failed stay in the spool. On a GPU, a bad access ends the launch and not the process.
 static void conclude(Recording *r, cl_int status) {
   writing++;
-  if (r->running[0] && status == CL_COMPLETE) discard(r->running);
+  // On a CPU, a write past a buffer breaks the heap, and then it is keep that crashes. So the inputs outlast it if there is room.
+  int discards = r->running[0] && status == CL_COMPLETE, is_tight = lacks_room(NULL, 2 * input_bytes(r)) != NULL;
+  if (discards && is_tight) discard(r->running);
   if (r->launched && status == CL_COMPLETE) keep(r);
+  if (discards && !is_tight) discard(r->running);
   let_go(r);
   writing--;
 }
@@ -273,12 +282,6 @@ static cl_int settle(cl_command_queue queue, Tally *tally, cl_event event) {
     nanosleep(&(struct timespec){.tv_nsec = 1000 * pause}, NULL);
   }
   return status;
-}
-
-static uint64_t input_bytes(const Recording *r) {
-  uint64_t bytes = r->fields.size;
-  for (cl_uint i = 0; i < r->count; i++) bytes += r->memory[i].size + FIELD_BYTES;
-  return bytes;
 }
 
 // Returns 0 if the inputs have not arrived, and so waiting for the launch would be in vain too.
