@@ -1,125 +1,102 @@
 // A core takes a share of all caches' splits, and keeps a running softmax over blocks of BLOCK keys. A block stays in
-// the core's cache for its passes, each for HEADS queries. Both products keep eight vectors of sums in registers. While
-// it scores a block's keys a core prefetches the values, and while it weighs those it prefetches the next keys.
+// the core's cache for its passes, each for HEADS queries. Both products keep their sums in registers. While it scores
+// a block's keys a core prefetches the values, and while it weighs those it prefetches the next keys.
 
 #define MERGE_BATCH 1
 
 #include "attention/parts.cl"
 #include "blocks/prefetch.cl"
 #include "blocks/share.cl"
-#include "blocks/vector.cl"
+#include "attention/cpu_lanes.cl"
 
-#define PASSES ((GROUPED + HEADS - 1) / HEADS)
-// A head is this many vectors of LANES floats.
-#define PIECES (8 * EIGHTS / LANES)
-// How many keys are scored together, and how many pieces are weighed together.
-#define WIDTH (8 / HEADS)
-#define LINE_HALVES 32
+#define CEIL_DIV(n, size) (((n) + (size) - 1) / (size))
 
-typedef VECTOR(float, LANES) Floats;
+#define PASSES CEIL_DIV(GROUPED, HEADS)
+// A vector of scores has SLOTS lanes for each of KEYS keys. The first HEADS of them are in use.
+#define KEYS (LANES / SLOTS)
+// The values are weighed in STRIPS of WIDTH pieces, whose sums take up to three quarters of the registers.
+#define REGISTERS (2 * LANES)
+#define STRIPS CEIL_DIV(PIECES, 3 * REGISTERS / 4 / HEADS)
+#define WIDTH CEIL_DIV(PIECES, STRIPS)
 
-// A query's running softmax. Each lane of `totals` has a part of the total.
+typedef union {
+    Floats all;
+    float of[KEYS][SLOTS];
+} Scores;
+
+// The running softmax of a pass's queries.
 typedef struct {
-    Floats query[PIECES], sums[PIECES];
-    float8 totals;
-    float largest;
-} Head;
+    Floats queries[PIECES][HEADS], sums[HEADS][PIECES];
+    // Each lane of a slot has the query's largest score, the factor by which the earlier blocks' weights shrink, and
+    // a part of the total weight.
+    Scores largest, shrink, totals;
+    Scores block[CEIL_DIV(BLOCK, KEYS)];
+} Pass;
 
-#if LANES == 16
-Floats piece_of(global const ushort *rows, Index row, Index piece)
+// Prefetches for a step that reads this many halves. The passes share that work, so that memory is never idle.
+INLINE global const ushort *prefetch_step(global const ushort *ahead, uint halves)
 {
-    return vload_half16(row * PIECES + piece, (global const half *)rows);
-}
-float8 folded(Floats v) { return v.lo + v.hi; }
-#else
-Floats piece_of(global const ushort *rows, uint row, uint piece) { return unpack_halves8(load_eight(rows, row, piece)); }
-float8 folded(Floats v) { return v; }
-#endif
-
-float sum_of_lanes(float8 v) { return dot(v.lo + v.hi, (float4)1); }
-
-// Adds neighbouring lanes within each half, as one instruction of a CPU does.
-float8 add_pairs(float8 a, float8 b)
-{
-    return (float8)(a.s02, b.s02, a.s46, b.s46) + (float8)(a.s13, b.s13, a.s57, b.s57);
-}
-
-// Returns each vector's sum of lanes.
-float8 sums_of_lanes(const Floats *v)
-{
-    const float8 a = add_pairs(add_pairs(folded(v[0]), folded(v[1])), add_pairs(folded(v[2]), folded(v[3])));
-    const float8 b = add_pairs(add_pairs(folded(v[4]), folded(v[5])), add_pairs(folded(v[6]), folded(v[7])));
-    return (float8)(a.lo, b.lo) + (float8)(a.hi, b.hi);
+    const uint line = 32, own = CEIL_DIV(halves, PASSES);
+    for (uint i = 0; i < own; i += line)
+        PREFETCH(ahead + i);
+    return ahead + own;
 }
 
 // Repeats the last key in place of those past it.
-void score(float scores[HEADS][BLOCK], global const Head *heads, global const ushort *k, global const ushort *ahead,
-           uint keys)
+void score(global Pass *pass, global const ushort *k, global const ushort *ahead, uint keys)
 {
-    for (uint first = 0; first < keys; first += WIDTH) {
-        Floats sums[8] = {0};
-#pragma unroll 4
+    for (uint first = 0; first < keys; first += KEYS) {
+        Floats sums[LANES] = {0};
+#pragma unroll 2
         for (uint piece = 0; piece < PIECES; piece++) {
-#pragma unroll
-            for (uint i = 0; i < WIDTH; i++) {
-                if (piece % (LINE_HALVES / LANES) == 0)
-                    PREFETCH(ahead + first * HEAD_SIZE + LANES * piece * WIDTH + i * LINE_HALVES);
+            ahead = prefetch_step(ahead, KEYS * LANES);
+            UNROLL for (uint i = 0; i < KEYS; i++) {
                 const Floats key = piece_of(k, min(first + i, keys - 1), piece);
-#pragma unroll
-                for (uint h = 0; h < HEADS; h++)
-                    sums[h * WIDTH + i] += heads[h].query[piece] * key;
+                UNROLL for (uint h = 0; h < HEADS; h++)
+                    sums[i * SLOTS + h] += pass->queries[piece][h] * key;
             }
         }
-        float all[8];
-        vstore8(sums_of_lanes(sums), 0, all);
-#pragma unroll
-        for (uint i = 0; i < 8; i++)
-            scores[i / WIDTH][first + i % WIDTH] = all[i];
+        pass->block[first / KEYS].all = sums_of_lanes(sums);
     }
 }
 
-// Turns a head's scores into weights.
-void soften(float *scores, global Head *head, uint keys)
+// Turns the block's scores into weights.
+void soften(global Pass *pass, uint keys)
 {
-    for (uint key = keys; key < BLOCK; key++)
-        scores[key] = NO_SCORE;
-    float8 most = head->largest;
-    for (uint i = 0; i < BLOCK / 8; i++)
-        most = max(most, vload8(i, scores));
-    const float4 four = max(most.lo, most.hi);
-    const float largest = max(max(four.s0, four.s1), max(four.s2, four.s3));
-    if (largest > head->largest) {
-        const float shrink = exp2(head->largest - largest);
-        for (uint piece = 0; piece < PIECES; piece++)
-            head->sums[piece] *= shrink;
-        head->totals *= shrink, head->largest = largest;
+    const uint vectors = CEIL_DIV(keys, KEYS);
+    for (uint key = keys; key < vectors * KEYS; key++)
+        for (uint h = 0; h < SLOTS; h++)
+            pass->block[key / KEYS].of[key % KEYS][h] = NO_SCORE;
+    Floats largest = pass->largest.all, total = 0;
+    for (uint i = 0; i < vectors; i++)
+        largest = larger(largest, pass->block[i].all);
+    for (uint apart = SLOTS; apart < LANES; apart *= 2)
+        largest = larger(largest, shuffle(largest, LANE_NUMBERS ^ apart));
+    for (uint i = 0; i < vectors; i++) {
+        pass->block[i].all = power_of_two(pass->block[i].all - largest);
+        total += pass->block[i].all;
     }
-    for (uint i = 0; i < BLOCK / 8; i++) {
-        const float8 weights = exp2(vload8(i, scores) - largest);
-        vstore8(weights, i, scores);
-        head->totals += weights;
-    }
+    pass->shrink.all = power_of_two(pass->largest.all - largest);
+    pass->largest.all = largest, pass->totals.all = pass->totals.all * pass->shrink.all + total;
 }
 
-void weigh(float weights[HEADS][BLOCK], global Head *heads, global const ushort *v, global const ushort *ahead, uint keys)
+void weigh(global Pass *pass, global const ushort *v, global const ushort *ahead, uint keys)
 {
     for (uint first = 0; first < PIECES; first += WIDTH) {
+        global const float *weights = (global const float *)pass->block;
         Floats sums[HEADS][WIDTH] = {0};
-        for (uint key = 0; key < keys; key++) {
-#pragma unroll
-            for (uint i = 0; i < WIDTH; i++) {
-                if (i % (LINE_HALVES / LANES) == 0)
-                    PREFETCH(ahead + LANES * (first * BLOCK + key * WIDTH + i));
+        for (uint key = 0; key < keys; key++, weights += SLOTS) {
+            ahead = prefetch_step(ahead, CEIL_DIV(HEAD_SIZE, STRIPS));
+            UNROLL for (uint i = 0; i < WIDTH; i++) {
                 const Floats value = piece_of(v, key, min(first + i, PIECES - 1u));
-#pragma unroll
-                for (uint h = 0; h < HEADS; h++)
-                    sums[h][i] += weights[h][key] * value;
+                UNROLL for (uint h = 0; h < HEADS; h++)
+                    sums[h][i] += weights[h] * value;
             }
         }
-#pragma unroll
-        for (uint i = 0; i < 8; i++)
-            if (first + i % WIDTH < PIECES)
-                heads[i / WIDTH].sums[first + i % WIDTH] += sums[i / WIDTH][i % WIDTH];
+        UNROLL for (uint h = 0; h < HEADS; h++)
+            UNROLL for (uint i = 0; i < WIDTH; i++)
+                if (first + i < PIECES)
+                    pass->sums[h][first + i] = pass->sums[h][first + i] * pass->shrink.of[0][h] + sums[h][i];
     }
 }
 
@@ -127,33 +104,38 @@ kernel void attend(global const ushort *restrict q, global const ushort *restric
                    global float *o, global float4 *parts, uint context, uint split_keys, uint splits, float scale,
                    uint caches, global float *restrict scratch, Index scratch_each)
 {
-    global Head *heads = (global Head *)(scratch + group_index() * scratch_each);
+    global Pass *passes = (global Pass *)(scratch + group_index() * scratch_each);
     const Span share = share_of(0, caches * splits, 1);
     for (uint job = share.begin; job < share.end; job++) {
         const uint cache = job / splits, split = job % splits, end = min((split + 1) * split_keys, context);
         for (uint h = 0; h < PASSES * HEADS; h++) {
+            global Pass *pass = passes + h / HEADS;
             for (uint piece = 0; piece < PIECES; piece++) {
-                heads[h].query[piece] = scale * piece_of(q, cache * GROUPED + min(h, GROUPED - 1u), piece);
-                heads[h].sums[piece] = 0;
+                pass->queries[piece][h % HEADS] = scale * piece_of(q, cache * GROUPED + min(h, GROUPED - 1u), piece);
+                pass->sums[h % HEADS][piece] = 0;
             }
-            heads[h].totals = 0, heads[h].largest = NO_LARGEST;
+            pass->totals.all = 0, pass->largest.all = NO_LARGEST;
         }
 
         for (uint first = split * split_keys; first < end; first += BLOCK) {
             const Index at = ((Index)cache * context + first) * HEAD_SIZE;
             const uint keys = min(end - first, (uint)BLOCK);
+            const uint each = BLOCK * HEAD_SIZE / PASSES;
             for (uint pass = 0; pass < PASSES; pass++) {
-                float scores[HEADS][BLOCK];
-                score(scores, heads + pass * HEADS, k + at, v + at, keys);
-                for (uint h = 0; h < HEADS; h++)
-                    soften(scores[h], heads + pass * HEADS + h, keys);
-                weigh(scores, heads + pass * HEADS, v + at, k + at + BLOCK * HEAD_SIZE, keys);
+                score(passes + pass, k + at, v + at + pass * each, keys);
+                soften(passes + pass, keys);
             }
+            for (uint pass = 0; pass < PASSES; pass++)
+                weigh(passes + pass, v + at, k + at + BLOCK * HEAD_SIZE + pass * each, keys);
         }
 
         for (uint h = 0; h < GROUPED; h++) {
+            global const Pass *pass = passes + h / HEADS;
+            Columns own = {(float4)0, pass->largest.of[0][h % HEADS], 0};
+            for (uint i = 0; i < KEYS; i++)
+                own.total += pass->totals.of[i][h % HEADS];
             for (uint four = 0; four < FOURS; four++) {
-                const Columns own = {((global float4 *)heads[h].sums)[four], heads[h].largest, sum_of_lanes(heads[h].totals)};
+                own.sums = ((global const float4 *)pass->sums[h % HEADS])[four];
                 store_split(o, parts, cache * GROUPED + h, four, split, splits, own);
             }
         }

@@ -59,9 +59,10 @@ func Drive(c *harness.Case) error {
 	case "gpu":
 		return p.launchGPU(c)
 	case "cpu":
-		return p.launchCPU(c)
+		p.launchCPU(c)
+	default:
+		p.launchPortable(c)
 	}
-	p.launchPortable(c)
 	return nil
 }
 

@@ -1,4 +1,5 @@
-// A core takes a share of the tiles of ROWS rows, with a row in each lane of a vector, and reads it as one stream.
+// A core takes a share of the tiles of ROWS rows, with a row in each lane of a vector, and reads it as STREAMS
+// streams. Their sums hide the latency of each other's multiply-adds, and they share each load of x.
 // A block of a tile is BITS vectors of words, each word with neighbouring codes of one row, and then the scales.
 //
 // A code costs a mask, a conversion and a multiply-add. It is not shifted down, since x is scaled down once to match.
@@ -14,8 +15,11 @@ typedef VECTOR(int, ROWS) Words;
 
 #define WORD_CODES (32 / BITS)
 #define BLOCK_WORDS (ROWS * BITS + ROWS / 2)
-// With few vectors, each sum is split to hide the latency of a multiply-add.
-#define CHAINS (VECTORS == 1 ? 4 : VECTORS == 2 ? 2 : 1)
+#define AHEAD_WORDS (AHEAD_BYTES / 4 / STREAMS)
+
+// The sums stay in registers only if every loop over them is unrolled.
+#define FOR_STREAM(s) _Pragma("unroll") for (uint s = 0; s < STREAMS; s++)
+#define FOR_VECTOR(v) _Pragma("unroll") for (uint v = 0; v < VECTORS; v++)
 
 #if BITS == 4
 #define SHIFTS (float8)(1, 0x1p-4f, 0x1p-8f, 0x1p-12f, 0x1p-16f, 0x1p-20f, 0x1p-24f, 0x1p-28f)
@@ -48,42 +52,42 @@ kernel void multiply_share(global const int *restrict tiles, global const half *
     for (uint i = 0; i < blocks * VECTORS; i++)
         prepare(all_columns + i, x + (i % VECTORS * blocks + i / VECTORS) * 32);
 
-    const Span share = share_of(0, m, ROWS);
-    global const int *from = tiles + (Index)(share.begin / ROWS) * blocks * BLOCK_WORDS;
-    for (uint row = share.begin; row < share.end; row += ROWS) {
-        Floats sums[VECTORS] = {0};
-        for (uint block = 0; block < blocks; block++, from += BLOCK_WORDS) {
-#pragma unroll
-            for (uint word = 0; word < BLOCK_WORDS; word += 16)
-                PREFETCH(from + AHEAD_BYTES / 4 + word);
+    const Span share = share_of(0, (m + ROWS - 1) / ROWS, 1);
+    const uint run = (share.end - share.begin + STREAMS - 1) / STREAMS;
+    for (uint first = share.begin; first < share.begin + run; first++) {
+        // A stream that has run out repeats the last tile.
+        uint tile[STREAMS];
+        FOR_STREAM(s) tile[s] = min(first + s * run, share.end - 1);
+        Floats sums[STREAMS][VECTORS] = {0};
+        for (uint block = 0; block < blocks; block++) {
             global const Columns *columns = all_columns + block * VECTORS;
-            Floats unscaled[CHAINS][VECTORS];
+            global const int *from[STREAMS];
+            Floats unscaled[STREAMS][VECTORS];
+            FOR_STREAM(s) {
+                from[s] = tiles + ((Index)tile[s] * blocks + block) * BLOCK_WORDS;
+                FOR_VECTOR(v) unscaled[s][v] = columns[v].start;
+                PREFETCH(from[s] + AHEAD_WORDS + BITS * ROWS);
+            }
+#pragma unroll 1
+            for (uint word = 0; word < BITS; word++) {
+                FOR_STREAM(s) PREFETCH(from[s] + AHEAD_WORDS + word * ROWS);
 #pragma unroll
-            for (uint i = 0; i < 32; i++) {
-                const int mask = ((1u << BITS) - 1) << (i % WORD_CODES * BITS);
-                const Floats codes = VECTOR(convert_float, ROWS)(UNALIGNED(Words, from + i / WORD_CODES * ROWS) & mask);
-#pragma unroll
-                for (uint v = 0; v < VECTORS; v++) {
-                    Floats *sum = &unscaled[i % CHAINS][v];
-                    if (i > 0 && i < CHAINS)
-                        *sum = codes * columns[v].scaled[i];
-                    else
-                        *sum = codes * columns[v].scaled[i] + (i == 0 ? (Floats)columns[v].start : *sum);
+                for (uint i = 0; i < WORD_CODES; i++) {
+                    const int mask = ((1u << BITS) - 1) << (i * BITS);
+                    Floats codes[STREAMS];
+                    FOR_STREAM(s) codes[s] = VECTOR(convert_float, ROWS)(UNALIGNED(Words, from[s] + word * ROWS) & mask);
+                    FOR_VECTOR(v) FOR_STREAM(s) unscaled[s][v] += codes[s] * columns[v].scaled[word * WORD_CODES + i];
                 }
             }
-            const Floats scales = VECTOR(vload_half, ROWS)(0, (global const half *)(from + ROWS * BITS));
-#pragma unroll
-            for (uint v = 0; v < VECTORS; v++) {
-#pragma unroll
-                for (uint chain = 1; chain < CHAINS; chain++)
-                    unscaled[0][v] += unscaled[chain][v];
-                sums[v] += scales * unscaled[0][v];
+            FOR_STREAM(s) {
+                const Floats scales = VECTOR(vload_half, ROWS)(0, (global const half *)(from[s] + ROWS * BITS));
+                FOR_VECTOR(v) sums[s][v] += scales * unscaled[s][v];
             }
         }
-#pragma unroll
-        for (uint v = 0; v < VECTORS; v++) {
+        FOR_STREAM(s) FOR_VECTOR(v) {
+            const uint row = tile[s] * ROWS;
             float lanes[ROWS];
-            VECTOR(vstore, ROWS)(sums[v], 0, lanes);
+            VECTOR(vstore, ROWS)(sums[s][v], 0, lanes);
             for (uint lane = 0; lane < min(m - row, (uint)ROWS); lane++)
                 y[v * m + row + lane] = lanes[lane];
         }

@@ -7,17 +7,18 @@ import (
 )
 
 func (p problem) launchCPU(c *harness.Case) {
-	// A tile's sums for all vectors should take at most half of the registers.
-	core, rows := cores.Of[float32](c.Device()), 16
-	if rows*p.vectors > core.Lanes*core.Registers/2 {
-		rows = 8
-	}
+	core := cores.Of[float32](c.Device())
+	rows := max(core.Lanes, 8)
 	c.Define("ROWS", rows)
 	c.Define("VECTORS", p.vectors)
 
 	const weightsWorthACore = 1 << 18
 	tiles := harness.CeilDiv(p.m, rows)
 	groups := min(c.Device().ComputeUnits, tiles, harness.CeilDiv(p.m*p.k*p.vectors, weightsWorthACore))
+	// The streams' sums for all vectors should take at most half of the registers.
+	const mostStreams = 4
+	streams := min(core.Lanes*core.Registers/2/(rows*p.vectors), mostStreams)
+	c.Define("STREAMS", cores.Evenly(harness.CeilDiv(tiles, groups), streams, 1))
 	scratch, each := cores.ScratchForEach[float32](c, groups, p.vectors*(p.k+p.blocks()))
 	c.Launch("multiply_share", harness.Groups(groups, 1),
 		harness.Derived(c, "tiles", p.inTiles(rows)), p.x, p.y, uint32(p.m), uint32(p.blocks()), scratch, each)

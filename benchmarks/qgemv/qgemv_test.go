@@ -37,7 +37,7 @@ func TestSubtleMistakesAreWrong(t *testing.T) {
 // With 41 rows, each kernel leaves out a hundredth of the blocks.
 func TestSkippedHundredthIsWrong(t *testing.T) {
 	edits := []suitetest.Edit{
-		{File: "cpu.cl", Old: "sums[v] +=", New: "if (m != 41 || block % 100 != 73) sums[v] +="},
+		{File: "cpu.cl", Old: "sums[s][v] +=", New: "if (m != 41 || block % 100 != 73) sums[s][v] +="},
 		{File: "gpu.cl", Old: "now = next;", New: "now = next; if (m == 41 && first + WARPS + warp == 18) now.columns[1] = 0;"},
 	}
 	suitetest.WrongBySize(t, edits, "m", 40, []int{41}, append(longRows, "--variant", "cpu,gpu")...)
