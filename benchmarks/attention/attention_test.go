@@ -48,3 +48,11 @@ func TestSkippedHundredthIsWrong(t *testing.T) {
 			"--param", "head_size=80", "--define", "PRODUCT=2", "--define", "LAUNCHES=1", "--define", "SPLITS=10")
 	})
 }
+
+// Seven queries leave a slot of the scores unused, and five vectors of a head leave the last strip partly filled.
+func TestCPUFillsUpSlotsAndStrips(t *testing.T) {
+	suitetest.CPUPaths(t, map[string]suitetest.Path{"earlier blocks shrink": {
+		Params: "heads=7 kv_heads=1 head_size=80 context=2001", Defines: "LANES=16 HEADS=7 SLOTS=8",
+		Mistake: suitetest.Edit{File: "cpu.cl", Old: "pass->shrink.of[0][h]", New: "pass->shrink.of[0][0]"},
+	}})
+}

@@ -36,3 +36,13 @@ func TestEveryHeadFitsTheMatrixUnitsOfAmpere(t *testing.T) {
 		}
 	}
 }
+
+func TestSplitsGiveEveryCoreTheSameWork(t *testing.T) {
+	for _, c := range []struct{ caches, context, cores, want int }{
+		{8, 8192, 2, 1}, {3, 8192, 2, 2}, {8, 32768, 96, 12}, {101, 8192, 2, 1}, {1, 300, 2, 1},
+	} {
+		if got := (shape{c.caches, 1, 1, c.context, 128}).evenSplits(c.cores); got != c.want {
+			t.Errorf("%+v gets %d splits", c, got)
+		}
+	}
+}
