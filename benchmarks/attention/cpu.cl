@@ -70,8 +70,8 @@ void soften(global Pass *pass, uint keys)
     Floats largest = pass->largest.all, total = 0;
     for (uint i = 0; i < vectors; i++)
         largest = larger(largest, pass->block[i].all);
-    for (uint apart = SLOTS; apart < LANES; apart *= 2)
-        largest = larger(largest, shuffle(largest, LANE_NUMBERS ^ apart));
+    UNROLL for (uint apart = SLOTS; apart < LANES; apart *= 2)
+        largest = larger(largest, exchanged(largest, apart));
     for (uint i = 0; i < vectors; i++) {
         pass->block[i].all = power_of_two(pass->block[i].all - largest);
         total += pass->block[i].all;

@@ -11,9 +11,7 @@
 typedef VECTOR(float, LANES) Floats;
 
 #if LANES == 16
-#define LANE_NUMBERS (uint16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)
-
-// PoCL's vload_half16 takes three instructions where AVX-512 has one, and the kernel's arithmetic then takes a quarter longer.
+// PoCL 3.1's vload_half16 takes three instructions where AVX-512 has one, which makes the arithmetic a quarter slower.
 #if defined(__AVX512F__) && defined(__has_builtin)
 #if __has_builtin(__builtin_ia32_vcvtph2ps512_mask)
 #define ALL_LANES (ushort)0xffff
@@ -27,26 +25,41 @@ typedef VECTOR(float, LANES) Floats;
 #endif
 
 Floats piece_of(global const ushort *rows, Index row, Index piece) { return LOAD_HALVES(row * PIECES + piece, rows); }
-
-// Adds neighbouring lanes within each four, which takes a CPU's cheapest shuffle.
-Floats add_pairs(Floats a, Floats b)
-{
-    return (Floats)(a.s02, b.s02, a.s46, b.s46, a.s8a, b.s8a, a.sce, b.sce) +
-           (Floats)(a.s13, b.s13, a.s57, b.s57, a.s9b, b.s9b, a.sdf, b.sdf);
-}
-
-// Adds neighbouring fours.
-Floats add_fours(Floats a, Floats b)
-{
-    return (Floats)(a.lo.lo, a.hi.lo, b.lo.lo, b.hi.lo) + (Floats)(a.lo.hi, a.hi.hi, b.lo.hi, b.hi.hi);
-}
 #else
-#define LANE_NUMBERS (uint8)(0, 1, 2, 3, 4, 5, 6, 7)
-
 Floats piece_of(global const ushort *rows, uint row, uint piece) { return unpack_halves8(load_eight(rows, row, piece)); }
-Floats add_pairs(Floats a, Floats b) { return (Floats)(a.s02, b.s02, a.s46, b.s46) + (Floats)(a.s13, b.s13, a.s57, b.s57); }
-Floats add_fours(Floats a, Floats b) { return (Floats)(a.lo, b.lo) + (Floats)(a.hi, b.hi); }
 #endif
+
+// Declares `to`, and gives each `lane` of it the lane `index` of a and b together. Compilers make one shuffle of that.
+// PoCL 7.1's shuffle2 goes lane by lane, and Oclgrind 21.10 crashes on a vector that is joined from swizzles.
+#define SHUFFLED(to, a, b, index)                                               \
+    union { Floats all; float of[LANES]; } to;                                  \
+    UNROLL for (uint lane = 0; lane < LANES; lane++) {                          \
+        const union { Floats all[2]; float of[2 * LANES]; } both = {{a, b}};    \
+        to.of[lane] = both.of[index];                                           \
+    }
+
+// Adds neighbouring lanes. Each four gets two sums from its place in a and two from b, which is a CPU's cheapest shuffle.
+INLINE Floats add_pairs(Floats a, Floats b)
+{
+    SHUFFLED(even, a, b, lane / 4 * 4 + lane % 2 * 2 + lane / 2 % 2 * LANES)
+    SHUFFLED(odd, a, b, lane / 4 * 4 + lane % 2 * 2 + lane / 2 % 2 * LANES + 1)
+    return even.all + odd.all;
+}
+
+// Adds neighbouring fours, first those of a and then those of b.
+INLINE Floats add_fours(Floats a, Floats b)
+{
+    SHUFFLED(even, a, b, lane / 4 * 8 + lane % 4)
+    SHUFFLED(odd, a, b, lane / 4 * 8 + lane % 4 + 4)
+    return even.all + odd.all;
+}
+
+// Exchanges the lanes that are a power of two apart.
+INLINE Floats exchanged(Floats v, uint apart)
+{
+    SHUFFLED(others, v, v, lane ^ apart)
+    return others.all;
+}
 
 // Returns each vector's sum of lanes.
 INLINE Floats sums_of_lanes(const Floats v[LANES])
