@@ -68,7 +68,7 @@ func (p repetition) sums(r rules, a arguments) []verify.Answer {
 		times := (p.passes + 1 - i) / 2
 		for _, out := range r.outputs {
 			low, more := r.patterns(out, call)
-			if width += float64(times) * more; out.buffer == "integer" {
+			if width += float64(float64(times) * more); out.buffer == "integer" {
 				integers += uint64(times) * low
 			} else {
 				reals += uint64(times) * low
