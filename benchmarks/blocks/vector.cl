@@ -10,12 +10,4 @@
 // It stays one access, whereas PoCL takes a vloadn apart and may not put it together again.
 #define UNALIGNED(type, address) (((global struct __attribute__((packed, may_alias)) { type lanes; } *)(address))->lanes)
 
-// On a CPU with narrower registers, clang warns that wide vectors change the calling convention.
-// A program is compiled as a whole, so that cannot matter.
-#if defined(__has_warning)
-#if __has_warning("-Wpsabi")
-#pragma clang diagnostic ignored "-Wpsabi"
-#endif
-#endif
-
 #endif

@@ -5,12 +5,6 @@
 // Every work-group does the same arithmetic, on other numbers in each execution. So the right answer
 // is the one that most groups give, to the bit, and the host needs no reference.
 
-#if defined(__has_warning)
-#if __has_warning("-Wpsabi")
-#pragma clang diagnostic ignored "-Wpsabi"
-#endif
-#endif
-
 #if FP64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif

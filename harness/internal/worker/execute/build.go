@@ -24,6 +24,10 @@ const KeepParameters = opencl.KeepParameters
 
 var mentionsInt64 = regexp.MustCompile(`(?i)\bu?long\d*\b|int64|64-bit`)
 
+// On a CPU whose registers are narrower than a vector, Clang warns at every call that the calling convention changes.
+// That cannot matter, since a program is compiled as a whole. PoCL's log has one line for each warning.
+var wideVectorWarning = regexp.MustCompile(`(?m)^.*AVX vector .* changes the ABI$\n?`)
+
 // Build compiles the job's program, and returns the compiler's warnings and errors.
 func (s *Session) Build(source, options string) (log string, err error) {
 	s.text, s.options = AsBuilt(s.Job, source, options)
@@ -68,7 +72,7 @@ func (s *Session) BuildSPIRV(module []byte, options string) (log string, err err
 }
 
 func (s *Session) judgeBuild(log string, err error) (string, error) {
-	s.log, log = log, withoutPtxasReport(log)
+	s.log, log = log, withoutPtxasReport(wideVectorWarning.ReplaceAllString(log, ""))
 	log = strings.ToValidUTF8(log[:min(len(log), longestLog)], "")
 	switch {
 	case err == nil:
