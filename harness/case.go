@@ -9,6 +9,7 @@
 package harness
 
 import (
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -56,7 +57,16 @@ func (c *Case) Generate(fill func()) {
 // AfterBuild calls finish once the kernels have been built, so that a compile error does not wait for it. It is for a
 // slow reference that is needed outside a check, as for Work. finish may fill inputs and call Expect and Work, but it
 // must declare no buffer, define or launch.
-func (c *Case) AfterBuild(finish func()) { c.job().PostponeData(finish) }
+func (c *Case) AfterBuild(finish func()) {
+	j := c.job()
+	declared := func() string { return fmt.Sprintln(len(j.Buffers), len(j.Steps), j.Defines, j.Language, j.Generated) }
+	j.PostponeData(func() {
+		built := declared()
+		if finish(); declared() != built {
+			job.Fault("the host driver declares a buffer, define, source or launch in AfterBuild, which is too late for the build")
+		}
+	})
+}
 
 // AddSource appends generated OpenCL C to the variant's sources. It counts as input, so it is a part of
 // input_sha256. The second input must have the same text.

@@ -16,7 +16,7 @@ var (
 		"lax/benchmark.toml": {Data: []byte("name = \"lax\"\nvariants.portable.sources = [\"k.cl\"]\ndatasets.default.params.checked = 64")},
 		"lax/k.cl":           {Data: []byte("kernel void clear(global int *y) { y[get_global_id(0)] = 0; }")},
 
-		"late/benchmark.toml": {Data: []byte("name = \"late\"\nvariants.portable = { sources = [\"k.cl\"], defines = { STEP = 1 } }\nparams.fails = false")},
+		"late/benchmark.toml": {Data: []byte("name = \"late\"\nvariants.portable = { sources = [\"k.cl\"], defines = { STEP = 1 } }\nparams.fault = \"\"")},
 		"late/k.cl":           {Data: []byte("kernel void step_up(global int *y) { *y += STEP; }")},
 
 		"looped/benchmark.toml": {Data: []byte("name = \"looped\"\nvariants.portable.sources = [\"k.cl\"]")},
@@ -39,11 +39,21 @@ var (
 		y, seed := harness.Input[int32](c, "y", 1), c.Seed(1)
 		c.Launch("step_up", harness.Groups(1, 1), y)
 		c.AfterBuild(func() {
-			if c.Bool("fails") {
+			switch c.Text("fault") {
+			case "panic":
 				panic("the reference was computed")
+			case "define":
+				c.Define("LATE", 1)
+			case "buffer":
+				harness.Scratch[int32](c, "late", 1)
+			case "launch":
+				c.Launch("step_up", harness.Groups(1, 1), y)
 			}
 			y.Data[0] = int32(seed.Below(0, 1000))
-			y.Expect(func(got []int32) verify.Result { return verify.Exact(got, []int32{y.Data[0] + 1}) })
+			// A helper may call AfterBuild without knowing that its caller did.
+			c.AfterBuild(func() {
+				y.Expect(func(got []int32) verify.Result { return verify.Exact(got, []int32{y.Data[0] + 1}) })
+			})
 		})
 		return nil
 	}, "looped": func(c *harness.Case) error {
@@ -82,12 +92,15 @@ func TestImagesSamplersAndOffsets(t *testing.T) {
 	}
 }
 
-func TestACompileErrorDoesNotWaitForTheReference(t *testing.T) {
+func TestAfterBuildFollowsTheBuildAndCannotChangeIt(t *testing.T) {
 	t.Setenv("TMPDIR", t.TempDir())
 	for flags, want := range map[string]string{
-		"":                                      "1 passed",
-		"--param fails=true":                    "the reference was computed",
-		"--param fails=true --define STEP=oops": "build-error",
+		"":                                       "1 passed",
+		"--param fault=panic":                    "the reference was computed",
+		"--param fault=panic --define STEP=oops": "build-error",
+		"--param fault=define":                   "too late for the build",
+		"--param fault=buffer":                   "too late for the build",
+		"--param fault=launch":                   "too late for the build",
 	} {
 		var output strings.Builder
 		if cli.Main(files, drivers, strings.Fields("check late "+flags), &output, &output); !strings.Contains(output.String(), want) {

@@ -81,6 +81,10 @@ func (j *Job) MakeData() (err error) {
 	j.postponed = nil
 	for _, do := range postponed {
 		do()
+		// What that has postponed in turn comes before the rest, which may read it.
+		if err := j.MakeData(); err != nil {
+			return err
+		}
 	}
 	return nil
 }
