@@ -121,7 +121,12 @@ func (l library) build(ctx context.Context) (string, error) {
 	if err := os.CopyFS(folder, nativeSources); err != nil {
 		return "", err
 	}
-	args := slices.Concat([]string{"-O2", "-std=c++17", "-o", program, filepath.Join(folder, "native", l.source)}, l.flags)
-	_, err = output(exec.CommandContext(ctx, l.compiler, args...))
-	return program, err
+	// An interrupted linker leaves a part of its output, which later runs must not take for the timer.
+	unfinished := program + ".unfinished"
+	defer os.Remove(unfinished)
+	args := slices.Concat([]string{"-O2", "-std=c++17", "-o", unfinished, filepath.Join(folder, "native", l.source)}, l.flags)
+	if _, err := output(exec.CommandContext(ctx, l.compiler, args...)); err != nil {
+		return "", err
+	}
+	return program, os.Rename(unfinished, program)
 }

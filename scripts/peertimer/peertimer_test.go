@@ -101,3 +101,25 @@ func TestAnInterruptionLosesOneBatchAndLeavesNoFiles(t *testing.T) {
 		t.Errorf("%v is left", left)
 	}
 }
+
+// The stand-in for a compiler writes its last argument to its output, and fails unless that is "whole".
+const linker = `#!/bin/sh
+printf %s "$6" >"$4"
+test "$6" = whole
+`
+
+func TestAnInterruptedBuildIsRepeated(t *testing.T) {
+	*builds = t.TempDir()
+	l := library{name: "peer", source: "job.h", compiler: filepath.Join(t.TempDir(), "c++"), flags: []string{"part"}}
+	if err := os.WriteFile(l.compiler, []byte(linker), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := l.build(t.Context()); err == nil {
+		t.Error("a failed build gives no error")
+	}
+	l.flags = []string{"whole"}
+	program, err := l.build(t.Context())
+	if built, _ := os.ReadFile(program); err != nil || string(built) != "whole" {
+		t.Errorf("the timer holds %q (%v)", built, err)
+	}
+}
