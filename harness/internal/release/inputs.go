@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 
 	"clsuite/benchmarks"
@@ -17,6 +18,10 @@ const declarative = "harness/internal/release/testdata/2788d1d/written/saxpy"
 // inputHashes lists the input_sha256 of the cases of "run --all", and of each axis value on the small
 // datasets. Larger datasets come from the same generators, so their parameters stand for them.
 func inputHashes(b build) (lines []string, err error) {
+	// The host drivers run in this program, whose cached references nothing would read again.
+	if err := os.Setenv("SUITE_CACHE_LIMIT", "0"); err != nil {
+		return nil, err
+	}
 	library, err := manifest.Discover(benchmarks.Files, nil)
 	if err != nil {
 		return nil, err
