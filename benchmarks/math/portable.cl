@@ -1,6 +1,6 @@
 // Calls FUNCTION on numbers of BITS bits, in vectors of WIDTH. HAS_name says which buffers it reads and writes.
-#define PASTE(a, b) a##b
-#define JOIN(a, b) PASTE(a, b)
+
+#include "blocks/vector.cl"
 
 #if BITS == 16
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
@@ -19,23 +19,23 @@
 #endif
 
 #if WIDTH == 1
-#define VECTOR(type) type
+#define WIDE(type) type
 #define CONVERT(type, value) (type)(value)
 #define LOAD(from) from[i]
 #define STORE(value, to) to[i] = value
 #else
-#define VECTOR(type) JOIN(type, WIDTH)
-#define CONVERT(type, value) JOIN(convert_, type)(value)
-#define LOAD(from) JOIN(vload, WIDTH)(i, from)
-#define STORE(value, to) JOIN(vstore, WIDTH)(value, i, to)
+#define WIDE(type) VECTOR(type, WIDTH)
+#define CONVERT(type, value) VECTOR(convert_, type)(value)
+#define LOAD(from) VECTOR(vload, WIDTH)(i, from)
+#define STORE(value, to) VECTOR(vstore, WIDTH)(value, i, to)
 #endif
 
-#define realn VECTOR(real)
-#define bitsn VECTOR(bits)
-#define sumn VECTOR(sum)
-#define intn VECTOR(int)
-#define uintn VECTOR(uint)
-#define AS(type, value) JOIN(as_, type)(value)
+#define realn WIDE(real)
+#define bitsn WIDE(bits)
+#define sumn WIDE(sum)
+#define intn WIDE(int)
+#define uintn WIDE(uint)
+#define AS(type, value) VECTOR(as_, type)(value)
 
 // These give the operators and nan the form of the other functions.
 #define divide(x, y) ((x) / (y))
