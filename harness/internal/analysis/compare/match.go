@@ -80,12 +80,11 @@ func (c *Comparison) byStatus(row *Row) (verdict Verdict, reason string) {
 		return Missing, "the new run was cut short"
 	case next == nil:
 		return Missing, "the new run does not have it"
-	case base.Status == record.Skipped && next.Status == record.Skipped:
+	case MilderFailure(base, next) != "":
+		return Failed, fmt.Sprintf("%s (the baseline had %s)", outcome(next), MilderFailure(base, next))
+	case base.Status != record.Pass && next.Status == record.Skipped:
 		return Skipped, record.FirstLine(next.Message)
 	case base.Status != record.Pass && next.Status != record.Pass:
-		if before := milderFailure(base, next); before != "" {
-			return Failed, fmt.Sprintf("%s (the baseline had %s)", outcome(next), before)
-		}
 		return KnownFailure, outcome(next)
 	case next.Status != record.Pass:
 		return Failed, outcome(next)
@@ -152,23 +151,6 @@ func untyped(value any) any {
 		return float64(whole)
 	}
 	return value
-}
-
-// milderFailure describes the baseline's failure if the new one is worse, and is otherwise "". A known failure must not
-// hide a new one in the same case.
-func milderFailure(base, next *record.Case) string {
-	// A race's count of mismatches varies, so only a clear growth counts, and only if every execution is wrong.
-	const clearGrowth = 1.5
-	alwaysWrong := func(c record.Check) bool { return c.Mismatches > 0 && c.WrongExecutions == c.Executions }
-	switch before, now := base.Check, next.Check; {
-	case !next.Status.Failed():
-	case next.Status != record.Wrong && next.Status != base.Status:
-		return "the status " + string(base.Status)
-	case next.Status == record.Wrong && base.Status == record.Wrong && base.InputSHA256 == next.InputSHA256 &&
-		alwaysWrong(before) && alwaysWrong(now) && float64(now.Mismatches) > clearGrowth*float64(before.Mismatches):
-		return fmt.Sprintf("only %d of them wrong", before.Mismatches)
-	}
-	return ""
 }
 
 func outcome(c *record.Case) string {

@@ -3,6 +3,7 @@ package history
 import (
 	"slices"
 
+	"clsuite/harness/internal/analysis/compare"
 	"clsuite/harness/internal/record"
 )
 
@@ -37,10 +38,11 @@ func (d *Device) gatherTracks() {
 func (t *track) last() Point { return t.points[len(t.points)-1] }
 
 // findFailures follows each case's status, across all its series. A skip counts as a failure only if the
-// case passed before. A case that has failed since the first night has not changed.
+// case gave an answer before. A case that has failed alike since the first night has not changed.
 func (d *Device) findFailures() (changes, flakes []*Change) {
 	for _, t := range d.tracks {
 		id, nights := t.id, t.points
+		worsenings, lasting := t.worsenings()
 		var found []*Change
 		var failure *Change
 		was := Point{Night: nights[0].Night - 1, Status: record.Skipped}
@@ -50,9 +52,7 @@ func (d *Device) findFailures() (changes, flakes []*Change) {
 			case p.Night == 0:
 			case p.Status != record.Pass && was.Status == record.Pass,
 				p.Status.Failed() && !was.Status.Failed() && failure == nil:
-				failure = &Change{
-					ID: id, Kind: Failed, Status: p.Status, Message: p.measured.Message, Night: p.Night, before: was.Night,
-				}
+				failure = t.failure(was, p)
 				found = append(found, failure)
 			case p.Status == record.Pass && flaked:
 				found, flakes, failure = found[:len(found)-1], append(flakes, failure), nil
@@ -62,9 +62,36 @@ func (d *Device) findFailures() (changes, flakes []*Change) {
 			was = p
 		}
 		if failure != nil {
-			failure.InForce = d.isCurrent(was.Night) || !t.gone && !d.gone
+			lasting = append(lasting, failure)
 		}
+		for _, c := range lasting {
+			c.InForce = d.isCurrent(was.Night) || !t.gone && !d.gone
+		}
+		found = append(found, worsenings...)
 		t.series.Changes, changes = append(t.series.Changes, found...), append(changes, found...)
 	}
 	return changes, flakes
+}
+
+func (t *track) failure(was, now Point) *Change {
+	return &Change{
+		ID: t.id, Kind: Failed, Status: now.Status, Message: now.measured.Message, Night: now.Night, before: was.Night,
+	}
+}
+
+// worsenings finds the nights on which a failure became a worse one, and those of them that no later night has undone.
+func (t *track) worsenings() (all, lasting []*Change) {
+	milder := map[*Change]*record.Case{}
+	for i, p := range t.points[1:] {
+		was, count := t.points[i], len(lasting)
+		lasting = slices.DeleteFunc(lasting, func(c *Change) bool {
+			return compare.MilderFailure(milder[c], p.measured) == ""
+		})
+		// The way back to an earlier failure is no new one.
+		if len(lasting) == count && compare.MilderFailure(was.measured, p.measured) != "" {
+			c := t.failure(was, p)
+			all, lasting, milder[c] = append(all, c), append(lasting, c), was.measured
+		}
+	}
+	return all, lasting
 }
