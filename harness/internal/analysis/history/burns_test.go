@@ -20,7 +20,10 @@ func TestALatestBurnThatDidNotPassIsUnproven(t *testing.T) {
 			Telemetry: &record.Telemetry{After: map[record.Counter]int64{record.UncorrectedECC: test.errors}},
 			Cases:     []*record.Case{{ID: "a/b/c", Status: record.Pass, Burn: &record.Burn{Seconds: test.seconds}}},
 		}
-		if got := Of([]*Night{NewNight("burn.json", r)}, Options{Threshold: 0.05}).Evidence.Verdict(); got != test.want {
+		earlier := *r
+		earlier.Started = r.Started.Add(-oneDay)
+		nights := []*Night{NewNight("earlier.json", &earlier), NewNight("burn.json", r)}
+		if got := Of(nights, Options{Threshold: 0.05}).Evidence.Verdict(); got != test.want {
 			t.Errorf("%+v: got %d", test, got)
 		}
 	}

@@ -35,6 +35,7 @@ func (h *History) weigh(o Options) *evidence.Ledger {
 			}
 		}
 	}
+	h.enterTooShort(&ledger, o)
 	for _, file := range h.Misdated {
 		ledger.Enter(file, evidence.Unproven, `its date cannot be right: correct its "started", or remove it`)
 	}
@@ -42,6 +43,38 @@ func (h *History) weigh(o Options) *evidence.Ledger {
 		ledger.Enter(file, evidence.Unproven, "it is damaged, and may be the latest result: measure again")
 	}
 	return &ledger
+}
+
+// enterTooShort keeps a history from passing while none of its cases has results enough to show a change. Beside a case
+// that has, a case with fewer results has only been added.
+func (h *History) enterTooShort(ledger *evidence.Ledger, o Options) {
+	lacks := map[*Device]string{}
+	for _, d := range h.Devices {
+		for _, t := range d.tracks {
+			if d.gone || t.gone || t.last().Status != record.Pass || d.Nights[t.last().Night].Started.Before(o.Since) {
+				continue
+			}
+			if lacks[d] = t.tooShort(); lacks[d] == "" {
+				return
+			}
+		}
+	}
+	for _, d := range h.Devices {
+		if lacks[d] != "" {
+			ledger.Enter(d.Name, evidence.Unproven, lacks[d])
+		}
+	}
+}
+
+// tooShort says why a case's results are too few to show a change, or returns "".
+func (t *track) tooShort() string {
+	switch timed := len(t.timed()); {
+	case timed > 0 && timed < leastResults:
+		return fmt.Sprintf(`it takes %d results to find a change of time, and "suite compare" judges two`, leastResults)
+	case len(t.points) == 1:
+		return "it takes 2 results to find a change"
+	}
+	return ""
 }
 
 func findingOf(c *Change, on *Night) (finding evidence.Finding, reason string) {
@@ -89,8 +122,7 @@ func (d *Device) latestFinding(t *track, o Options) (finding evidence.Finding, r
 // one and takes over twice as long. No step can be found between two series, so a regression could hide there.
 func (t *track) slowerSeriesStart() *Point {
 	const factor = 2
-	points := t.series.timed()
-	timed := slices.DeleteFunc(slices.Clone(t.points), func(p Point) bool { return p.NS == 0 })
+	points, timed := t.series.timed(), t.timed()
 	earlier := len(timed) - len(points)
 	// Two series that alternate have not replaced each other.
 	if len(points) == 0 || earlier == 0 || timed[earlier].Night != points[0].Night {

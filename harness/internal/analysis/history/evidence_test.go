@@ -106,6 +106,7 @@ func TestAHistoryPassesOnlyOnEvidence(t *testing.T) {
 	}
 	shared := eachRound(func(r *record.Round) { r.SharedDevice = true })
 	untimed := eachRound(func(r *record.Round) { r.SamplesNS = nil })
+	check := func(r *record.Result) { untimed(r); r.Settings.NoSamples = true }
 	onlyFail := func(r *record.Result) { r.Cases = r.Cases[:1]; fail(r) }
 	weekly := nightly(28, 1)
 	for night, r := range weekly {
@@ -149,7 +150,14 @@ func TestAHistoryPassesOnlyOnEvidence(t *testing.T) {
 		"a clock behind":      {at(nightly(9, 1).from(8, fail), 8, dated(2020)), unproven, ""},
 		"a GPU neighbour":     {nightly(9, 1).from(8, shared), unproven, ""},
 		"no longer timed":     {nightly(9, 1).from(6, untimed), unproven, ""},
-		"a hundredfold, once": {nightly(2, 1).from(1, func(r *record.Result) { timed(r.Cases[0], 100) }), unproven, ""},
+		"one result": {nightly(1, 1), unproven, ""},
+		"one night of two cards": {nightly(1, 2), unproven, ""},
+		"too few times": {nightly(3, 1).from(1, slow), unproven, ""},
+		"just enough times": {nightly(4, 1), good, ""},
+		"and a step in them": {nightly(4, 1).from(2, slow), evidence.Slower, "002.json slower k0 true"},
+		"one check": {nightly(1, 1).from(0, check), unproven, ""},
+		"two checks": {nightly(2, 1).from(0, check), good, ""},
+		"a hundredfold, once": {nightly(5, 1).from(4, func(r *record.Result) { timed(r.Cases[0], 100) }), unproven, ""},
 		"nothing ever passed": {nightly(3, 1).from(0, onlyFail), evidence.Skipped, ""},
 	} {
 		h := test.history(time.Time{})

@@ -20,7 +20,7 @@ func Command(a *commands.App) *cobra.Command {
 		Short: "Find the nights on which a case's time or status changed and stayed changed",
 		Long: "Find the nights on which a case's time or status changed and stayed changed, and say what else changed then.\n" +
 			"The exit code is 1 if a new failure is in force or a case or device has vanished,\n" +
-			"else 3 if a slowdown is in force, and else 4 if the latest results are too incomplete to judge.",
+			"else 3 if a slowdown is in force, and else 4 if the results are too few, or the latest too incomplete, to judge.",
 		Example: `  suite run --all --compile --label commit=$(git rev-parse --short HEAD) -o nightly/$(date +%F).json
   suite history nightly/ -o history.html
   suite history nightly/ --metric compile --since 2026-06-01`,
