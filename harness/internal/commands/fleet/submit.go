@@ -32,7 +32,7 @@ func submit(ctx context.Context, a *commands.App, r *workflow.Request, hostList 
 		return err
 	}
 	if order.Nodes, err = slurm.Expand(ctx, hostList); err != nil {
-		return fmt.Errorf("--nodes: %w", err)
+		return err
 	}
 	w := &workload{Request: r, version: a.Host.Version(), plans: map[string][]plan.Case{}}
 	if order.KernelsSHA256, err = w.supply(ctx, a); err != nil {

@@ -2,6 +2,7 @@ package slurm
 
 import (
 	"errors"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -18,6 +19,15 @@ type Failure struct {
 
 func (f *Failure) Error() string { return f.text }
 
+// describe words a command's complaint. A lack of configuration comes after lines about DNS, which would mislead.
+func describe(command, complaint string) string {
+	if noConfiguration.MatchString(complaint) {
+		return fmt.Sprintf("%s cannot find or read Slurm's configuration: run suite on a login node of the cluster, "+
+			"or name its slurm.conf in SLURM_CONF", command)
+	}
+	return command + ": " + strings.TrimPrefix(complaint, command+": ")
+}
+
 // NoAnswer reports whether an error is a Failure of that kind.
 func NoAnswer(err error) bool {
 	f, is := errors.AsType[*Failure](err)
@@ -33,6 +43,7 @@ func OverQuota(err error) bool {
 var (
 	noAnswer = regexp.MustCompile(`(?i)timed out|unable to contact|communication connection failure|zero bytes were|` +
 		`standby mode|connection (refused|reset)`)
+	noConfiguration = regexp.MustCompile(`(?i)establish a configuration source|unable to process configuration file`)
 	overQuota = regexp.MustCompile(`(?i)SubmitJob|job submit limit|try again|temporarily|queue full`)
 	limitName = regexp.MustCompile(`\b(QOS|Assoc)[A-Z]\w+`)
 )

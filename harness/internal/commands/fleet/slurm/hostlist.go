@@ -45,7 +45,7 @@ func countNodes(list string) (total float64) {
 // Expand returns the names in a host list such as n[1-4,7], each once.
 func Expand(ctx context.Context, list string) (names []string, err error) {
 	if count := countNodes(list); count > MostNodes {
-		return nil, fmt.Errorf("%q has %.0f nodes, past the limit of %d", list, count, MostNodes)
+		return nil, fmt.Errorf("--nodes: %q has %.0f nodes, past the limit of %d", list, count, MostNodes)
 	}
 	lines, err := call(ctx, "scontrol", "--", "show", "hostnames", list)
 	if err != nil {
@@ -53,7 +53,7 @@ func Expand(ctx context.Context, list string) (names []string, err error) {
 	}
 	// scontrol exits with 0 on a list that it cannot read.
 	if len(lines) == 0 || slices.ContainsFunc(lines, func(name string) bool { return !IsHostName(name) }) {
-		return nil, fmt.Errorf("%q is not a host list such as 'n[1-64]' or n1,n2", list)
+		return nil, fmt.Errorf("--nodes: %q is not a host list such as 'n[1-64]' or n1,n2", list)
 	}
 	seen := map[string]bool{}
 	for _, name := range lines {

@@ -44,7 +44,7 @@ func call(ctx context.Context, name string, args ...string) ([]string, error) {
 	cmd.Env, cmd.Stderr = slices.DeleteFunc(os.Environ(), filters.MatchString), &stderr
 	output, err := cmd.Output()
 	complaint := strings.Join(strings.Fields(strings.ReplaceAll(stderr.String(), name+": error:", "")), " ")
-	failure := &Failure{text: name + ": " + strings.TrimPrefix(complaint, name+": ")}
+	failure := &Failure{text: describe(name, complaint)}
 	failure.NoAnswer = noAnswer.MatchString(complaint) || errors.Is(context.Cause(ctx), context.DeadlineExceeded)
 	failure.Quota = overQuota.MatchString(complaint) && !overOtherLimit(complaint)
 	// squeue and sinfo may exit with 0 after they have lost the controller.
