@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"clsuite/harness/internal/analysis/evidence"
-	"clsuite/harness/internal/record"
 )
 
 // An Answer says in one line whether anything regressed.
@@ -109,10 +108,8 @@ func (c *Comparison) flaws() (flaws []string) {
 	if c.New.Unfinished {
 		flaws = append(flaws, "the new run was cut short")
 	}
-	if slices.ContainsFunc(c.Rows, func(row *Row) bool {
-		return row.New.HasWarning(record.RuntimeNotLoaded) || c.Interleaved && row.Base.HasWarning(record.RuntimeNotLoaded)
-	}) {
-		flaws = append(flaws, "a side did not use the runtime that it names")
+	if slices.ContainsFunc(c.Rows, c.hadOtherRuntime) {
+		flaws = append(flaws, otherRuntime)
 	}
 	return flaws
 }

@@ -3,6 +3,7 @@ package compare
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"clsuite/harness/internal/record"
 )
@@ -34,6 +35,10 @@ func (c *Comparison) rulesOut(row *Row, slowdown float64) bool {
 // A bisection needs an answer for most commits, but cannot recover from a wrong one. So a commit is good once that
 // slowdown is ruled out, which takes less than proving it the same.
 func (c *Comparison) Bisect(slowdown float64) (news News, note string) {
+	if slices.ContainsFunc(c.Rows, c.hadOtherRuntime) {
+		// Whatever became slower or wrong, it did not do so on this commit's build.
+		return Doubtful, otherRuntime
+	}
 	var doubt string
 	var loosest *Row
 	for _, row := range c.Rows {

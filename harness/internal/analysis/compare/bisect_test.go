@@ -50,6 +50,16 @@ func TestASlowMachineMakesNoCommitBad(t *testing.T) {
 	}
 }
 
+func TestAnotherRuntimeMakesNoCommitBad(t *testing.T) {
+	for _, next := range []*record.Case{timed("a", 20), ended("a", record.Wrong)} {
+		next.Warn(record.RuntimeNotLoaded, "side B did not load new.so")
+		c := Results(interleaved(result(timed("a", 1))), interleaved(result(next)), DefaultThreshold)
+		if news, note := c.Bisect(0); news != Doubtful || c.Count(Slower, Failed) != 1 {
+			t.Errorf("%q is %s: %s", verdicts(c), news, note)
+		}
+	}
+}
+
 // A bisection may skip commits, but must answer for most, and hardly ever wrongly.
 func TestSimulatedBisections(t *testing.T) {
 	const commits = 100

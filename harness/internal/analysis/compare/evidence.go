@@ -2,7 +2,6 @@ package compare
 
 import (
 	"fmt"
-	"slices"
 
 	"clsuite/harness/internal/analysis/evidence"
 	"clsuite/harness/internal/record"
@@ -85,8 +84,14 @@ func (c *Comparison) enterWarnings(ledger *evidence.Ledger) {
 		for _, side := range sides {
 			ledger.EnterWarnings(row.ID, side)
 		}
-		if slices.ContainsFunc(sides, func(c *record.Case) bool { return c.HasWarning(record.RuntimeNotLoaded) }) {
-			ledger.Enter(row.ID, evidence.Unproven, "a side did not use the runtime that it names: correct its path")
+		if c.hadOtherRuntime(row) {
+			ledger.Enter(row.ID, evidence.Unproven, otherRuntime+": correct its path")
 		}
 	}
+}
+
+const otherRuntime = "a side did not use the runtime that it names"
+
+func (c *Comparison) hadOtherRuntime(row *Row) bool {
+	return row.New.HasWarning(record.RuntimeNotLoaded) || c.Interleaved && row.Base.HasWarning(record.RuntimeNotLoaded)
 }
