@@ -51,11 +51,12 @@ func (c *Comparison) testStored(p pair, d drift) storedChange {
 	drifted := oneSided * d.deviation(p, interference{})
 	s.low = s.change - min(max(math.Hypot(nextBelow, baseAbove), drifted)+hostSlower, up-threshold)
 	s.high = s.change + min(max(math.Hypot(nextAbove, baseBelow), drifted)+hostFaster, down-threshold)
-	// Load on one side may hide a change, so the interval is widened to include that of the fastest samples.
+	// Load or sleeping threads on one side may hide a change, so the interval is widened to include that of the
+	// fastest samples.
 	if slower.load > 0 {
 		s.low = min(s.low, fastest)
 	}
-	if faster.load > 0 {
+	if faster.load > 0 || slight && -s.change > down {
 		s.high = max(s.high, fastest)
 	}
 	return s

@@ -155,4 +155,7 @@ func TestAChangeOfMicrosecondsMustShowInTheFastestSamples(t *testing.T) {
 			t.Errorf("%s: %q, want %s", name, verdicts(c), test.want)
 		}
 	}
+	if row := Results(run(250, 13e3), run(1250, 2e3), DefaultThreshold).Rows[0]; row.Verdict != Unsure || row.High < 4.99 {
+		t.Errorf("5× the work after a baseline whose threads slept is %s, and %s", row.Verdict, row.BoundText())
+	}
 }
