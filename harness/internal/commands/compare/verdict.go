@@ -34,7 +34,8 @@ func newJudge(a *commands.App, set *pflag.FlagSet, choosing flags.Trait) *judge 
 		App: a, options: flags.Defaults().Register(set, choosing|flags.Building|flags.Timing|flags.Reporting),
 		threshold: flags.ThresholdFlag(set), metric: flags.MetricFlag(set),
 	}
-	set.IntVar(&j.maxRounds, "max-rounds", 0, "measure an unsure case again until it has `N` rounds (default: 4 times --rounds)")
+	flags.IntVar(set, &j.maxRounds, "max-rounds",
+"measure an unsure case again until it has `N` rounds (default: 4 times --rounds)")
 	set.BoolVar(&j.allRows, "all-rows", false, "also list the cases that are unchanged, closely bounded or skipped")
 	j.addBisectionFlags(set)
 	return j

@@ -87,9 +87,9 @@ func (f flag) declare(set *pflag.FlagSet, name string, o *Options, usage string)
 	case *bool:
 		set.BoolVarP(value, name, shorthand, *value, usage)
 	case *int:
-		set.IntVarP(value, name, shorthand, *value, usage)
+		IntVar(set, value, name, usage)
 	case *time.Duration:
-		set.DurationVarP(value, name, shorthand, *value, usage)
+		DurationVar(set, value, name, usage)
 	default:
 		set.VarP(value.(pflag.Value), name, shorthand, usage)
 	}

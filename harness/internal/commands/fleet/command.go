@@ -76,10 +76,10 @@ func onNodes(
 ) func(*cobra.Command, []string) error {
 	set.Lookup("output").Usage = "write the results and the nodes' logs to `DIR`"
 	set.Lookup("device").Usage = "which devices of each node, as `X` in \"suite run\" (default: all)"
-	var order dispatch.Order
+	order := dispatch.Order{Wait: defaultWait}
 	nodes := set.String("nodes", "", "a Slurm host `LIST`, such as 'n[1-64]'")
 	set.StringArrayVar(&order.SbatchOptions, "sbatch", nil, "pass `ARG` to sbatch, such as --partition=gpu (repeatable)")
-	set.DurationVar(&order.Wait, "wait", defaultWait,
+	flags.DurationVar(set, &order.Wait, "wait",
 		"how long a job may wait in the queue, or for a quota, before its node counts as unmeasured")
 	judge := judgingFlags(set)
 

@@ -40,15 +40,16 @@ func Command(a *commands.App) *cobra.Command {
 	o.Settings.Rounds = DefaultRounds
 	o.Register(set, flags.Selecting|flags.Building|flags.Timing)
 	set.Lookup("rounds").Usage = "worker processes for each finalist"
-	set.Lookup("timeout").DefValue = "0s"
+	set.Lookup("timeout").DefValue = "0"
 	set.Lookup("timeout").Usage = "the time limit of one round (default: a sixth of the budget, and more for a slow case)"
 	set.Lookup("variant").Usage = "a variant's `NAME`"
 	set.Lookup("all").Hidden, set.Lookup("full").Hidden = true, true
 	set.StringVarP(&o.Output, "output", "o", "tuned.toml", "add the chosen defines to `FILE`")
 	set.BoolVar(&o.JSON, "json", false, "print JSON, and nothing else, on stdout")
 	t := &tuner{app: a}
-	set.DurationVar(&t.Budget, "budget", time.Minute, "how long to take")
-	set.IntVar(&t.Jobs, "jobs", 0, "run `N` workers at once (default: up to 4 on a GPU with its own memory, else 1)")
+	t.Budget = time.Minute
+	flags.DurationVar(set, &t.Budget, "budget", "how long to take")
+	flags.IntVar(set, &t.Jobs, "jobs", "run `N` workers at once (default: up to 4 on a GPU with its own memory, else 1)")
 	threshold := flags.ThresholdFlag(set)
 	cmd.RunE = func(cmd *cobra.Command, names []string) error {
 		t.Threshold = float64(*threshold)
