@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -60,7 +61,7 @@ func (j *judge) ab(ctx context.Context, sides [2]abSide, names []string) error {
 	if err := j.checkBisection(); err != nil {
 		return err
 	}
-	if _, name := filepath.Split(j.options.Output); j.options.Output != "" && strings.Trim(name, ".") == "" {
+	if namesFolder(j.options.Output) {
 		return fmt.Errorf("-o names a folder: give a file, such as %s", filepath.Join(j.options.Output, "ab.json"))
 	}
 	a, b := sides[0].options().Selection, sides[1].options().Selection
@@ -100,6 +101,13 @@ func (j *judge) ab(ctx context.Context, sides [2]abSide, names []string) error {
 	m := j.NewMeasurement(record.Measuring, by.MostRounds(), files...)
 	err = m.Rounds(ctx)(paired.InTurn(), j.options.Settings.Rounds)
 	return j.settle(ctx, err, paired, by, m, baseline{files[0].Result(), files[0].Path}, files...)
+}
+
+// namesFolder also knows a folder that does not exist yet, by its last separator.
+func namesFolder(path string) bool {
+	_, name := filepath.Split(path)
+	info, err := os.Stat(path)
+	return path != "" && strings.Trim(name, ".") == "" || err == nil && info.IsDir()
 }
 
 func (j *judge) prepareSide(ctx context.Context, side abSide, names []string) (*measure.Run, error) {
