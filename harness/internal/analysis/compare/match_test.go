@@ -61,11 +61,11 @@ func TestAKnownFailureDoesNotHideAWorseOne(t *testing.T) {
 		"still a crash":            {ended("k", record.Crash), ended("k", record.Crash), KnownFailure},
 		"an answer, if a bad one":  {ended("k", record.Crash), wrong(64, 10), KnownFailure},
 		"the feature is withdrawn": {wrong(64, 10), ended("k", record.Skipped), Failed},
-		"a crash is now avoided": {ended("k", record.Crash), ended("k", record.Skipped), Skipped},
-		"a rare race, now a bug": {wrong(1, 1), wrong(64, 10), Failed},
-		"a frequent race": {wrong(1, 5), wrong(64, 10), KnownFailure},
-		"unchecked, now wrong": {ended("k", record.Unchecked), wrong(64, 10), Failed},
-		"unchecked, now skipped": {ended("k", record.Unchecked), ended("k", record.Skipped), Failed},
+		"a crash is now avoided":   {ended("k", record.Crash), ended("k", record.Skipped), Skipped},
+		"a rare race, now a bug":   {wrong(1, 1), wrong(64, 10), Failed},
+		"a frequent race":          {wrong(1, 5), wrong(64, 10), KnownFailure},
+		"unchecked, now wrong":     {ended("k", record.Unchecked), wrong(64, 10), Failed},
+		"unchecked, now skipped":   {ended("k", record.Unchecked), ended("k", record.Skipped), Failed},
 	} {
 		if got := Results(result(test.base), result(test.next), DefaultThreshold).Rows[0]; got.Verdict != test.want {
 			t.Errorf("%s: the verdict is %s (%s), want %s", name, got.Verdict, got.Reason, test.want)

@@ -35,7 +35,7 @@ func newJudge(a *commands.App, set *pflag.FlagSet, choosing flags.Trait) *judge 
 		threshold: flags.ThresholdFlag(set), metric: flags.MetricFlag(set),
 	}
 	flags.IntVar(set, &j.maxRounds, "max-rounds",
-"measure an unsure case again until it has `N` rounds (default: 4 times --rounds)")
+		"measure an unsure case again until it has `N` rounds (default: 4 times --rounds)")
 	set.BoolVar(&j.allRows, "all-rows", false, "also list the cases that are unchanged, closely bounded or skipped")
 	j.addBisectionFlags(set)
 	return j

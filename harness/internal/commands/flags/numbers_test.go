@@ -14,7 +14,7 @@ func TestANumberIsReadOrRefusedInPlainWords(t *testing.T) {
 		"--duration=1.5d30m": "--duration=36h30m0s", "--patience=0": "--patience=0s",
 		"--duration=60": badTime, "--duration=01:00:00": badTime, "--timeout=1d2": badTime, "--timeout=.d": badTime,
 		"--duration=999999d": badTime,
-		"--rounds=3": "--rounds=3", "--rounds=1.5": badNumber, "--seed=": badNumber,
+		"--rounds=3":         "--rounds=3", "--rounds=1.5": badNumber, "--seed=": badNumber,
 		"--seed=99999999999999999999": "too many digits",
 	} {
 		set := pflag.NewFlagSet("", pflag.ContinueOnError)

@@ -44,8 +44,8 @@ var (
 	noAnswer = regexp.MustCompile(`(?i)timed out|unable to contact|communication connection failure|zero bytes were|` +
 		`standby mode|connection (refused|reset)`)
 	noConfiguration = regexp.MustCompile(`(?i)establish a configuration source|unable to process configuration file`)
-	overQuota = regexp.MustCompile(`(?i)SubmitJob|job submit limit|try again|temporarily|queue full`)
-	limitName = regexp.MustCompile(`\b(QOS|Assoc)[A-Z]\w+`)
+	overQuota       = regexp.MustCompile(`(?i)SubmitJob|job submit limit|try again|temporarily|queue full`)
+	limitName       = regexp.MustCompile(`\b(QOS|Assoc)[A-Z]\w+`)
 )
 
 // overOtherLimit looks at the limit's name, since sbatch has one message for the number of jobs, their size and

@@ -21,7 +21,7 @@ func TestAFailingScontrolIsNoFaultOfTheHostList(t *testing.T) {
 		"scontrol: error: s_p_parse_file: unable to read \"slurm.conf\": Permission denied\n" +
 			"scontrol: fatal: Unable to process configuration file": unconfigured,
 		"scontrol: error: Invalid user": "scontrol: Invalid user",
-		"": "scontrol: exit status 1",
+		"":                              "scontrol: exit status 1",
 	} {
 		t.Setenv("COMPLAINT", complaint)
 		if _, err := Expand(t.Context(), "n[1-2]"); err == nil || !strings.HasPrefix(err.Error(), want) {
