@@ -112,7 +112,7 @@ func TestPageInABrowser(t *testing.T) {
 	b.expect(`document.querySelector("tbody .badge").textContent`, "slower")
 
 	b.open(write(t, "html", sample(1), sample(2), saying(hostile[0]), sample(2)))
-	b.expect(`document.querySelector("h1").textContent`, "No change")
+	b.expect(`document.querySelector("h1").textContent`, "Not enough was measured")
 	b.text(`document.querySelectorAll("details").forEach(folded => folded.open = true)`)
 	for _, width := range []int64{360, 830, 900, 1050, 1280} {
 		b.must(chromedp.Do(b.tab, chromedp.EmulateViewport(width, 700)))
