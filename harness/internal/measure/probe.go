@@ -58,7 +58,7 @@ type Probe struct {
 	Runtime
 	// Folder is the probe's own. It need not exist.
 	Folder string
-	// Timeout is the limit for starting and building, and for a launch that has none of its own.
+	// Timeout is the limit for a build or a launch that has none of its own.
 	Timeout time.Duration
 	// Slowest is the longest that a launch has taken, among those that ended in time.
 	Slowest time.Duration
@@ -73,8 +73,8 @@ type Trial struct {
 	// Env is added to the runtime's. A change in it costs a new worker.
 	Env   []string
 	Twice bool
-	// Limit, if set, is the time for the launch.
-	Limit time.Duration
+	// Limit, if set, is the time for the launch, and BuildLimit that for starting and building.
+	Limit, BuildLimit time.Duration
 }
 
 // An Observation is what came of a trial.
@@ -97,7 +97,7 @@ func (p *Probe) Run(ctx context.Context, t Trial) (o Observation, err error) {
 	var built time.Time
 	w := Worker{
 		Env:  slices.Concat(p.Env, t.Env, withoutCaches(p.Folder), []string{"OCLGRIND_LOG=" + log}),
-		Case: protocol.Case{Device: p.Device}, Limit: p.Timeout, stays: true,
+		Case: protocol.Case{Device: p.Device}, Limit: cmp.Or(t.BuildLimit, p.Timeout), stays: true,
 		Progress: func(message protocol.Message) time.Duration {
 			if message != (protocol.Built{}) {
 				return 0

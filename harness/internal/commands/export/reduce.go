@@ -22,6 +22,9 @@ import (
 
 const defaultBudget = 30 * time.Minute
 
+// leastTimeout keeps a slow build from passing for a hang, under the short --timeout that speeds up a search for one.
+const leastTimeout = 30 * time.Second
+
 // exportReduced also writes its folder after an interruption, with the best that was found until then.
 func exportReduced(
 	ctx context.Context, a *commands.App, o *flags.Options, r *workflow.Request, budget time.Duration, command string,
@@ -38,6 +41,7 @@ func exportReduced(
 		// The device is one of another runtime, where a manifest's reference variant could not find it.
 		r.Settings.ReferenceDevice = ""
 	}
+	reduction.HangWait, r.Settings.Timeout = r.Settings.Timeout, max(r.Settings.Timeout, leastTimeout)
 	var report *reduce.Report
 	release := func() {}
 	defer func() { release() }()
@@ -60,6 +64,10 @@ func exportReduced(
 	}
 	if report.HidesValues {
 		a.Say("the report has %s for values of variables that may be private: fill in those that it needs", reduce.Hidden)
+	}
+	if report.Vanished {
+		a.Say("the fault did not show in a last run, so it may be a matter of chance: do not file %s as it is", r.Output)
+		return commands.ExitUnproven
 	}
 	a.Say(`the report is %s, and "make -C %s run" shows the fault`, filepath.Join(r.Output, "README.md"), shell.Path(r.Output))
 	if report.Fault != nil {

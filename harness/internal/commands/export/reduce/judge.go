@@ -53,8 +53,25 @@ type standard struct {
 	limits  limits
 }
 
-// limits are the times that the runtimes get for a candidate's launch. One that is 0 stands for --timeout.
-type limits struct{ tested, reference, oclgrind time.Duration }
+// limits are the times that the runtimes get for a candidate's launch, and the tested one for its build.
+// One that is 0 stands for the reduction's Timeout.
+type limits struct{ tested, testedBuild, reference, oclgrind time.Duration }
+
+// hangLimits shortens the wait in the phase that hangs, which every candidate that counts must sit out.
+func hangLimits(f failure, wait time.Duration) limits {
+	switch {
+	case f.status != record.Timeout:
+		return limits{}
+	case f.inBuild:
+		return limits{testedBuild: wait}
+	}
+	return limits{tested: wait}
+}
+
+// test runs a candidate on the runtime under test.
+func (std standard) test(ctx context.Context, l *lane, s specimen.Specimen) (measure.Observation, error) {
+	return l.tested.Run(ctx, measure.Trial{Specimen: s, Limit: std.limits.tested, BuildLimit: std.limits.testedBuild})
+}
 
 // oclgrindLimit is tight, since many candidates never end and Oclgrind is the first to run them.
 func oclgrindLimit(original time.Duration) time.Duration { return 2*time.Second + 4*original }
@@ -85,7 +102,7 @@ func (std standard) screen(ctx context.Context, l *lane, s specimen.Specimen, wa
 		}
 	}
 	e := &evidence{Specimen: s, standard: std, want: simulated.Outcome}
-	if e.tested, err = l.tested.Run(ctx, measure.Trial{Specimen: s, Limit: std.limits.tested}); err != nil {
+	if e.tested, err = std.test(ctx, l, s); err != nil {
 		return nil, err
 	}
 	if failureOf(e.tested) != std.failure || std.oclgrindAgrees && !e.showsFault() || !wanted() {

@@ -94,3 +94,15 @@ func TestACandidateMayLoseErrorsAndGainNone(t *testing.T) {
 		t.Error("a new error does not count")
 	}
 }
+
+func TestOnlyThePhaseThatHangsGetsTheShortWait(t *testing.T) {
+	for f, want := range map[failure]limits{
+		{status: record.Timeout}:                {tested: 5},
+		{status: record.Timeout, inBuild: true}: {testedBuild: 5},
+		{status: record.Crash, inBuild: true}:   {},
+	} {
+		if got := hangLimits(f, 5); got != want {
+			t.Errorf("a kernel that %s gets %+v, want %+v", f, got, want)
+		}
+	}
+}

@@ -77,6 +77,7 @@ func (r *Reduction) findInLaunch(
 		return nil, want, err
 	}
 	e.standard.failure = failureOf(e.tested)
+	e.standard.limits = hangLimits(e.standard.failure, r.HangWait)
 	// The criterion for wrong outputs is still to be found. After a crash, the outputs only have to be near each other.
 	isChecked := func(b specimen.Buffer) bool { return b.Written && !b.Scratch }
 	needsScratch := oneOfSeveral || !slices.ContainsFunc(whole.Buffers, isChecked)
@@ -130,7 +131,7 @@ func (r *Reduction) firstCut(ctx, budget context.Context, whole *evidence) (best
 	var lastErr error
 	shows := func(s specimen.Specimen) bool {
 		e := &evidence{Specimen: s, standard: whole.standard}
-		if e.tested, lastErr = r.lanes[0].tested.Run(ctx, measure.Trial{Specimen: s}); lastErr != nil {
+		if e.tested, lastErr = e.standard.test(ctx, r.lanes[0], s); lastErr != nil {
 			return false
 		}
 		if lastErr = errAgree; failureOf(e.tested) == whole.standard.failure {

@@ -10,6 +10,7 @@ import (
 
 	"clsuite/harness/internal/bench/specimen"
 	"clsuite/harness/internal/measure"
+	"clsuite/harness/internal/record"
 	"clsuite/internal/format/clsource"
 	"clsuite/internal/format/scalar"
 	"clsuite/internal/home"
@@ -215,7 +216,11 @@ func (r *Report) describeCommands(p *page) {
 	run := func(side measure.Runtime, comment string) string {
 		return commandOn(side, fmt.Sprintf("make run DEVICE=%d   # %s", side.Device.Index, comment))
 	}
-	commands := []string{run(r.Tested, "fails")}
+	outcome := "fails"
+	if r.standard.failure.status == record.Timeout {
+		outcome = "never ends"
+	}
+	commands := []string{run(r.Tested, outcome)}
 	if r.Reference != nil {
 		commands = append(commands, run(*r.Reference, "passes"))
 	}

@@ -20,7 +20,10 @@ import (
 
 	"clsuite/harness/internal/bench/specimen"
 	"clsuite/harness/internal/measure"
+	"clsuite/harness/internal/record"
 	"clsuite/internal/signals"
+
+	"github.com/dustin/go-humanize/english"
 )
 
 // mostLanes bounds the candidates that are tested at once. Each has a context on the device under test, and
@@ -48,8 +51,10 @@ type Reduction struct {
 	CVise string
 	// Scratch is an empty folder.
 	Scratch string
-	// Budget bounds the search, and Timeout one run of the original on one runtime.
+	// Budget bounds the search, and Timeout one run of the original or of the outcome on one runtime.
 	Budget, Timeout time.Duration
+	// HangWait is the time after which a candidate hangs as the original does.
+	HangWait time.Duration
 	// MayBeUninitialised is the manifest's skip_uninitialised_check.
 	MayBeUninitialised bool
 	Stderr             io.Writer
@@ -101,8 +106,16 @@ func (r *Reduction) Run(ctx context.Context, q specimen.Sequence) (*Report, erro
 	report := &Report{Sides: r.Sides, original: r.original, CutShort: searching.Err() != nil, Fault: r.fault}
 	if ctx.Err() == nil {
 		report.confirmed = r.confirm(ctx)
+		report.Vanished = !report.confirmed && ctx.Err() == nil
 	}
 	report.evidence, report.tried, report.took = *r.best, r.tried, signals.Since(began)
+	if report.standard.failure.status == record.Timeout {
+		waited := r.HangWait
+		if report.confirmed {
+			waited = r.Timeout
+		}
+		report.tested.Message = fmt.Sprintf("it was stopped after %v", waited)
+	}
 	report.Source = layOut(context.WithoutCancel(ctx), report.Source)
 	return report, nil
 }
@@ -171,7 +184,7 @@ func (r *Reduction) count(ctx context.Context, smallest string, err error) {
 	if r.tried++; ctx.Err() == nil && r.fault == nil {
 		r.fault = err
 	}
-	r.status.show(fmt.Sprintf("%d bytes of source are left after %d candidates", len(smallest), r.tried))
+	r.status.show(fmt.Sprintf("%d bytes of source are left after %s", len(smallest), english.Plural(r.tried, "candidate", "")))
 }
 
 // finishStage tells how things stand. A smaller kernel runs faster, and may pass checks that the original did not.
@@ -194,7 +207,7 @@ func (r *Reduction) finishStage(ctx context.Context, name string) {
 // confirm goes back to the latest candidate that also fails in new processes, as it must in the reproducer.
 func (r *Reduction) confirm(ctx context.Context) bool {
 	r.status.set("checking the outcome in new processes")
-	for _, candidate := range slices.Backward(append(r.milestones, r.best)) {
+	for _, candidate := range slices.Backward(slices.Compact(append(r.milestones, r.best))) {
 		r.lanes[0].close()
 		std := candidate.standard
 		std.limits = limits{}
@@ -205,6 +218,5 @@ func (r *Reduction) confirm(ctx context.Context) bool {
 			return false
 		}
 	}
-	r.say("warning: the fault did not show in a last run, so it may be a matter of chance")
 	return false
 }

@@ -23,6 +23,8 @@ type Report struct {
 	// CutShort is set if the budget or an interruption ended the search, and Fault if an error did.
 	CutShort bool
 	Fault    error
+	// Vanished is set if no candidate, nor the original, failed in the last check.
+	Vanished bool
 	// HidesValues is set by Write, if the README.md has Hidden in the place of a value.
 	HidesValues bool
 
