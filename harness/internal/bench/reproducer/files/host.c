@@ -113,7 +113,9 @@ static void open_device(const char *wanted)
     CHECK(clGetDeviceInfo(device, CL_DEVICE_NAME, sizeof name, name, NULL));
     CHECK(clGetDeviceInfo(device, CL_DRIVER_VERSION, sizeof version, version, NULL));
     CHECK(clGetDeviceInfo(device, CL_DEVICE_MEM_BASE_ADDR_ALIGN, sizeof alignment, &alignment, NULL));
-    guard = alignment / 8 > 4096 ? alignment / 8 : 4096;
+    // Oclgrind checks bounds itself, and would take the contents of a sub-buffer for uninitialised.
+    if (!strstr(version, "Oclgrind"))
+        guard = alignment / 8 > 4096 ? alignment / 8 : 4096;
     printf("%s on %s, driver %s\n", title, name, version);
     MAKE(context, clCreateContext(NULL, 1, &device, NULL, NULL, &status));
 }
@@ -271,7 +273,9 @@ static void create_buffer(int b)
     } else {
         const cl_mem_flags flags = CL_MEM_COPY_HOST_PTR | (buffer->place == PAGE_LOCKED ? CL_MEM_ALLOC_HOST_PTR : 0);
         MAKE(s->own.whole, clCreateBuffer(context, flags, size + 2 * guard, memset(s->got, GUARD_BYTE, size + 2 * guard), &status));
-        MAKE(s->own.body, clCreateSubBuffer(s->own.whole, 0, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){guard, size}, &status));
+        s->own.body = s->own.whole;
+        if (guard)
+            MAKE(s->own.body, clCreateSubBuffer(s->own.whole, 0, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){guard, size}, &status));
     }
 }
 
@@ -595,7 +599,7 @@ static int is_right(int b)
 {
     const struct state *s = &states[b];
     int right = 1;
-    for (int after = 0; after < 2 && s->own.whole; after++) {
+    for (int after = 0; after < 2 && s->own.whole && guard; after++) {
         CHECK(clEnqueueReadBuffer(queue_of(0), s->own.whole, CL_TRUE, after * (guard + size_of(b)), guard, s->got, 0, NULL, NULL));
         if (s->got[0] != GUARD_BYTE || memcmp(s->got, s->got + 1, guard - 1))
             right = 0, printf("%s: a kernel wrote %s\n", buffers[b].name, after ? "past the end" : "before the start");
