@@ -70,7 +70,14 @@ func (c *condition) operand() int64 {
 		return ^c.operand()
 	case "-", "+":
 		return apply(word, 0, c.operand())
+	case "true":
+		return 1
 	default:
+		if quoted, isCharacter := strings.CutPrefix(word, "'"); isCharacter {
+			// Go's octal escapes have three digits, so this fails for '\0', and rightly gives 0.
+			character, _, _, _ := strconv.UnquoteChar(quoted, '\'')
+			return int64(character)
+		}
 		// This is a call such as __has_extension(name).
 		if c.startsWith("(") {
 			*c = (*c)[min(Closing(*c)+1, len(*c)):]

@@ -1,6 +1,7 @@
 package clsource
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 )
@@ -12,7 +13,13 @@ const maxSteps = 1 << 23
 type expansion struct {
 	*Macros
 	assumed []assumption
+	// places has each name's index in assumed.
+	places map[string]int
+	// inCondition is set for an #if, in which "defined" is an operator.
+	inCondition bool
 }
+
+func (m *Macros) newExpansion() *expansion { return &expansion{Macros: m, places: map[string]int{}} }
 
 // Spell joins tokens, with one blank wherever the source had any, or a comment.
 func Spell(tokens []Token) string {
@@ -33,6 +40,10 @@ func (e *expansion) expand(tokens []Token) (done []Token) {
 		first := rest[len(rest)-1]
 		rest = rest[:len(rest)-1]
 		e.steps++
+		if e.inCondition && first.Text == "defined" {
+			e.answerDefined(rest)
+			continue
+		}
 		var d *definition
 		if first.Kind == Identifier && !slices.Contains(first.hidden, first.Text) {
 			d = e.assume(first.Text)
@@ -61,6 +72,16 @@ func (e *expansion) expand(tokens []Token) (done []Token) {
 		rest = append(rest, replaced...)
 	}
 	return done
+}
+
+// answerDefined turns the next name of rest, which is reversed, into 1 or 0. Any brackets around it may stay.
+func (e *expansion) answerDefined(rest []Token) {
+	for i := len(rest) - 1; i >= max(0, len(rest)-2); i-- {
+		if rest[i].Kind == Identifier {
+			rest[i] = Token{Kind: Number, Text: fmt.Sprint(truth(e.assume(rest[i].Text) != nil))}
+			return
+		}
+	}
 }
 
 func reversed(tokens []Token) []Token {
@@ -141,7 +162,8 @@ func (e *expansion) substitute(d *definition, arguments [][]Token) (out []Token)
 			}
 		case len(item) > 0:
 			left := &out[len(out)-1]
-			left.Text, left.End = left.Text+item[0].Text, item[0].End
+			// The token is a new one, and may invoke the macros that its halves came from.
+			left.Text, left.End, left.hidden = left.Text+item[0].Text, item[0].End, nil
 			e.steps += len(left.Text)
 			item = item[1:]
 		}

@@ -196,7 +196,7 @@ const maxCombinations = 4096
 // Choices returns the headers that an #include's operands may expand to, among those that find has.
 func Choices[File comparable](m *Macros, operands []Token, find func(string) (File, bool)) ([]Choice[File], error) {
 	var choices []Choice[File]
-	e := expansion{Macros: m}
+	e := m.newExpansion()
 	for tried, more := 0, true; more; more = e.nextCombination() {
 		tokens := e.expand(operands)
 		if tried++; tried > maxCombinations || e.steps > maxSteps {
@@ -228,9 +228,10 @@ type assumption struct {
 
 // assume returns a name's definition in the present combination, or nil.
 func (e *expansion) assume(name string) *definition {
-	at := slices.IndexFunc(e.assumed, func(a assumption) bool { return a.name == name })
-	if e.steps += len(e.assumed); at < 0 {
+	at, isAssumed := e.places[name]
+	if !isAssumed {
 		at, e.assumed = len(e.assumed), append(e.assumed, assumption{name: name})
+		e.places[name] = at
 	}
 	if possible := e.possible[name]; e.assumed[at].index < len(possible) {
 		return possible[e.assumed[at].index]
@@ -246,6 +247,7 @@ func (e *expansion) nextCombination() bool {
 			e.assumed = e.assumed[:last+1]
 			return true
 		}
+		delete(e.places, e.assumed[last].name)
 	}
 	return false
 }

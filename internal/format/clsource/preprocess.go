@@ -24,6 +24,9 @@ func (b Build) predefined() string {
 	for _, v := range []string{"1_0", "1_1", "1_2", "2_0", "3_0"} {
 		defines = append(defines, fmt.Sprintf("CL_VERSION_%s=%c%c0", v, v[0], v[2]))
 	}
+	if slices.Contains(strings.Fields(b.Options), "-cl-fast-relaxed-math") {
+		defines = append(defines, "__FAST_RELAXED_MATH__")
+	}
 	var text strings.Builder
 	for _, define := range append(defines, b.Extensions...) {
 		text.WriteString(defineLine(define))
@@ -118,9 +121,7 @@ func (p *preprocessor) flush() {
 	}
 }
 
-func (p *preprocessor) expand(tokens []Token) []Token {
-	return (&expansion{Macros: p.macros}).expand(tokens)
-}
+func (p *preprocessor) expand(tokens []Token) []Token { return p.macros.newExpansion().expand(tokens) }
 
 func (p *preprocessor) follow(line Line) {
 	directive, operands := line.Directive()
@@ -166,27 +167,15 @@ func (p *preprocessor) obey(line Line) {
 }
 
 func (p *preprocessor) holds(directive string, operands []Token) bool {
-	isDefined := func(name Token) bool { return len(p.macros.possible[name.Text]) > 0 }
 	switch directive {
 	case "else":
 		return true
 	case "ifdef", "ifndef":
-		return len(operands) > 0 && isDefined(operands[0]) == (directive == "ifdef")
+		return len(operands) > 0 && (len(p.macros.possible[operands[0].Text]) > 0) == (directive == "ifdef")
 	}
-	// The name after "defined" is not expanded, and any brackets around it may stay.
-	var tokens []Token
-	asked := false
-	for _, token := range operands {
-		if token.Kind == Identifier && asked {
-			token = Token{Kind: Number, Text: fmt.Sprint(truth(isDefined(token)))}
-			asked = false
-		} else if token.Text == "defined" {
-			asked = true
-			continue
-		}
-		tokens = append(tokens, token)
-	}
-	return evaluate(words(p.expand(tokens))) != 0
+	e := p.macros.newExpansion()
+	e.inCondition = true
+	return evaluate(words(e.expand(operands))) != 0
 }
 
 var longOperators = []string{
