@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"reflect"
 	"slices"
 	"strconv"
@@ -45,11 +46,12 @@ func Decode(text io.Reader) (*Result, error) {
 		// A newer format may be the cause of the error, and its key may come later in the file.
 		var head struct{ Format jsontext.Value }
 		whole := json.Unmarshal(data, &head, lenient()) == nil
-		format, _ := strconv.Atoi(string(head.Format))
+		// A result that another tool has rewritten with 1.0 is damaged, and must not be passed over as other JSON.
+		format, _ := strconv.ParseFloat(string(head.Format), 64)
 		if whole && format < 1 {
 			return nil, ErrOtherJSON
 		}
-		result.Format = max(result.Format, format)
+		result.Format = max(result.Format, int(min(format, math.MaxInt32)))
 	}
 	switch {
 	case result.Format > Format:

@@ -39,6 +39,7 @@ var notResults = map[string]string{
 	`{"format": 1, "cases": []} {}`:       "more text",
 	`{"format": 1, "cases": []}}`:         "more text",
 	`{"format": 1, "cases": null}`:        "lacks",
+	`{"format": 1.0, "cases": []}`:        "at /format",
 	`{"format": 1, "cases": {}}`:          "not a list",
 	`{"format": 1, "cases": [1]}`:         "not a result",
 	`{"cases": [{}], "format": 99}`:       "newer",
