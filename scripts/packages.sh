@@ -8,6 +8,11 @@ require_go() {
   fi
 }
 
+# Go's compiler, the linter and the tests' many short processes all take less CPU time with fewer collections.
+collect_garbage_lazily() {
+  export GOGC=400 GOMEMLIMIT=3GiB
+}
+
 # Installs those of the given Debian packages that are missing.
 install_packages() {
   local package missing=()

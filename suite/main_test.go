@@ -72,7 +72,9 @@ func TestScripts(t *testing.T) {
 			env.Setenv("SUITE_CACHE", env.WorkDir+"/.cache")
 			// With a mirror set, no script can reach the public addresses.
 			env.Setenv("SUITE_MIRROR", "file:///no-mirror")
-			env.Setenv("SUITE_TEST_DATASETS", os.Getenv("SUITE_TEST_DATASETS"))
+			for _, name := range []string{"SUITE_TEST_DATASETS", "GOGC", "GOMEMLIMIT"} {
+				env.Setenv(name, os.Getenv(name))
+			}
 			if err := shareGo(env); err != nil {
 				return err
 			}
