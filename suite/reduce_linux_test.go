@@ -41,6 +41,12 @@ launch = [{ kernel = "k", global = [64], local = [8], args = ["y"] }]
 
 	// A budget that is gone at once still gives a report, of the case as it was.
 	d.start("suite export ./k --reduce --budget 1ms -o whole").exits(0, "cut short", "64 work-items")
+
+	// A build that fails for an option leaves C-Vise no source, which is no failure of the search.
+	d.start("env OCLGRIND_BUILD_OPTIONS=-no-such-option suite export ./k --reduce -o option").exits(0, "to 0 lines")
+	if readme := d.read("option/README.md"); !strings.Contains(readme, "Its source is empty") || !strings.Contains(readme, "no-such-option") {
+		t.Errorf("the report is:\n%s", readme)
+	}
 	if left, _ := filepath.Glob(strings.TrimPrefix(d.env[0], "TMPDIR=") + "/*"); left != nil {
 		t.Errorf("these are left behind: %v", left)
 	}

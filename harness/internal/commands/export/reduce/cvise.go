@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"sync"
@@ -65,6 +66,10 @@ func (s stage) passGroup() []byte {
 	return group
 }
 
+// finished matches C-Vise's last words, since its exit code is 0 after an error of its own too. No source is left of a
+// build that fails for its options.
+var finished = regexp.MustCompile(`= done =|has reached zero size`)
+
 // A verdict reports whether a source is interesting. It may give up once wanted returns false.
 type verdict func(source string, wanted func() bool) bool
 
@@ -116,8 +121,7 @@ func (s stage) run(ctx context.Context, cvise, source string, parallel int, judg
 		"CVISE_LIBCLC_INCLUDE_PATH="+folder, "CVISE_INCLUDE_PATH="+builtIns)
 	var output bytes.Buffer
 	cmd.Stdout, cmd.Stderr = &output, &output
-	// C-Vise gives the exit code 0 after an error of its own too.
-	if err := measure.RunApart(cmd); ctx.Err() == nil && !strings.Contains(output.String(), "= done =") {
+	if err := measure.RunApart(cmd); ctx.Err() == nil && !finished.Match(output.Bytes()) {
 		const quoted = 1000
 		return errors.Join(fmt.Errorf("C-Vise failed:\n%s", bytes.TrimSpace(output.Bytes()[max(0, output.Len()-quoted):])), err)
 	}

@@ -84,10 +84,13 @@ func (r *Report) describeRuntimes(p *page) {
 
 func (r *Report) describeProgram(p *page) {
 	p.add("## The program")
-	if lineCount(r.Source) <= mostSourceLines {
+	switch lines := lineCount(r.Source); {
+	case lines == 0:
+		p.add("Its source is empty.")
+	case lines <= mostSourceLines:
 		p.block("c", r.Source)
-	} else {
-		p.add("Its %d lines are in `kernels.cl`.", lineCount(r.Source))
+	default:
+		p.add("Its %d lines are in `kernels.cl`.", lines)
 	}
 	if r.Options == "" {
 		p.add("It is built with no options.")

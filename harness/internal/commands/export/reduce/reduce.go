@@ -138,7 +138,7 @@ func (r *Reduction) shrink(ctx, searching context.Context) {
 	for before := ""; before != essence(r.best.Source); {
 		before = essence(r.best.Source)
 		for _, s := range stages {
-			if searching.Err() != nil || r.fault != nil {
+			if searching.Err() != nil || r.fault != nil || r.best.size() == 0 {
 				break
 			}
 			earlier := r.best
