@@ -40,19 +40,21 @@ func Command(a *commands.App) *cobra.Command {
 	set.SetInterspersed(false)
 	set.StringVarP(&o.Output, "output", "o", "", "write the benchmarks' folders into `DIR`")
 	set.StringArrayVar(&settings.Globs, "kernel", nil, "capture only the kernels whose name matches `GLOB` (repeatable)")
-	set.Uint64Var(&settings.Launch, "launch", 0, "capture each kernel's launch number `N`, from 1 (default: a typical one)")
+	var launch int
+	flags.IntVar(set, &launch, "launch", "capture each kernel's launch number `N`, from 1 (default: a typical one)")
 	maxBytes := set.String("max-bytes", "1GiB", "record at most `SIZE` in all")
-	set.DurationVar(&o.Settings.Timeout, "timeout", o.Settings.Timeout, "the time limit of one replay")
+	flags.DurationVar(set, &o.Settings.Timeout, "timeout", "the time limit of one replay")
 	set.BoolVar(&o.Strict, "strict", false, "exit with 4 if the program succeeds, and a kernel is not captured or does not pass")
 	o.Register(set, flags.Referring)
 	cmd.RunE = func(cmd *cobra.Command, command []string) (err error) {
+		settings.Launch = uint64(launch)
 		settings.MaxBytes, err = humanize.ParseBytes(*maxBytes)
 		switch {
 		case err != nil || settings.MaxBytes == 0:
 			return fmt.Errorf("--max-bytes is %q, not a size such as 500MB or 8GiB", *maxBytes)
 		case len(command) == 0 || o.Output == "":
 			return errors.New("name a folder and a program: suite capture -o DIR -- PROGRAM [ARG]…")
-		case set.Changed("launch") && settings.Launch == 0:
+		case set.Changed("launch") && launch < 1:
 			return errors.New("--launch counts from 1")
 		case set.Changed("launch") && o.Gave(flags.Referring):
 			return errors.New("with a reference, every launch is replayed: leave --launch out")

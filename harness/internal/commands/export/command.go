@@ -45,7 +45,8 @@ func Command(a *commands.App) *cobra.Command {
 	}
 	cmd.Flags().StringVarP(&o.Output, "output", "o", "", "write the reproducer to `DIR`, which must be new or empty")
 	reducing := cmd.Flags().Bool("reduce", false, "shrink the case to a few lines that still fail, for a bug report")
-	budget := cmd.Flags().Duration("budget", defaultBudget, "how long --reduce may search")
+	budget := defaultBudget
+	flags.DurationVar(cmd.Flags(), &budget, "budget", "how long --reduce may search")
 	kernelsOnly := cmd.Flags().Bool("kernels", false,
 		"run nothing, and write only each case's source and options, for any number of benchmarks or --all")
 	cmd.MarkFlagsMutuallyExclusive("kernels", "reduce")
@@ -58,7 +59,7 @@ func Command(a *commands.App) *cobra.Command {
 			return errors.New("give -o with a folder for the reproducer")
 		case !*reducing && (cmd.Flags().Changed("budget") || cmd.Flags().Changed("reference-env")):
 			return errors.New("--budget and --reference-env need --reduce")
-		case *budget <= 0:
+		case budget <= 0:
 			return errors.New("--budget must be positive, such as 10m")
 		}
 		if *kernelsOnly {
@@ -72,7 +73,7 @@ func Command(a *commands.App) *cobra.Command {
 			return cannotWrite(request.Output, err)
 		}
 		if *reducing {
-			return exportReduced(cmd.Context(), a, o, request, *budget, commandLine(cmd, names))
+			return exportReduced(cmd.Context(), a, o, request, budget, commandLine(cmd, names))
 		}
 		return exportWhole(cmd.Context(), a, request)
 	}
