@@ -80,8 +80,10 @@ func (c *Comparison) byStatus(row *Row) (verdict Verdict, reason string) {
 		return Missing, "the new run was cut short"
 	case next == nil:
 		return Missing, "the new run does not have it"
-	case MilderFailure(base, next) != "":
-		return Failed, fmt.Sprintf("%s (the baseline had %s)", outcome(next), MilderFailure(base, next))
+	}
+	switch before := MilderFailure(base, next); {
+	case before != "":
+		return Failed, fmt.Sprintf("%s (the baseline had %s)", outcome(next), before)
 	case base.Status != record.Pass && next.Status == record.Skipped:
 		return Skipped, record.FirstLine(next.Message)
 	case base.Status != record.Pass && next.Status != record.Pass:

@@ -68,7 +68,7 @@ func (h *History) enterTooShort(ledger *evidence.Ledger, o Options) {
 
 // tooShort says why a case's results are too few to show a change, or returns "".
 func (t *track) tooShort() string {
-	switch timed := len(t.timed()); {
+	switch timed := len(timedAmong(t.points)); {
 	case timed > 0 && timed < leastResults:
 		return fmt.Sprintf(`it takes %d results to find a change of time, and "suite compare" judges two`, leastResults)
 	case len(t.points) == 1:
@@ -122,7 +122,7 @@ func (d *Device) latestFinding(t *track, o Options) (finding evidence.Finding, r
 // one and takes over twice as long. No step can be found between two series, so a regression could hide there.
 func (t *track) slowerSeriesStart() *Point {
 	const factor = 2
-	points, timed := t.series.timed(), t.timed()
+	points, timed := t.series.timed(), timedAmong(t.points)
 	earlier := len(timed) - len(points)
 	// Two series that alternate have not replaced each other.
 	if len(points) == 0 || earlier == 0 || timed[earlier].Night != points[0].Night {

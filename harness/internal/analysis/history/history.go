@@ -239,13 +239,15 @@ func (d *Device) gather() {
 	}
 }
 
-func (s *Series) timed() (points []*Point) {
-	for i := range s.Points {
-		if s.Points[i].NS > 0 {
-			points = append(points, &s.Points[i])
+func (s *Series) timed() []*Point { return timedAmong(s.Points) }
+
+func timedAmong(points []Point) (timed []*Point) {
+	for i := range points {
+		if points[i].NS > 0 {
+			timed = append(timed, &points[i])
 		}
 	}
-	return points
+	return timed
 }
 
 func (s *Series) logs() (logs []float64) {

@@ -37,10 +37,6 @@ func (d *Device) gatherTracks() {
 
 func (t *track) last() Point { return t.points[len(t.points)-1] }
 
-func (t *track) timed() []Point {
-	return slices.DeleteFunc(slices.Clone(t.points), func(p Point) bool { return p.NS == 0 })
-}
-
 // findFailures follows each case's status, across all its series. A skip counts as a failure only if the
 // case gave an answer before. A case that has failed alike since the first night has not changed.
 func (d *Device) findFailures() (changes, flakes []*Change) {
