@@ -5,11 +5,11 @@
 #define MERGE_BATCH 1
 
 #include "attention/parts.cl"
+#include "blocks/inline.cl"
+#include "blocks/loops.cl"
 #include "blocks/prefetch.cl"
 #include "blocks/share.cl"
 #include "attention/cpu_lanes.cl"
-
-#define CEIL_DIV(n, size) (((n) + (size) - 1) / (size))
 
 #define PASSES CEIL_DIV(GROUPED, HEADS)
 // A vector of scores has SLOTS lanes for each of KEYS keys. The first HEADS of them are in use.

@@ -1,9 +1,8 @@
 // What cpu.cl does with vectors of LANES floats, which is 8 or 16.
 
+#include "blocks/inline.cl"
+#include "blocks/loops.cl"
 #include "blocks/vector.cl"
-
-#define UNROLL _Pragma("unroll")
-#define INLINE static __attribute__((always_inline))
 
 // A head is this many vectors.
 #define PIECES (8 * EIGHTS / LANES)

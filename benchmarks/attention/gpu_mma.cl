@@ -6,6 +6,8 @@
 // each run, and their sums in columns 2t and 2t + 1 of each eight.
 
 #include "blocks/async_copy.cl"
+#include "blocks/inline.cl"
+#include "blocks/loops.cl"
 #include "blocks/mma.cl"
 
 #define RUNS (KEYS / 16)
@@ -22,9 +24,6 @@
 
 // The largest weight is 2 to this power, which keeps small ones within the range of halves.
 #define WEIGHT_POWER 14
-
-#define UNROLL _Pragma("unroll")
-#define INLINE static __attribute__((always_inline))
 
 typedef struct {
     uint words[MMA_SCRATCH(WGS)];

@@ -5,6 +5,7 @@
 // Both kernels wait on memory, so a work-item follows BATCH edges at once. A node with more than
 // HEAVY edges is a hub. Its edges are cut into chunks, which are dealt out to teams of work-items.
 
+#include "blocks/inline.cl"
 #include "search.cl"
 
 #if HEAVY < BATCH
@@ -13,7 +14,6 @@
 
 #define NO_NODE UINT_MAX
 #define TEAM(group_size) ((group_size) % 32 ? 1u : 32u)
-#define INLINE static __attribute__((always_inline))
 
 // Loads the targets of `count` of a node's edges, a stride apart from the one numbered `first`, and
 // NO_NODE past its last.

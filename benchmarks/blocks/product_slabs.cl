@@ -11,6 +11,7 @@
 //                                It must be 1 if the operands have fewer than DEPTH lines.
 
 #include "blocks/async_copy.cl"
+#include "blocks/inline.cl"
 
 #ifndef A_LENGTH
 #define A_LENGTH TILE_ROWS
@@ -61,8 +62,6 @@ typedef struct {
 #define SWEEPS(room, length, piece) (((length) - 1) / (COPIERS(room, piece) * (piece)) + 1)
 #define A_COPIES (PASSES(TILE_ROWS, A_PIECE) * SWEEPS(TILE_ROWS, A_LENGTH, A_PIECE))
 #define COPIES (A_COPIES + PASSES(TILE_COLUMNS, B_PIECE) * SWEEPS(TILE_COLUMNS, B_LENGTH, B_PIECE))
-
-#define INLINE static __attribute__((always_inline))
 
 INLINE uint first_line(Lines lines) { return (uint)get_local_id(0) / COPIERS(lines.room, lines.piece); }
 

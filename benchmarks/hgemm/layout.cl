@@ -2,6 +2,8 @@
 
 #include "blocks/halves.cl"
 #include "blocks/index.cl"
+#include "blocks/inline.cl"
+#include "blocks/loops.cl"
 #include "blocks/vector.cl"
 #include "blocks/subgroup.cl"
 
@@ -23,10 +25,6 @@
 #if defined(NVIDIA_SM) && NVIDIA_SM >= 80 && PRODUCT != PLAIN
 #define MATRIX_UNITS
 #endif
-
-#define INLINE static __attribute__((always_inline))
-#define UNROLL _Pragma("unroll")
-#define CEIL_DIV(n, size) (((n) + (size) - 1) / (size))
 
 #define WARP 32
 #define WARPS (WARPS_DOWN * WARPS_ACROSS)

@@ -7,7 +7,9 @@
 
 #include "blocks/async_copy.cl"
 #include "blocks/index.cl"
+#include "blocks/inline.cl"
 #include "blocks/last_group.cl"
+#include "blocks/loops.cl"
 
 #define RUN 4
 #define TILE_ROWS (ITEMS_DOWN * ITEM_ROWS)
@@ -26,9 +28,6 @@
 #define PASSES ((DEPTH + PASS_LINES - 1) / PASS_LINES)
 // A slice's steps in a slab.
 #define STEPS (DEPTH / TILE_SLICES)
-
-#define UNROLL _Pragma("unroll")
-#define INLINE static __attribute__((always_inline))
 
 // Starts one of several shares of a slab's copy. `from` is this work-item's first float of the slab. Of the lines from
 // there on, `lines` exist, and the rest are zeros.

@@ -6,6 +6,7 @@
 #ifndef SORT_TILE_CL
 #define SORT_TILE_CL
 
+#include "blocks/inline.cl"
 #include "blocks/prefetch.cl"
 #include "blocks/subgroup.cl"
 #include "pairs.cl"
@@ -24,8 +25,6 @@
 #if WGS % SUBGROUP_SIZE || DIGITS % DIGITS_EACH
 #error "WGS must be a multiple of SUBGROUP_SIZE, and a power of two if it is below 128"
 #endif
-
-#define INLINE static __attribute__((always_inline))
 
 // Loads this work-item's pair of each row. The branches that look alike let the compiler settle
 // the layout once, and not for each pair.

@@ -5,6 +5,7 @@
 // that one down. A group takes the panel that the launch before has solved out of its own rows. The
 // first is then complete, and is solved in turn. Until then, x holds what remains of α·B.
 
+#include "blocks/inline.cl"
 #include "blocks/matrix.cl"
 
 // The work-items of the first slice each own a row. The others help to load and to sum.
@@ -15,8 +16,6 @@
 // Each row solves this many unknowns for itself, which takes less time than the barriers that
 // would pass them on one by one.
 #define BASE 8
-
-#define INLINE static __attribute__((always_inline))
 
 // Returns the row and the column of a work-item's k-th element of a block. Neighbours have
 // neighbouring elements of global memory.
