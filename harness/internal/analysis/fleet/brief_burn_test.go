@@ -15,7 +15,7 @@ func TestABurnMuchBrieferThanItsPeersIsUnproven(t *testing.T) {
 	} {
 		var cards []*Card
 		for i, duration := range []time.Duration{first, 3 * time.Minute, 3 * time.Minute, 3 * time.Minute} {
-			r, err := record.Read("../../../../results/published/h100-burn.json")
+			r, err := record.Read("../../release/testdata/9a23b58/written/burn.json")
 			if err != nil {
 				t.Fatal(err)
 			}

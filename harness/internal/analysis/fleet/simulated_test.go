@@ -20,7 +20,7 @@ var (
 
 // recordedRuns are runs of all benchmarks on an H100. The detector must meet its goals on all.
 var recordedRuns = []string{
-	"../../../../results/published/h100.json", "testdata/h100-2026-12-25T20.json", "testdata/h100-2026-12-25T16.json",
+	"../../record/testdata/h100.json", "testdata/h100-2026-12-25T20.json", "testdata/h100-2026-12-25T16.json",
 }
 
 // A delivery makes cards like a recorded H100. Each has a speed of its own, and draws its rounds

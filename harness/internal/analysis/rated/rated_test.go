@@ -49,8 +49,8 @@ func TestRatingsAgreeWithDataSheets(t *testing.T) {
 	}
 }
 
-func published(t *testing.T, name string) *record.Result {
-	r, err := record.Read("../../../../results/published/" + name + ".json")
+func recorded(t *testing.T, name string) *record.Result {
+	r, err := record.Read("../../record/testdata/" + name + ".json")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -59,12 +59,12 @@ func published(t *testing.T, name string) *record.Result {
 
 // h100 has no stored ratings, and lacks the memory's bus, as older results do.
 func h100(t *testing.T) *record.Result {
-	r := published(t, "h100")
+	r := recorded(t, "h100")
 	r.Rated, r.Telemetry.MemoryBusBits = nil, 0
 	return r
 }
 
-func h200(t *testing.T) *record.Result { return published(t, "h200") }
+func h200(t *testing.T) *record.Result { return recorded(t, "h200") }
 
 func peak(r *record.Result, kind roofline.Kind) *record.Case {
 	for _, c := range r.Cases {

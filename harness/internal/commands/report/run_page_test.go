@@ -11,7 +11,7 @@ import (
 )
 
 func readRun(t *testing.T, name string) *record.Result {
-	result, err := record.Read("../../../../results/published/" + name + ".json")
+	result, err := record.Read("../../record/testdata/" + name + ".json")
 	if err != nil {
 		t.Fatal(err)
 	}

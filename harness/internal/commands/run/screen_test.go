@@ -11,7 +11,7 @@ import (
 )
 
 func TestTheScreenAnswersForTheCard(t *testing.T) {
-	result, err := record.Read("../../../../results/published/h100.json")
+	result, err := record.Read("../../record/testdata/h100.json")
 	if err != nil {
 		t.Fatal(err)
 	}
