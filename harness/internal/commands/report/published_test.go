@@ -40,7 +40,7 @@ func TestEveryPublishedFileIsFitToPublish(t *testing.T) {
 				t.Errorf("it is a run of %s", result.Device.Name)
 			}
 			if result.IsBurn() {
-				mentions(t, write(t, "html", result), ">Passed<")
+				mentions(t, opening(t, result), ">Passed<")
 				return
 			}
 			// A CPU has no rating, and membw's run lacks the cases that are rated.

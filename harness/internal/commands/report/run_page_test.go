@@ -18,20 +18,22 @@ func readRun(t *testing.T, name string) *record.Result {
 	return result
 }
 
+// opening is the top of a result's page, which holds the verdict.
+func opening(t *testing.T, result *record.Result) string {
+	header, _, _ := strings.Cut(write(t, "html", result), "</header>")
+	_, header, _ = strings.Cut(header, "<header>")
+	return header
+}
+
 func TestARunsPageOpensWithItsAnswer(t *testing.T) {
-	opening := func(result *record.Result) string {
-		header, _, _ := strings.Cut(write(t, "html", result), "</header>")
-		_, header, _ = strings.Cut(header, "<header>")
-		return header
-	}
 	h100 := readRun(t, "h100")
-	mentions(t, opening(h100), ">Healthy<", "host h100", h100.Device.UUID, h100.Device.PCI)
+	mentions(t, opening(t, h100), ">Healthy<", "host h100", h100.Device.UUID, h100.Device.PCI)
 	for _, c := range h100.Cases {
 		c.KernelNS *= 2
 	}
-	mentions(t, opening(h100), ">Not healthy<", "fp32 reaches only 48%")
-	mentions(t, opening(readRun(t, "h200")), ">Healthy<", "global 89%")
-	mentions(t, opening(readRun(t, "cpu")), ">Speed not judged<", "a CPU has no rating")
+	mentions(t, opening(t, h100), ">Not healthy<", "fp32 reaches only 48%")
+	mentions(t, opening(t, readRun(t, "h200")), ">Healthy<", "global 89%")
+	mentions(t, opening(t, readRun(t, "cpu")), ">Speed not judged<", "a CPU has no rating")
 }
 
 func TestAShareMeansSomethingOrIsExplained(t *testing.T) {
