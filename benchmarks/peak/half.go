@@ -42,6 +42,7 @@ func multiplyAddHalves(c *harness.Case) error {
 	c.Define("STARTS", startCount)
 	c.Define("STEPS", stepsPerPass)
 	// x goes to 2x + 2, and that to x + 16 in a pass's first pair, and to x − 1 in the other 15. No fewer pairs gain 1.
+	// One addend would do for those 15, but baselines replay released kernels, which read two in turn.
 	c.Launch("multiply_add_halves", over, starts, uint32(passes), [2]float32{2, 0.5}, [4]float32{15, -2, -2, 2}, sums)
 	c.Work(harness.Work{Flops: 2 * lanes * count * passes * stepsPerPass, Arithmetic: "fp16"})
 	return nil
