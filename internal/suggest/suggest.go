@@ -40,21 +40,34 @@ func Unknown(kind, name string, valid []string) error {
 	return fmt.Errorf("unknown %s %q%s%s", kind, name, guess, choices)
 }
 
-// isSlip reports whether someone who meant one name could have typed the other: it has a few wrong
-// letters or two that changed places, or one name holds the other.
+// isSlip reports whether someone who meant one name could have typed the other: it is a typo, or one name holds
+// the other.
 func isSlip(typed, meant string) bool {
-	const lettersPerEdit, shortestPart = 3, 3
+	const shortestPart = 3
+	short, long := plainByLength(typed, meant)
+	return IsTypo(typed, meant, longestName) || len(short) >= shortestPart && strings.Contains(long, short)
+}
+
+// IsTypo reports whether two names differ at most in letter case, in a few letters, or in two that changed places.
+// A longer name may have more wrong letters, up to mostEdits.
+func IsTypo(typed, meant string, mostEdits int) bool {
+	const lettersPerEdit = 3
+	short, long := plainByLength(typed, meant)
+	letters := func(name string) []byte { return slices.Sorted(slices.Values([]byte(name))) }
+	edits := levenshtein.ComputeDistance(short, long)
+	return edits <= min((len(long)+1)/lettersPerEdit, mostEdits) ||
+		edits == 2 && slices.Equal(letters(short), letters(long))
+}
+
+// plainByLength returns both names in lower case and without a flag's dashes.
+func plainByLength(a, b string) (short, long string) {
 	plain := func(name string) string {
 		return strings.ToLower(strings.TrimLeft(name[:min(len(name), longestName)], "-"))
 	}
-	short, long := plain(typed), plain(meant)
-	if len(short) > len(long) {
-		short, long = long, short
+	if short, long = plain(a), plain(b); len(short) > len(long) {
+		return long, short
 	}
-	letters := func(name string) []byte { return slices.Sorted(slices.Values([]byte(name))) }
-	edits := levenshtein.ComputeDistance(short, long)
-	return edits <= (len(long)+1)/lettersPerEdit || edits == 2 && slices.Equal(letters(short), letters(long)) ||
-		len(short) >= shortestPart && strings.Contains(long, short)
+	return short, long
 }
 
 // Match returns the valid name that name spells, in any letter case, or Unknown's error.

@@ -12,8 +12,6 @@ import (
 	"clsuite/harness/internal/record"
 	"clsuite/internal/format/icd"
 	"clsuite/internal/suggest"
-
-	"github.com/agnivade/levenshtein"
 )
 
 // checkRuntimes warns on the cases of a side that names a runtime and did not load it. The loader passes over a
@@ -33,15 +31,15 @@ func (j *judge) checkRuntimes(sides [2]abSide, runs [2]*measure.Run) {
 			variable, _, _ := strings.Cut(pair, "=")
 			name := strings.ToUpper(side.name)
 			text := fmt.Sprintf("side %s did not load %s, which its %s names", name, lacking, variable)
-			switch unused := notUsed(pair, devices[i], devices[1-i]); {
+			switch unused, mistake := notUsed(pair, devices[i], devices[1-i]), slip(pair); {
 			case lacking != "" && sameFiles:
 				text += ", so both sides use the same runtime"
 			case lacking != "":
 			case unused != "":
 				text = fmt.Sprintf("side %s loaded %s, which its %s names, but both sides use the same runtime, %s: "+
 					"choose a device with --%s-device", name, unused, variable, devices[i].RuntimeLibrary, side.name)
-			case sameFiles && slip(pair) != "":
-				text = fmt.Sprintf("side %s's %s, so both sides use the same runtime", name, slip(pair))
+			case sameFiles && mistake != "":
+				text = fmt.Sprintf("side %s's %s, so both sides use the same runtime", name, mistake)
 			default:
 				continue
 			}
@@ -60,7 +58,8 @@ func (j *judge) checkRuntimes(sides [2]abSide, runs [2]*measure.Run) {
 // slip says how "K=V" fails to name a runtime though it looks meant to, or returns "". An unset variable of the
 // user's shell leaves the value empty.
 func slip(pair string) string {
-	const mostTypos = 2
+	// More would take real variables for typos, such as OPENCL_LAYER_PATH.
+	const mostEdits = 2
 	variable, value, _ := strings.Cut(pair, "=")
 	meant := suggest.Nearest(variable, []string{
 		"OCL_ICD_FILENAMES", "OCL_ICD_VENDORS", "OPENCL_VENDOR_PATH", "SUITE_OPENCL_LIBRARY",
@@ -68,7 +67,7 @@ func slip(pair string) string {
 	switch {
 	case variable == meant && value == "" && os.Getenv(variable) == "":
 		return variable + " is empty"
-	case variable != meant && levenshtein.ComputeDistance(strings.ToUpper(variable), meant) <= mostTypos:
+	case variable != meant && suggest.IsTypo(variable, meant, mostEdits):
 		return fmt.Sprintf("%s is not %s", variable, meant)
 	}
 	return ""

@@ -51,6 +51,7 @@ func TestAnEmptyOrMistypedVariableNamesNoRuntime(t *testing.T) {
 		"OCL_ICD_VENDOR=new":  "OCL_ICD_VENDOR is not OCL_ICD_VENDORS",
 		"ocl_icd_vendors=new": "ocl_icd_vendors is not OCL_ICD_VENDORS",
 		"OCL_ICD_VENDORS=new": "", "OCL_ICD_FILENAMES=": "", "OCL_ICD_DEBUG=1": "", "POCL_DEVICES=": "",
+		"OPENCL_LAYER_PATH=new": "", "PATH=new": "",
 	} {
 		if got := slip(pair); got != want {
 			t.Errorf("%s: got %q, want %q", pair, got, want)
