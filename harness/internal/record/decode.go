@@ -10,6 +10,7 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
+	"time"
 
 	"clsuite/harness/internal/stats"
 	"clsuite/internal/format/rawtext"
@@ -59,7 +60,7 @@ func Decode(text io.Reader) (*Result, error) {
 	case len(bytes.TrimSpace(data)) == 0:
 		return nil, ErrEmpty
 	case err != nil:
-		return nil, explain(err)
+		return nil, explain(err, "a result file", ErrOtherJSON)
 	case result.Format < 1 || result.Cases == nil:
 		return nil, ErrOtherJSON
 	}
@@ -73,6 +74,18 @@ func Decode(text io.Reader) (*Result, error) {
 	return &result, nil
 }
 
+func (r *Roster) decode(data []byte) error {
+	switch err := json.Unmarshal(data, r, lenient()); {
+	case r.Format > Format:
+		return errNewerFormat(r.Format)
+	case len(bytes.TrimSpace(data)) == 0:
+		return errors.New("not a roster: it is empty")
+	case err != nil:
+		return explain(err, "a roster", errors.New("not a roster: it holds other JSON"))
+	}
+	return nil
+}
+
 // errNewerFormat returns the error for a file whose format is newer than this program's.
 type errNewerFormat int
 
@@ -80,7 +93,9 @@ func (format errNewerFormat) Error() string {
 	return fmt.Sprintf("has format %d, which is newer than this program's %d: upgrade suite", int(format), Format)
 }
 
-func explain(err error) error {
+// explain puts a decoder's error in plain words, for a file that should be of a kind such as "a roster". It returns
+// noObject if the file holds another type of JSON value.
+func explain(err error, kind string, noObject error) error {
 	if refused, ok := errors.AsType[refusal](err); ok {
 		return refused.error
 	}
@@ -88,17 +103,34 @@ func explain(err error) error {
 		return errors.New("the file is cut short")
 	}
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-		return fmt.Errorf("not a result file: at byte %d: %w", syntax.ByteOffset, syntax.Err)
+		return fmt.Errorf("not %s: at byte %d: %w", kind, syntax.ByteOffset, syntax.Err)
 	}
 	wrong, ok := errors.AsType[*json.SemanticError](err)
 	if !ok {
-		return fmt.Errorf("not a result file: %w", err)
+		return fmt.Errorf("not %s: %w", kind, err)
 	}
 	if wrong.JSONPointer == "" {
-		return ErrOtherJSON
+		return noObject
 	}
-	cause := cmp.Or(wrong.Err, fmt.Errorf("the value is no %v", wrong.GoType))
-	return fmt.Errorf("not a result file: at %s: %w", wrong.JSONPointer, cause)
+	cause := cmp.Or(wrong.Err, fmt.Errorf("the value is no %s", jsonName(wrong.GoType)))
+	return fmt.Errorf("not %s: at %s: %w", kind, wrong.JSONPointer, cause)
+}
+
+// jsonName says what a file must hold for a field of a type.
+func jsonName(field reflect.Type) string {
+	switch field {
+	case nil:
+		return "valid one"
+	case reflect.TypeFor[time.Time]():
+		return "time"
+	}
+	switch field.Kind() {
+	case reflect.Slice, reflect.Array:
+		return "list"
+	case reflect.Struct, reflect.Map:
+		return "object"
+	}
+	return field.Kind().String()
 }
 
 func decoders() *json.Unmarshalers {

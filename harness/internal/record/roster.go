@@ -95,13 +95,10 @@ func ReadRoster(folder string) (*Roster, error) {
 	defer file.Close()
 	data, err := io.ReadAll(io.LimitReader(charset.Decode(file), maxFileBytes))
 	if err == nil {
-		err = json.Unmarshal(home.RestoreInJSON(data), roster)
+		err = roster.decode(home.RestoreInJSON(data))
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: not a roster: %w", path, err)
-	}
-	if roster.Format > Format {
-		return nil, fmt.Errorf("%s: %w", path, errNewerFormat(roster.Format))
+		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	for i, node := range roster.Nodes {
 		// An older roster tells of an unknown name only in these words.
