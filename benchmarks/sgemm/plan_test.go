@@ -21,6 +21,13 @@ func TestLargeProductsGetTheLargestTile(t *testing.T) {
 	}
 }
 
+// Unsplit, this product's 434 tiles would give some compute units four, and most of them three.
+func TestAFewTilesForEachComputeUnitAreSplit(t *testing.T) {
+	if plan, _ := (problem{m: 6939, n: 512, k: 4604}).plan(largeDevice).(tilePlan); plan.splits < 2 {
+		t.Errorf("got %+v", plan)
+	}
+}
+
 func TestALongSumOccupiesMostOfTheDevice(t *testing.T) {
 	for seed := range datasets.Seed(200) {
 		p, groups := problem{m: 1 + seed.Below(0, 1<<(1+seed%12)), n: 1 + seed.Below(1, 200), k: 1 << 20}, 0

@@ -44,7 +44,8 @@ type tilePlan struct {
 // tilePlans returns those worth choosing from. slab is 0 if it is left open.
 func (p problem) tilePlans(units, slab int) (plans []gpuPlan) {
 	const (
-		mostGroupsPerUnit, fewestSlabs = 6, 2
+		// Splitting the sum also evens out the load where each compute unit has only a few tiles.
+		mostGroupsPerUnit, fewestSlabs = 16, 2
 		// A short slab pads a short sum less, and its loop is sooner fetched.
 		shortSlab, longestShortSum = 8, 200
 	)
@@ -66,6 +67,11 @@ func (p problem) tilePlans(units, slab int) (plans []gpuPlan) {
 				}
 			}
 		}
+	}
+	// Where both factors are copied float by float, a larger work-group copies less for each sum. Elsewhere it was slower.
+	if slab == 0 && p.m%product.Run != 0 && p.n%product.Run != 0 && p.k > longestShortSum {
+		wide := product.Tile{GroupSize: 256, Across: 8, ItemRows: 8, ItemColumns: 8} // 256 × 64
+		plans = append(plans, tilePlan{p, wide, longSlab, 1, alignNone})
 	}
 	return plans
 }
