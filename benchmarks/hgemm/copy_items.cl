@@ -93,7 +93,7 @@ INLINE void close_slab(void) { close_batch(); }
 INLINE void free_stage(Copier copier, Place place)
 {
     AWAIT_BATCHES_BUT(SLABS_AHEAD - 1);
-    show_to_multipliers();
+    show_to_async_units();
     barrier(CLK_LOCAL_MEM_FENCE);
 }
 

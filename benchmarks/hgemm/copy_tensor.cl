@@ -2,27 +2,34 @@
 // swizzles the lines, and gives zeros past the matrix's edges. Warp 0 copies A, and warp 1 copies Bᵀ.
 //
 // A tensor map describes the matrix. It holds an address, which an OpenCL host does not know, so each work-group
-// writes its own two maps.
+// writes its own maps: of A, of Bᵀ and, with TENSOR_STORES, of C.
 
 #define MAP_WORDS 32
 #define OPERANDS 2
+#define MAPS (OPERANDS + TENSOR_STORES)
 
 typedef struct {
     uint warp;
-    global uint *map;
+    global uint *map, *c_map;
     // Each stage has two counters, which PTX calls mbarriers: of the bytes that have come, and of the warps that have
     // finished reading.
     local ulong *filled, *emptied;
 } Copier;
 
-#define COPIER(name)                                                                  \
-    local uint drafts[OPERANDS * MAP_WORDS] __attribute__((aligned(4 * MAP_WORDS))); \
-    local ulong counters[2 * STAGES];                                                 \
-    const Copier name = new_copier(a, bt, shape, maps, drafts, counters)
+#define COPIER(name)                                                             \
+    local uint drafts[MAPS * MAP_WORDS] __attribute__((aligned(4 * MAP_WORDS))); \
+    local ulong counters[2 * STAGES];                                            \
+    const Copier name = new_copier(a, bt, c, shape, maps, drafts, counters)
 
 #define SET_FIELD(field, value) "tensormap.replace.tile." field ".shared::cta.b1024." value ";"
 
-INLINE void write_map(global uint *map, local uint *draft, global const ushort *matrix, uint rows, uint k,
+// Whoever uses a map that a kernel wrote must first take it over.
+INLINE void acquire_map(global uint *map)
+{
+    asm volatile(SM_90A("fence.proxy.tensormap::generic.acquire.gpu [%0], 128;") : : "l"(map) : "memory");
+}
+
+INLINE void write_map(global uint *map, local uint *draft, global const ushort *matrix, uint rows, uint columns,
                       uint pitch, uint lines)
 {
     draft[lane()] = 0;
@@ -35,13 +42,13 @@ INLINE void write_map(global uint *map, local uint *draft, global const ushort *
                             SET_FIELD("box_dim", "b32 [%0], 0, 64") SET_FIELD("box_dim", "b32 [%0], 1, %5")
                             SET_FIELD("element_stride", "b32 [%0], 0, 1") SET_FIELD("element_stride", "b32 [%0], 1, 1")
                             SET_FIELD("elemtype", "b32 [%0], 6") SET_FIELD("swizzle_mode", "b32 [%0], 3"))
-                     : : "r"(local_address(draft)), "l"(matrix), "r"(k), "r"(rows), "l"(2 * (ulong)pitch), "r"(lines)
-                     : "memory");
+                     : : "r"(local_address(draft)), "l"(matrix), "r"(columns), "r"(rows), "l"(2 * (ulong)pitch),
+                         "r"(lines) : "memory");
     subgroup_barrier();
     asm volatile(SM_90A("tensormap.cp_fenceproxy.global.shared::cta.tensormap::generic.release.gpu.sync.aligned "
-                        "[%0], [%1], 128;"
-                        "fence.proxy.tensormap::generic.acquire.gpu [%0], 128;")
+                        "[%0], [%1], 128;")
                  : : "l"(map), "r"(local_address(draft)) : "memory");
+    acquire_map(map);
 }
 
 INLINE void start_count(local ulong *counter, uint arrivals)
@@ -72,23 +79,29 @@ INLINE bool elected(void)
 // The launch and BAND are even, so all of a work-group's tiles have the same first row of A.
 INLINE uint first_row(void) { return get_group_id(0) % ROW_STRIDE; }
 
-INLINE Copier new_copier(global const ushort *a, global const ushort *bt, Shape shape, global uint *maps,
-                         local uint *drafts, local ulong *counters)
+INLINE Copier new_copier(global const ushort *a, global const ushort *bt, global const ushort *c, Shape shape,
+                         global uint *maps, local uint *drafts, local ulong *counters)
 {
     const uint group = get_group_id(1) * get_num_groups(0) + get_group_id(0), own = uniform_warp();
-    const Copier copier = {own, maps + (group * OPERANDS + own) * MAP_WORDS, counters, counters + STAGES};
+    maps += group * MAPS * MAP_WORDS;
+    const Copier copier = {own, maps + own * MAP_WORDS, maps + OPERANDS * MAP_WORDS, counters, counters + STAGES};
     if (own < OPERANDS) {
         write_map(copier.map, drafts + own * MAP_WORDS, own ? bt : a + first_row() * shape.a_pitch,
                   own ? shape.n : rows_from(first_row(), shape), shape.k,
                   own ? shape.b_pitch : ROW_STRIDE * shape.a_pitch, own ? TILE_COLUMNS : A_LINES);
-    } else if (own == OPERANDS && elected()) {
+    } else if (own < MAPS) {
+        write_map(copier.c_map, drafts + own * MAP_WORDS, c + first_row() * shape.n, rows_from(first_row(), shape),
+                  shape.n, ROW_STRIDE * shape.n, FRAGMENT_ROWS);
+    } else if (own == MAPS && elected()) {
         UNROLL for (int stage = 0; stage < STAGES; stage++) {
             start_count(copier.filled + stage, OPERANDS);
             start_count(copier.emptied + stage, WARPS);
         }
-        show_to_multipliers();
+        show_to_async_units();
     }
     barrier(CLK_LOCAL_MEM_FENCE);
+    if (TENSOR_STORES)
+        acquire_map(copier.c_map);
     return copier;
 }
 
@@ -123,3 +136,16 @@ INLINE void start_slab(Copier copier, local Piece *ring, Place place, Shape shap
 INLINE void close_slab(void) {}
 
 INLINE void await_slab(Copier copier, Place place) { await_count(copier.filled + place.stage, place.lap); }
+
+// Starts the copy of a warp's staged chunk to C. The TMA leaves out what lies past C's edges.
+INLINE void start_store(Copier copier, local const Piece *staged, Corner corner)
+{
+    if (elected())
+        asm volatile("cp.async.bulk.tensor.2d.global.shared::cta.bulk_group [%0, {%1, %2}], [%3];"
+                     "cp.async.bulk.commit_group;"
+                     : : "l"(copier.c_map), "r"(corner.left), "r"(corner.top / ROW_STRIDE), "r"(local_address(staged))
+                     : "memory");
+}
+
+// Returns once the TMA has read the chunk, which may then be overwritten.
+INLINE void await_store(void) { asm volatile("cp.async.bulk.wait_group.read 0;" : : : "memory"); }

@@ -81,8 +81,9 @@ INLINE void multiply_slab(Sums sums, local const Piece *slab, bool first, local 
 
 INLINE void await_older_products(void) { asm volatile(SM_90A("wgmma.wait_group.sync.aligned 1;") : : : "memory"); }
 
-// wgmma reads local memory by another path than ordinary loads, and sees a work-item's writes only after this fence.
-INLINE void show_to_multipliers(void) { asm volatile("fence.proxy.async.shared::cta;" : : : "memory"); }
+// wgmma and the TMA read local memory by another path than ordinary loads, and see a work-item's writes only after
+// this fence.
+INLINE void show_to_async_units(void) { asm volatile("fence.proxy.async.shared::cta;" : : : "memory"); }
 
 #define FETCH_FRAGMENT(i, j)                                                                                    \
     asm volatile("mov.f32 %0, " SUM(i, j, 0) "; mov.f32 %1, " SUM(i, j, 1) ";"                                  \

@@ -18,7 +18,7 @@
 #define SLABS_AHEAD (STAGES - 1)
 INLINE void declare_sums(void) {}
 INLINE void await_older_products(void) {}
-INLINE void show_to_multipliers(void) {}
+INLINE void show_to_async_units(void) {}
 INLINE void finish_sums(Sums sums) {}
 #endif
 
@@ -80,7 +80,8 @@ void multiply_tiles(global const ushort *restrict a, global const ushort *restri
 #endif
                     )
 {
-    local Piece ring[RING_PIECES] __attribute__((aligned(RING_ALIGNMENT))), staging[WARPS * STAGED_PIECES];
+    local Piece ring[RING_PIECES] __attribute__((aligned(RING_ALIGNMENT)));
+    local Piece staging[WARPS * STAGED_PIECES] __attribute__((aligned(TENSOR_STORES ? RING_ALIGNMENT : sizeof(Piece))));
     declare_sums();
     const Shape shape = {m, n, k, a_pitch, b_pitch};
     const Steps steps = own_steps(k);
@@ -114,7 +115,7 @@ void multiply_tiles(global const ushort *restrict a, global const ushort *restri
 #if PERSISTENT
 #pragma unroll 1
             while (chunk < CHUNKS) {
-                store_chunk(c, shape, corner, halves, chunk++, staging);
+                store_chunk(c, copier, shape, corner, halves, chunk++, staging);
                 if (step < steps.end)
                     break;
             }
@@ -138,5 +139,8 @@ void multiply_tiles(global const ushort *restrict a, global const ushort *restri
 
 #pragma unroll 1
     for (chunk = 0; chunk < CHUNKS; chunk++)
-        store_chunk(c, shape, corner, halves, chunk, staging);
+        store_chunk(c, copier, shape, corner, halves, chunk, staging);
+#if TENSOR_STORES
+    await_store();
+#endif
 }

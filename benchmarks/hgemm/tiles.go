@@ -146,6 +146,11 @@ func (s shape) storeHalves() int {
 	return 2 - s.n%2
 }
 
+// storesByTensor reports whether the TMA writes C while the next tile is multiplied. It needs aligned rows and whole lines.
+func (p plan) storesByTensor(units int) bool {
+	return p.usesTMA() && p.persistent(units) && p.storeHalves() == pieceHalves && p.columns >= lineHalves
+}
+
 func (p plan) lastGroupAdds() bool { return p.splits > 1 && p.adder == lastGroup }
 
 // fan returns how many parts of a split sum one work-group adds up.
@@ -159,7 +164,7 @@ func (p plan) fan() int {
 
 // launchTiles declares tiles.cl.
 func (p problem) launchTiles(c *harness.Case, plan plan) {
-	const mapWords = 2 * 32
+	const mapWords = 3 * 32
 	units, groups := c.Device().ComputeUnits, plan.tiles()
 	if plan.persistent(units) {
 		groups = units - units%plan.rowStride()
@@ -170,6 +175,7 @@ func (p problem) launchTiles(c *harness.Case, plan plan) {
 	c.Define("A_LINES", plan.aLines())
 	c.Define("PERSISTENT", plan.persistent(units))
 	c.Define("STORE_HALVES", p.storeHalves())
+	c.Define("TENSOR_STORES", plan.storesByTensor(units))
 	c.Define("LAST_GROUP_ADDS", plan.lastGroupAdds())
 	if plan.product == wgmma {
 		c.UseSM90a()
