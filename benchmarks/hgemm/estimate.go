@@ -15,6 +15,8 @@ func (p plan) microseconds(units int) float64 {
 		perStored, perEarlierTile, perStoredEarlier = 5.84e-5, 0.703, 3.64e-5
 		// Copies by work-items delay the stores, and those through registers overlap less with the rest.
 		perItemsSlab, exposedLoads = 0.0814, 0.502
+		// Their barrier in every slab also leaves gaps between wgmma's products.
+		ifItemsCopy = 1.1
 	)
 	groups := harness.CeilDiv(p.tiles()*p.splits, units)
 	waves := harness.CeilDiv(groups, p.resident())
@@ -35,7 +37,11 @@ func (p plan) microseconds(units int) float64 {
 	if p.persistent(units) && !p.usesTMA() {
 		busy += float64(groups-1) * float64(p.slabs()) * perItemsSlab
 	}
-	slab := overlap.Time(4, float64(groups)*p.multiplying(), float64(groups)*p.fetching(units), float64(waves)*p.slabLatency())
+	multiplying := p.multiplying()
+	if p.product == wgmma && !p.usesTMA() {
+		multiplying *= ifItemsCopy
+	}
+	slab := overlap.Time(4, float64(groups)*multiplying, float64(groups)*p.fetching(units), float64(waves)*p.slabLatency())
 	busy += float64(harness.CeilDiv(p.slabs(), p.splits)) * slab
 	return time + overlap.Time(6, busy, p.moving(units))
 }

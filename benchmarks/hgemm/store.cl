@@ -1,5 +1,6 @@
 // Rounds a tile's sums to halves, and writes them to C. A lane's halves are scattered, so each warp passes them through
-// local memory in chunks of 16 rows, and then stores whole stretches of a row.
+// local memory in chunks of 16 rows, and then stores whole stretches of a row. With TENSOR_STORES the TMA does that,
+// and the warp need not wait.
 
 #define CHUNK_FRAGMENTS (FRAGMENTS_ACROSS < 8 ? FRAGMENTS_ACROSS : 8)
 #define CHUNK_COLUMNS (CHUNK_FRAGMENTS * FRAGMENT_COLUMNS)
@@ -25,7 +26,10 @@ INLINE void round_sums(Halves halves, Sums sums)
             (uint2)(pack_halves(sums[i][j].lo), pack_halves(sums[i][j].hi));
 }
 
-INLINE uint staged_piece(uint row, uint piece) { return TENSOR_STORES ? swizzled(row, piece) : row * CHUNK_PITCH + piece; }
+INLINE uint staged_piece(uint row, uint piece)
+{
+    return TENSOR_STORES ? swizzled(row, piece) : row * CHUNK_PITCH + piece;
+}
 
 // Takes the first chunk, and moves the others up, because registers take no index that is known only at run time.
 INLINE void stage_next_chunk(local Piece *staged, Halves halves)
