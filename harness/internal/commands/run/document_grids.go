@@ -92,6 +92,11 @@ func checkTable(cases []*record.Case) doc.Block {
 			ruledOut, reason = append(ruledOut, setting), c.Message
 		}
 	}
+	// A fault that the dataset's own size has too, such as a broken script, is not the sizes' doing.
+	failsAlike := func(c *record.Case) bool { return !c.Boundary && strings.HasPrefix(c.Message, reason) }
+	if slices.ContainsFunc(cases, failsAlike) {
+		ruledOut = nil
+	}
 	if ruledOut != nil && !slices.ContainsFunc(cases, func(c *record.Case) bool { return c.Boundary && !c.RuledOut }) {
 		reason += "\nSo no boundary size was tried. List sizes that the manifest allows, as in edges = [{ n = 64 }]."
 	}
