@@ -29,7 +29,9 @@ func (r *Run) worker(c plan.Case) Worker {
 			w.Case.Manifest, w.Case.Script = &b.Origin, b.ScriptOnDisk
 		}
 	}
-	if w.Env = slices.Clone(r.caches); simulatesImages(w.Case) || skipsUninitialised(c) {
+	w.Env = slices.Clone(r.caches)
+	// A case with another environment needs another process, so a real device's cases all get the same one.
+	if simulatesImages(w.Case) || w.Case.Device.Simulated() && skipsUninitialised(c) {
 		w.Env = append(w.Env, "OCLGRIND_UNINITIALIZED=0")
 	}
 	if r.Purpose == ForExport {
