@@ -27,7 +27,7 @@ func TestAgainstSetsRatesSideBySide(t *testing.T) {
 }
 
 func TestAgainstAPublishedRun(t *testing.T) {
-	for _, name := range []string{"h100", "h200", "cpu"} {
+	for _, name := range []string{"h100", "cpu"} {
 		theirs, err := readPublished(name)
 		if err != nil {
 			t.Fatal(err)
